@@ -1,0 +1,43 @@
+package dev.manyplay;
+
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.state.GraphCopier;
+import dev.manyplay.internal.state.StateLayout;
+
+/**
+ * Copies and inspects positions by their fields. Any thread may call these while no other changes
+ * the position.
+ */
+public final class States {
+  private States() {}
+
+  /**
+   * Returns an independent position. {@link Shared} and transient fields refer to the same objects.
+   *
+   * @throws UnsupportedGameException if the fields do not make a state
+   */
+  public static <G extends Game> G copy(G position) {
+    StateLayout.of(position);
+    return GraphCopier.copyState(position);
+  }
+
+  /**
+   * Overwrites the state of {@code to}, leaving its {@link Shared} and transient fields alone.
+   *
+   * @throws IllegalArgumentException if the two differ in a class or an array's length
+   */
+  public static <G extends Game> void copyInto(G from, G to) {
+    StateLayout layout = StateLayout.of(from);
+    layout.unpack(layout.pack(from), 0, to);
+  }
+
+  /** Returns a hash of the state that is the same on every JVM, for the same game class. */
+  public static long hash(Game position) {
+    return StateLayout.of(position).hash(position);
+  }
+
+  /** Returns the legal moves in the order that the game lists them; none once it is over. */
+  public static int[] legalMoves(Game position) {
+    return Simulator.legalMoves(position);
+  }
+}

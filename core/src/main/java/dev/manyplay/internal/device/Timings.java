@@ -1,0 +1,6 @@
+package dev.manyplay.internal.device;
+
+import java.io.Serializable;
+
+/** The time that a device spent on a list of commands, by its own clock where it has one. */
+public record Timings(long kernelNanos, long transferNanos) implements Serializable {}

@@ -1,0 +1,72 @@
+package dev.manyplay.internal.ir;
+
+import dev.manyplay.internal.ir.Operand.Variable;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A lowered kernel: one function of primitives, with every call inlined and every check, throw,
+ * zeroing, table and loop limit explicit. It is plain data, so it can cross to another process.
+ *
+ * @param name an identifier for the kernel
+ * @param lane holds the lane number on entry
+ * @param memories the private arrays and tables in use
+ * @param tables for each kind, one primitive array with the contents of all tables of that kind
+ * @param blocks a reducible graph in reverse post-order, entry first: a jump to the same or an
+ *     earlier block is a loop's back edge
+ * @param faultFlag the buffer whose element 0 a faulted lane sets to 1, or -1
+ */
+public record Program(
+    String name,
+    Variable lane,
+    List<Buffer> buffers,
+    List<Memory> memories,
+    Map<Kind, Object> tables,
+    List<Block> blocks,
+    int faultFlag)
+    implements Serializable {
+
+  /**
+   * A buffer argument.
+   *
+   * @param length holds the number of elements on entry
+   */
+  public record Buffer(Memory memory, Variable length, boolean written) implements Serializable {}
+
+  public List<Statement> statements() {
+    return blocks.stream().flatMap(block -> block.statements().stream()).toList();
+  }
+
+  /** Returns the size of one lane's arrays. */
+  public long privateBytes() {
+    return memories.stream()
+        .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+        .mapToLong(memory -> (long) memory.length() * memory.kind().bytes())
+        .sum();
+  }
+
+  public boolean needsDoubles() {
+    return statements().stream().anyMatch(statement -> touches(statement, Kind.DOUBLE));
+  }
+
+  /** Returns whether a result could change on a device that flushes denormal floats to zero. */
+  public boolean needsDenormals() {
+    return statements().stream()
+        .anyMatch(statement -> statement instanceof Statement.Assign assign && computes(assign));
+  }
+
+  private static boolean computes(Statement.Assign assign) {
+    return switch (assign.op()) {
+      case MOVE, SELECT, REINTERPRET -> false;
+      case CONVERT -> touches(assign, Kind.FLOAT) && touches(assign, Kind.DOUBLE);
+      default -> touches(assign, Kind.FLOAT);
+    };
+  }
+
+  private static boolean touches(Statement statement, Kind kind) {
+    return (statement instanceof Statement.Assign assign && assign.target().kind() == kind)
+        || (statement instanceof Statement.Load load && load.target().kind() == kind)
+        || statement.operands().stream().anyMatch(operand -> operand.kind() == kind);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.manyplay.internal.kernel;
+
+import dev.manyplay.internal.state.StateLayout;
+
+/**
+ * An object in a workspace whose whole state moves to and from a buffer. The compiler expands
+ * {@link #load} and {@link #store} from the layout, and the JVM backend generates a subclass.
+ */
+public class StateSlot<T> {
+  public final T state;
+
+  /** The length of a packed state. */
+  public final int words;
+
+  private final transient StateLayout layout;
+
+  /** Wraps {@code state} itself, which {@link #load} overwrites. */
+  public StateSlot(T state) {
+    this.state = state;
+    this.layout = StateLayout.of(state);
+    this.words = layout.words();
+  }
+
+  public final StateLayout layout() {
+    return layout;
+  }
+
+  public void load(int[] from, int at) {
+    layout.unpack(from, at, state);
+  }
+
+  public void store(int[] to, int at) {
+    layout.pack(state, to, at);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.manyplay.internal.state;
+
+import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.state.Group.Column;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Derives a layout from an instance, and lists all that keeps it from being a state. */
+final class LayoutBuilder {
+  private static final int MAX_BYTES = 64 * 1024;
+
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<Object> objects = new ArrayList<>();
+  private final IdentityHashMap<Object, String> paths = new IdentityHashMap<>();
+  private final Deque<Group> pending = new ArrayDeque<>();
+  private final List<Group> groups = new ArrayList<>();
+  private final List<StateLayout.SharedField> shared = new ArrayList<>();
+  private final Set<String> problems = new LinkedHashSet<>();
+  private long words;
+  private long bytes;
+
+  static StateLayout build(Object root) {
+    return new LayoutBuilder().layOut(root);
+  }
+
+  private StateLayout layOut(Object root) {
+    String name = root.getClass().getSimpleName();
+    add(root, -1, null, 0, name, name, new LinkedHashMap<>());
+    for (Group group = pending.poll(); group != null; group = pending.poll()) {
+      List<Column> columns = group.type().isArray() ? elements(group) : fields(group);
+      groups.add(new Group(group.path(), group.type(), List.copyOf(group.nodes()), columns));
+    }
+    if (bytes > MAX_BYTES) {
+      problems.add(
+          "the state of "
+              + name
+              + " takes "
+              + bytes
+              + " bytes, and the limit is "
+              + MAX_BYTES
+              + " (64 KiB); use narrower types, or mark data that never changes @Shared");
+    }
+    if (!problems.isEmpty()) {
+      throw new UnsupportedGameException(List.copyOf(problems));
+    }
+    return new StateLayout(nodes, groups, shared, (int) words, (int) bytes);
+  }
+
+  private List<Column> fields(Group group) {
+    List<Column> columns = new ArrayList<>();
+    for (Field field : Fields.of(group.type())) {
+      String path = group.path() + "." + field.getName();
+      if (Fields.isTransient(field)) {
+        continue;
+      }
+      if (Fields.isShared(field)) {
+        if (!Fields.isFinal(field)) {
+          problems.add(path + " is @Shared but not final; make it final");
+        }
+        group.nodes().forEach(node -> shared.add(new StateLayout.SharedField(node, field, path)));
+      } else if (isValue(field.getType())) {
+        columns.add(column(field, field.getType(), group.nodes().size()));
+      } else if (!field.getType().isArray() && isForeign(field.getType())) {
+        refuseForeign(path, field.getType());
+      } else if (!Fields.isFinal(field)) {
+        problems.add(
+            path + " is not final; make it final and change its contents, or keep an index");
+      } else if (!isOuterInstance(field, group)) {
+        Map<Class<?>, Group> children = new LinkedHashMap<>();
+        for (int node : group.nodes()) {
+          String exact = nodes.get(node).path() + "." + field.getName();
+          add(Fields.get(field, objects.get(node)), node, field, 0, exact, path, children);
+        }
+      }
+    }
+    return List.copyOf(columns);
+  }
+
+  /** An inner class points back at its owner, which is no second copy of state. */
+  private boolean isOuterInstance(Field field, Group group) {
+    return field.isSynthetic()
+        && field.getName().startsWith("this$")
+        && group.nodes().stream()
+            .allMatch(node -> paths.containsKey(Fields.get(field, objects.get(node))));
+  }
+
+  private List<Column> elements(Group group) {
+    Class<?> element = group.type().getComponentType();
+    if (isValue(element)) {
+      long count = group.nodes().stream().mapToLong(node -> nodes.get(node).length()).sum();
+      return List.of(column(null, element, count));
+    }
+    Map<Class<?>, Group> children = new LinkedHashMap<>();
+    for (int node : group.nodes()) {
+      Object[] array = (Object[]) objects.get(node);
+      for (int i = 0; i < array.length; i++) {
+        String exact = nodes.get(node).path() + "[" + i + "]";
+        add(array[i], node, null, i, exact, group.path() + "[]", children);
+      }
+    }
+    return List.of();
+  }
+
+  private Column column(@Nullable Field field, Class<?> type, long count) {
+    Column column = new Column(field, type, (int) words, (int) count);
+    words += count * column.wordsEach();
+    bytes += count * (type.isEnum() ? Integer.BYTES : Kind.of(type).bytes());
+    return column;
+  }
+
+  private void add(
+      @Nullable Object value,
+      int parent,
+      @Nullable Field field,
+      int element,
+      String exactPath,
+      String groupPath,
+      Map<Class<?>, Group> siblings) {
+    if (value == null) {
+      problems.add(groupPath + " is null; have the constructor make it, with a flag if unused");
+      return;
+    }
+    Class<?> type = value.getClass();
+    if (!type.isArray() && (Fields.isPlatform(type) || type.isHidden() || value instanceof Enum)) {
+      refuseForeign(groupPath, type);
+      return;
+    }
+    if (type.isRecord()) {
+      problems.add(groupPath + " is a record, which cannot change; use a class, or @Shared");
+      return;
+    }
+    String twin = paths.putIfAbsent(value, exactPath);
+    if (twin != null) {
+      problems.add(StateLayout.aliasing(exactPath, twin));
+      return;
+    }
+    Group group = siblings.get(type);
+    if (group == null) {
+      group = new Group(groupPath, type, new ArrayList<>(), List.of());
+      siblings.put(type, group);
+      pending.add(group);
+    }
+    group.nodes().add(nodes.size());
+    int length = type.isArray() ? Array.getLength(value) : -1;
+    nodes.add(new Node(parent, field, element, type, length, exactPath));
+    objects.add(value);
+  }
+
+  private void refuseForeign(String path, Class<?> type) {
+    problems.add(
+        path
+            + " is a "
+            + type.getTypeName()
+            + ", which devices cannot hold; use primitives and arrays, or make it transient to"
+            + " keep it on the host");
+  }
+
+  private static boolean isForeign(Class<?> type) {
+    return type != Object.class && Fields.isPlatform(type);
+  }
+
+  private static boolean isValue(Class<?> type) {
+    return type.isPrimitive() || type.isEnum();
+  }
+}

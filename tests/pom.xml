@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.manyplay</groupId>
+    <artifactId>manyplay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>manyplay-tests</artifactId>
+  <name>Manyplay tests</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.manyplay</groupId>
+      <artifactId>manyplay-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.manyplay</groupId>
+      <artifactId>manyplay-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
