@@ -11,6 +11,7 @@ module dev.manyplay {
   requires org.objectweb.asm.tree;
 
   exports dev.manyplay;
+  exports dev.manyplay.games;
 
   uses dev.manyplay.internal.device.Backend;
 }

@@ -1,0 +1,158 @@
+package dev.manyplay.games;
+
+import dev.manyplay.Game;
+import dev.manyplay.Moves;
+import dev.manyplay.Playout;
+import dev.manyplay.Rules;
+
+/**
+ * Othello. Black is player 0. A move is a square, named a1 to h8, or 64, named pass, which is legal
+ * only for a player with no other move in a game that goes on. The bits of a board:
+ *
+ * <pre>
+ *      a  b  c  d  e  f  g  h
+ *   1  0  1  2  3  4  5  6  7
+ *   2  8  9 10 11 12 13 14 15
+ *   .  .  .  .  .  .  .  .  .
+ *   8 56 57 58 59 60 61 62 63
+ * </pre>
+ */
+@Rules(players = 2, maxMoves = 60, maxPlies = 120)
+public final class Othello implements Game {
+  private static final int PASS = 64;
+
+  /** Leaving out the a and h files keeps a run of discs from wrapping round the edge. */
+  private static final long INNER_FILES = 0x7E7E_7E7E_7E7E_7E7EL;
+
+  private long own = (1L << 28) | (1L << 35);
+  private long other = (1L << 27) | (1L << 36);
+  private long legal = legalSquares(own, other);
+  private int mover;
+  private boolean over;
+
+  /** Creates the starting position. */
+  public Othello() {}
+
+  @Override
+  public int player() {
+    return mover & 1;
+  }
+
+  @Override
+  public void moves(Moves out) {
+    if (legal == 0) {
+      out.add(PASS);
+    }
+    for (long rest = legal; rest != 0; rest &= rest - 1) {
+      out.add(Long.numberOfTrailingZeros(rest));
+    }
+  }
+
+  @Override
+  public int pickMove(Playout playout) {
+    int square = nthSquare(legal, playout.nextInt(Math.max(Long.bitCount(legal), 1)));
+    return legal == 0 ? PASS : square;
+  }
+
+  private static int nthSquare(long squares, int n) {
+    int lower = Integer.bitCount((int) squares);
+    int square = n < lower ? 0 : 32;
+    int rest = n < lower ? n : n - lower;
+    int half = (int) (squares >>> square);
+    for (int width = 16; width > 0; width >>= 1) {
+      int skipped = Integer.bitCount(half & ((1 << width) - 1));
+      int shift = rest < skipped ? 0 : width;
+      rest = rest < skipped ? rest : rest - skipped;
+      half >>>= shift;
+      square += shift;
+    }
+    return square;
+  }
+
+  @Override
+  public void play(int move) {
+    long taken = move == PASS ? 0 : flips(move) | (1L << move);
+    long played = own | taken;
+    own = other & ~taken;
+    other = played;
+    mover ^= 1;
+    legal = legalSquares(own, other);
+    over = legal == 0 && ((own | other) == -1L || legalSquares(other, own) == 0);
+  }
+
+  private long flips(int square) {
+    long inner = other & INNER_FILES;
+    return flipsUp(0x0000_0000_0000_00FEL << square, inner)
+        | flipsUp(0x0002_0408_1020_4080L << square, inner)
+        | flipsUp(0x0101_0101_0101_0100L << square, other)
+        | flipsUp(0x8040_2010_0804_0200L << square, inner)
+        | flipsDown(0x7F00_0000_0000_0000L >>> (63 - square), inner)
+        | flipsDown(0x0102_0408_1020_4000L >>> (63 - square), inner)
+        | flipsDown(0x0080_8080_8080_8080L >>> (63 - square), other)
+        | flipsDown(0x0040_2010_0804_0201L >>> (63 - square), inner);
+  }
+
+  private long flipsUp(long ray, long flippable) {
+    long gaps = ray & ~flippable;
+    long throughGap = gaps ^ (gaps - 1);
+    return (throughGap & gaps & own) != 0 ? throughGap & ray & flippable : 0;
+  }
+
+  private long flipsDown(long ray, long flippable) {
+    long gaps = ray & ~flippable;
+    long throughGap = -1L << (63 - Long.numberOfLeadingZeros(gaps));
+    return (throughGap & gaps & own) != 0 ? throughGap & ray & flippable : 0;
+  }
+
+  private static long legalSquares(long own, long other) {
+    long inner = other & INNER_FILES;
+    long ends = runEnds(own, inner, 1) | runEnds(own, other, 8);
+    return (ends | runEnds(own, inner, 7) | runEnds(own, inner, 9)) & ~(own | other);
+  }
+
+  /** Returns the squares just past each run of the other's discs that starts beside an own disc. */
+  private static long runEnds(long own, long other, int step) {
+    long pairs = other & (other << step);
+    long up = other & (own << step);
+    up |= other & (up << step);
+    up |= pairs & (up << (2 * step));
+    up |= pairs & (up << (2 * step));
+    pairs >>>= step;
+    long down = other & (own >>> step);
+    down |= other & (down >>> step);
+    down |= pairs & (down >>> (2 * step));
+    down |= pairs & (down >>> (2 * step));
+    return (up << step) | (down >>> step);
+  }
+
+  @Override
+  public boolean isOver() {
+    return over;
+  }
+
+  /** Scores by who has more discs, at a horizon too. */
+  @Override
+  public float score(int player) {
+    int lead = Long.bitCount(own) - Long.bitCount(other);
+    return lead == 0 ? 0.5f : (lead > 0) == (player == mover) ? 1 : 0;
+  }
+
+  @Override
+  public String moveName(int move) {
+    return move == PASS ? "pass" : Character.toString('a' + move % 8) + (move / 8 + 1);
+  }
+
+  @Override
+  public String toString() {
+    long black = mover == 0 ? own : other;
+    StringBuilder picture = new StringBuilder("  a b c d e f g h");
+    for (int square = 0; square < 64; square++) {
+      if (square % 8 == 0) {
+        picture.append('\n').append(square / 8 + 1);
+      }
+      long cell = 1L << square;
+      picture.append(((own | other) & cell) == 0 ? " ." : (black & cell) != 0 ? " X" : " O");
+    }
+    return picture.toString();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.manyplay.internal.compiler.opencl;
+
+import static dev.manyplay.internal.compiler.opencl.CSyntax.operand;
+import static dev.manyplay.internal.compiler.opencl.CSyntax.type;
+
+import dev.manyplay.internal.ir.Block;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Memory;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.ir.Statement;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Writes a lowered program as OpenCL C 1.2. */
+public final class OpenClEmitter {
+  private static final String STOP_IF_FAULTED = "if (faulted) goto fault;";
+  private static final int NAMES_PER_LINE = 10;
+
+  private final Program program;
+  private final OpenClTarget target;
+  private final Placement placement;
+  private final StringBuilder body = new StringBuilder();
+  private final Map<Kind, Set<Integer>> variables = new EnumMap<>(Kind.class);
+  private boolean needsRoutines;
+
+  private OpenClEmitter(Program program, OpenClTarget target) {
+    this.program = program;
+    this.target = target;
+    this.placement = new Placement(program, target);
+  }
+
+  public static OpenClSource emit(Program program, OpenClTarget target) {
+    return new OpenClEmitter(program, target).source();
+  }
+
+  private OpenClSource source() {
+    writeBody();
+    List<Kind> tables = program.tables().keySet().stream().sorted().toList();
+    List<String> parameters = parameters(tables);
+    String entry = "manyplay_" + program.name();
+    StringBuilder text = new StringBuilder("#pragma OPENCL FP_CONTRACT OFF\n");
+    if (program.needsDoubles()) {
+      text.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+    }
+    text.append('\n').append(needsRoutines ? ExactRoutines.SOURCE : "").append("__kernel ");
+    if (placement.usesLocalMemory()) {
+      text.append("__attribute__((reqd_work_group_size(" + target.groupSize() + ", 1, 1)))\n");
+    }
+    text.append("void " + entry + "(\n    " + String.join(",\n    ", parameters) + ") {\n");
+    placement.declarations().forEach(line -> text.append("  ").append(line).append('\n'));
+    variables.forEach((kind, ids) -> declare(kind, ids, text));
+    text.append(body).append("}\n");
+    return new OpenClSource(text.toString(), entry, tables, placement.scratchBytes());
+  }
+
+  private List<String> parameters(List<Kind> tables) {
+    List<String> parameters = new ArrayList<>();
+    for (Program.Buffer buffer : program.buffers()) {
+      String name = buffer.memory().name();
+      String element = (buffer.written() ? "" : "const ") + type(buffer.memory().kind());
+      parameters.add("__global " + element + " *restrict " + name + ", int " + name + "_length");
+    }
+    for (Kind kind : tables) {
+      parameters.add("__global const " + type(kind) + " *restrict " + CSyntax.table(kind));
+    }
+    parameters.add("int first, int end");
+    if (placement.scratchBytes() > 0) {
+      parameters.add("__global uchar *restrict scratch");
+    }
+    return parameters;
+  }
+
+  private static void declare(Kind kind, Set<Integer> ids, StringBuilder text) {
+    int column = 0;
+    for (int id : ids) {
+      text.append(column == 0 ? "  " + type(kind) : ",").append(" v").append(id).append(" = 0");
+      if (++column == NAMES_PER_LINE) {
+        text.append(";\n");
+        column = 0;
+      }
+    }
+    text.append(column == 0 ? "" : ";\n");
+  }
+
+  private void writeBody() {
+    line("int faulted = 0;");
+    line("if (get_global_id(0) >= (size_t) (end - first)) return;");
+    assign(program.lane(), "first + (int) get_global_id(0)");
+    program
+        .buffers()
+        .forEach(buffer -> assign(buffer.length(), buffer.memory().name() + "_length"));
+    BitSet labelled = new BitSet();
+    List<Block> blocks = program.blocks();
+    for (int i = 0; i < blocks.size(); i++) {
+      for (int next : blocks.get(i).exit().targets()) {
+        labelled.set(next, labelled.get(next) || next != i + 1);
+      }
+    }
+    for (int i = 0; i < blocks.size(); i++) {
+      if (labelled.get(i)) {
+        body.append('b').append(i).append(":\n");
+      }
+      blocks.get(i).statements().forEach(this::write);
+      write(blocks.get(i).exit(), i + 1);
+    }
+    body.append("fault:\n");
+    if (program.faultFlag() >= 0) {
+      line(program.buffers().get(program.faultFlag()).memory().name() + "[0] = 1;");
+    }
+    line("return;");
+  }
+
+  private void write(Statement statement) {
+    statement.operands().forEach(this::use);
+    if (statement instanceof Statement.Assign assign) {
+      needsRoutines |=
+          !target.roundsDivision()
+              && assign.target().kind() == Kind.FLOAT
+              && (assign.op() == Op.DIV || assign.op() == Op.SQRT);
+      assign(assign.target(), CSyntax.expression(assign, target.roundsDivision()));
+    } else if (statement instanceof Statement.Load load) {
+      assign(load.target(), placement.element(load.memory(), operand(load.index())));
+    } else if (statement instanceof Statement.Store store) {
+      if (store.memory().space() == Memory.Space.BUFFER) {
+        line(STOP_IF_FAULTED);
+      }
+      Kind kind = store.memory().kind();
+      String cast = kind == kind.widened() ? "" : "(" + type(kind) + ") ";
+      String element = placement.element(store.memory(), operand(store.index()));
+      line(element + " = " + cast + operand(store.value()) + ";");
+    } else if (statement instanceof Statement.Atomic atomic) {
+      line(STOP_IF_FAULTED);
+      String function = "atomic_" + atomic.op().name().toLowerCase(Locale.ROOT);
+      String element = placement.element(atomic.memory(), operand(atomic.index()));
+      assign(atomic.target(), function + "(&" + element + ", " + operand(atomic.value()) + ")");
+    } else if (statement instanceof Statement.Check check) {
+      line("faulted |= !" + operand(check.condition()) + ";");
+    } else if (statement instanceof Statement.SourceLine source) {
+      String place = source.file() + ":" + source.line() + " " + source.method();
+      line("// " + place.replaceAll("[^\\w .:$<>-]", "_"));
+    } else {
+      line(STOP_IF_FAULTED);
+    }
+  }
+
+  private void write(Block.Exit exit, int next) {
+    if (exit instanceof Block.Jump jump) {
+      line(jump.target() == next ? ";" : "goto b" + jump.target() + ";");
+    } else if (exit instanceof Block.Branch branch) {
+      use(branch.condition());
+      String condition = operand(branch.condition());
+      if (branch.then() == next) {
+        line("if (!" + condition + ") goto b" + branch.otherwise() + ";");
+      } else {
+        line("if (" + condition + ") goto b" + branch.then() + ";");
+        write(new Block.Jump(branch.otherwise()), next);
+      }
+    } else if (exit instanceof Block.Return) {
+      line(STOP_IF_FAULTED);
+      line("return;");
+    } else {
+      line("goto fault;");
+    }
+  }
+
+  private void assign(Variable variable, String value) {
+    use(variable);
+    line(operand(variable) + " = " + value + ";");
+  }
+
+  private void use(Operand operand) {
+    if (operand instanceof Variable variable) {
+      variables.computeIfAbsent(variable.kind(), kind -> new TreeSet<>()).add(variable.id());
+    }
+  }
+
+  private void line(String text) {
+    body.append("  ").append(text).append('\n');
+  }
+}

@@ -1,0 +1,16 @@
+package dev.manyplay.internal.compiler.opencl;
+
+import dev.manyplay.internal.ir.Kind;
+import java.util.List;
+
+/**
+ * An OpenCL C 1.2 program with one kernel. Its arguments are, in order:
+ *
+ * <ol>
+ *   <li>for each buffer, its memory and its length as an int;
+ *   <li>for each of {@code tables}, a buffer with the program's table of that kind;
+ *   <li>the ints {@code first} and {@code end}: work-item i runs lane first + i, if below end;
+ *   <li>if {@code scratchBytesPerLane} is above 0, a buffer of that many bytes for each work-item.
+ * </ol>
+ */
+public record OpenClSource(String text, String entry, List<Kind> tables, int scratchBytesPerLane) {}

@@ -1,0 +1,23 @@
+package dev.manyplay.internal.compiler.opencl;
+
+/**
+ * What the emitter needs to know of a device. None of it changes a result.
+ *
+ * @param roundsDivision whether the program is built with {@code
+ *     -cl-fp32-correctly-rounded-divide-sqrt}; if not, exact routines stand in
+ * @param groupSize the work-group size of every launch; it matters only with local bytes
+ * @param localBytesPerLane how much of a lane's arrays may live in local memory
+ * @param privateBytesPerLane how much may live in private memory; the rest goes to scratch
+ * @param interleaveScratch whether neighbouring lanes' elements lie side by side, as GPUs like
+ */
+public record OpenClTarget(
+    boolean roundsDivision,
+    int groupSize,
+    int localBytesPerLane,
+    int privateBytesPerLane,
+    boolean interleaveScratch) {
+
+  /** Builds without flags, runs at any group size and needs no scratch buffer. */
+  public static final OpenClTarget PORTABLE =
+      new OpenClTarget(false, 1, 0, Integer.MAX_VALUE, false);
+}
