@@ -1,0 +1,245 @@
+package dev.manyplay;
+
+import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.DeviceSettings;
+import dev.manyplay.internal.engine.CacheFolder;
+import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.Selection;
+import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.rollout.Snapshot;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.schedule.Policy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs work on a set of devices. Any number of threads may call it at once.
+ *
+ * <p>A blocking call throws {@link CancellationException} if its thread is interrupted, which it
+ * leaves interrupted, or if the engine is closed meanwhile. A call on a closed engine throws {@link
+ * IllegalStateException}.
+ */
+public final class Engine implements AutoCloseable {
+  static {
+    EngineAccess.install(engine -> engine.core, Engine::new);
+  }
+
+  private final EngineCore core;
+
+  private Engine(EngineCore core) {
+    this.core = core;
+  }
+
+  /** Opens an engine on {@link Devices#best}. */
+  public static Engine open() {
+    return builder().open();
+  }
+
+  /** Opens an engine with default settings; see {@link Builder#open}. */
+  public static Engine open(Devices devices) {
+    return builder().devices(devices).open();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Returns the OpenCL C of a game's rollout kernel, with its Java lines as comments. It needs no
+   * device, and the text is for reading: it changes between releases.
+   *
+   * @throws UnsupportedGameException if devices cannot run the game
+   */
+  public static String kernelSource(Game position) {
+    return Rollouts.source(position);
+  }
+
+  /** Returns the devices that this engine chose. */
+  public List<DeviceInfo> devices() {
+    return core.scheduler().devices().stream().map(Engine::describe).toList();
+  }
+
+  /**
+   * Plays a batch and waits for its results. If the rules throw, this throws their exception from
+   * the lowest failing position and rollout, with a {@link FailedRollout} attached.
+   *
+   * @throws UnsupportedGameException if devices cannot run the game
+   * @throws IllegalArgumentException if the positions differ in class, layout or shared data, or
+   *     the priors or the observer do not suit them
+   */
+  public Results rollouts(Batch batch) {
+    return play(Snapshot.of(batch.request, core), core.scheduler().newMeter());
+  }
+
+  /** Copies a batch's positions, and then does {@link #rollouts} in the background. */
+  public Task<Results> submit(Batch batch) {
+    Snapshot snapshot = Snapshot.of(batch.request, core);
+    return inBackground(meter -> play(snapshot, meter));
+  }
+
+  /**
+   * Compiles a game, and builds and tests it on every device, in the background. The report lists
+   * the devices that failed.
+   */
+  public Task<Report> prepare(Game position) {
+    Snapshot snapshot = Snapshot.sample(position, core);
+    return inBackground(meter -> Rollouts.prepare(snapshot, core, meter));
+  }
+
+  /** Cancels unfinished work, and releases every thread and device. */
+  @Override
+  public void close() {
+    core.close();
+  }
+
+  private Results play(Snapshot snapshot, Meter meter) {
+    return new Results(
+        Rollouts.play(snapshot, core, meter, FailedRollout::new),
+        snapshot.rolloutsEach(),
+        meter.report());
+  }
+
+  private <T> Task<T> inBackground(Function<Meter, T> work) {
+    Meter meter = core.scheduler().newMeter();
+    Task<T> task = new Task<>(meter);
+    core.inBackground(task, () -> work.apply(meter));
+    return task;
+  }
+
+  private static DeviceInfo describe(DeviceFacts facts) {
+    return new DeviceInfo(
+        facts.id(),
+        facts.name(),
+        facts.backend(),
+        facts.driver(),
+        facts.gpu(),
+        facts.memoryBytes(),
+        facts.isolated(),
+        facts.reason());
+  }
+
+  /** An engine's settings. None of them changes a result. One thread at a time. */
+  public static final class Builder {
+    private Devices devices = Devices.best();
+    private String backend = "opencl";
+    private Sharding sharding = Sharding.BALANCED;
+    private Duration longestLaunch = Policy.LONGEST_LAUNCH;
+    private Duration deadline = Policy.DEADLINE;
+    private long memoryCap = Long.MAX_VALUE;
+    private int hostThreads = Runtime.getRuntime().availableProcessors();
+    private @Nullable Path cacheFolder;
+    private boolean isolate;
+
+    private Builder() {}
+
+    /** The default is {@link Devices#best}. */
+    public Builder devices(Devices devices) {
+      this.devices = Objects.requireNonNull(devices);
+      return this;
+    }
+
+    /**
+     * Reaches devices through {@code opencl}, the default, or a plug-in such as {@code tornado}.
+     */
+    public Builder backend(String name) {
+      backend = Objects.requireNonNull(name);
+      return this;
+    }
+
+    /** The default is {@link Sharding#BALANCED}. */
+    public Builder sharding(Sharding sharding) {
+      this.sharding = Objects.requireNonNull(sharding);
+      return this;
+    }
+
+    /**
+     * Sizes launches to end within this time, 50 ms by default. A game that renders on the same
+     * card can ask for 2 ms. No launch is shorter than one playout.
+     */
+    public Builder longestLaunch(Duration time) {
+      longestLaunch = checkTime("the longest launch", time);
+      return this;
+    }
+
+    /** Counts a device as hung when a launch overruns the longest by this time, 10 s by default. */
+    public Builder deadline(Duration time) {
+      deadline = checkTime("the deadline", time);
+      return this;
+    }
+
+    /** Limits the buffers that the engine holds on each device other than the JVM. */
+    public Builder memoryCap(long bytes) {
+      if (bytes < 1) {
+        throw new IllegalArgumentException("the memory cap must be positive, not " + bytes);
+      }
+      memoryCap = bytes;
+      return this;
+    }
+
+    /** Sets the threads of the JVM device and of host work. The default is one for each core. */
+    public Builder hostThreads(int threads) {
+      if (threads < 1 || threads > 4096) {
+        throw new IllegalArgumentException("host threads must be from 1 to 4096, not " + threads);
+      }
+      hostThreads = threads;
+      return this;
+    }
+
+    /**
+     * Sets where built kernels and verdicts on drivers are kept. The default is {@code
+     * MANYPLAY_CACHE}, or else {@code manyplay} in the user's cache folder.
+     */
+    public Builder cacheFolder(Path folder) {
+      cacheFolder = Objects.requireNonNull(folder);
+      return this;
+    }
+
+    /** Puts every driver in a worker process, and not only those found to be unsafe. */
+    public Builder isolate(boolean isolate) {
+      this.isolate = isolate;
+      return this;
+    }
+
+    /** Lists the backend's devices, all that it leaves out with the reason, and last the JVM. */
+    public List<DeviceInfo> discover() {
+      return Selection.discover(backend, settings()).stream()
+          .map(Adapter::facts)
+          .map(Engine::describe)
+          .toList();
+    }
+
+    /**
+     * Opens an engine. Its devices start in the background.
+     *
+     * @throws IllegalArgumentException if the backend or a named device does not exist
+     * @throws IllegalStateException if a device that was asked for cannot be used
+     */
+    public Engine open() {
+      Policy policy =
+          Policy.defaults()
+              .withRoundRobin(sharding == Sharding.ROUND_ROBIN)
+              .withLaunch(longestLaunch, deadline)
+              .withMemoryCap(memoryCap);
+      return new Engine(EngineCore.open(devices.selection, backend, settings(), policy));
+    }
+
+    private DeviceSettings settings() {
+      Path folder = cacheFolder == null ? CacheFolder.standard() : cacheFolder;
+      return new DeviceSettings(folder, hostThreads, isolate);
+    }
+
+    private static Duration checkTime(String what, Duration time) {
+      if (time.compareTo(Duration.ofNanos(100_000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
+        throw new IllegalArgumentException(what + " must be from 0.1 ms to a day, not " + time);
+      }
+      return time;
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.manyplay.internal.rollout;
+
+import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.kernel.RolloutKernels;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tally of 128-bit totals for each position. Its writers take turns, and then it is only read.
+ */
+public final class Totals {
+  private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
+
+  private final int positions;
+  private final int players;
+  private final int width;
+  private final long[] low;
+
+  /** Absent until a total carries, which takes some 10^12 rollouts of one position. */
+  private long @Nullable [] high;
+
+  Totals(int positions, int players) {
+    this.positions = positions;
+    this.players = players;
+    width = RolloutKernels.tallyLength(players);
+    low = new long[positions * width];
+  }
+
+  public int positions() {
+    return positions;
+  }
+
+  public int players() {
+    return players;
+  }
+
+  /** Overwrites the totals of consecutive positions with one tally each. */
+  void set(int position, int count, long[] tallies) {
+    System.arraycopy(tallies, 0, low, position * width, count * width);
+  }
+
+  void clear(int position) {
+    Arrays.fill(low, position * width, (position + 1) * width, 0);
+  }
+
+  /** Adds the tally at the start of an array. */
+  void add(int position, long[] tally) {
+    for (int column = RolloutKernels.PLIES; column < width; column++) {
+      add(position * width + column, tally[column], 0);
+    }
+  }
+
+  /** Adds the first position of other totals. */
+  void add(int position, Totals other) {
+    for (int column = RolloutKernels.PLIES; column < width; column++) {
+      add(position * width + column, other.low[column], other.high(column));
+    }
+  }
+
+  private void add(int at, long addedLow, long addedHigh) {
+    low[at] += addedLow;
+    long carry = addedHigh + (Long.compareUnsigned(low[at], addedLow) < 0 ? 1 : 0);
+    if (carry != 0) {
+      if (high == null) {
+        high = new long[low.length];
+      }
+      high[at] += carry;
+    }
+  }
+
+  public long count(int position, int column) {
+    int at = index(position, column);
+    return fitsLong(at) ? low[at] : exact(position, column).longValueExact();
+  }
+
+  public double rounded(int position, int column) {
+    int at = index(position, column);
+    return fitsLong(at) ? (double) low[at] : exact(position, column).doubleValue();
+  }
+
+  public BigInteger exact(int position, int column) {
+    int at = index(position, column);
+    return BigInteger.valueOf(high(at) + (low[at] >>> 63))
+        .shiftLeft(Long.SIZE)
+        .add(BigInteger.valueOf(low[at]));
+  }
+
+  /** Released checksums depend on every step of this; docs/api.md defines it. */
+  public long checksum() {
+    long hash = 0;
+    for (int start = 0; start < low.length; start += width) {
+      for (int at = start + RolloutKernels.PLIES; at < start + width; at++) {
+        hash = RandomStream.mix(hash + GOLDEN + low[at]);
+        hash = RandomStream.mix(hash + GOLDEN + high(at));
+      }
+    }
+    return hash;
+  }
+
+  private int index(int position, int column) {
+    return Objects.checkIndex(position, positions) * width + column;
+  }
+
+  private boolean fitsLong(int at) {
+    return low[at] >= 0 && high(at) == 0;
+  }
+
+  private long high(int at) {
+    return high == null ? 0 : high[at];
+  }
+}

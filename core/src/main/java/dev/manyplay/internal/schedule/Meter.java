@@ -1,0 +1,140 @@
+package dev.manyplay.internal.schedule;
+
+import dev.manyplay.Report;
+import dev.manyplay.internal.device.DeviceFacts;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the report of one call, over any number of jobs and pinned calls. Thread-safe. */
+public final class Meter {
+  private static final int MOST_FAILURES = 64;
+  private static final int MOST_SPANS = 4096;
+  private static final double NANOS = 1e9;
+
+  /** One run on one device, with times counted from the first launch of the call. */
+  public record Span(
+      int device, long startNanos, long nanos, long kernelNanos, long transferNanos) {}
+
+  private static final class Tally {
+    String compiler = "";
+    long units;
+    long launches;
+    long spotChecks;
+    long busyNanos;
+    long kernelNanos;
+    long transferNanos;
+  }
+
+  private final List<DeviceFacts> devices;
+  private final int chosen;
+  private final Tally[] tallies;
+  private final List<Report.Failure> failures = new ArrayList<>();
+  private @Nullable List<Span> spans;
+  private boolean started;
+  private long start;
+  private long end;
+  private volatile double progress;
+  private volatile boolean ownProgress;
+
+  Meter(List<DeviceFacts> devices, int chosen) {
+    this.devices = devices;
+    this.chosen = chosen;
+    tallies = new Tally[devices.size()];
+    for (int i = 0; i < tallies.length; i++) {
+      tallies[i] = new Tally();
+    }
+  }
+
+  /** Returns the part done of the latest job, unless {@link #setProgress} has been called. */
+  public double progress() {
+    return progress;
+  }
+
+  /** Takes over the progress, for a call of several jobs. */
+  public void setProgress(double part) {
+    ownProgress = true;
+    progress = part;
+  }
+
+  /** Starts to keep a span for each of the first few thousand runs. */
+  public synchronized void keepSpans() {
+    spans = new ArrayList<>();
+  }
+
+  public synchronized List<Span> spans() {
+    return spans == null ? List.of() : List.copyOf(spans);
+  }
+
+  public synchronized Report report() {
+    long nanos = end - start;
+    List<Report.Share> shares = new ArrayList<>(tallies.length);
+    for (int i = 0; i < tallies.length; i++) {
+      Tally tally = tallies[i];
+      if (i < chosen || tally.launches > 0) {
+        DeviceFacts facts = devices.get(i);
+        shares.add(
+            new Report.Share(
+                facts.id(),
+                facts.name(),
+                facts.backend(),
+                tally.compiler,
+                tally.units,
+                tally.launches,
+                tally.spotChecks,
+                tally.kernelNanos / NANOS,
+                tally.transferNanos / NANOS,
+                Math.max(0, tally.busyNanos - tally.kernelNanos - tally.transferNanos) / NANOS,
+                Math.max(0, nanos - tally.busyNanos) / NANOS));
+      }
+    }
+    return new Report(nanos / NANOS, shares, failures);
+  }
+
+  void jobProgress(double part) {
+    if (!ownProgress) {
+      progress = part;
+    }
+  }
+
+  synchronized void begin(long now) {
+    if (!started) {
+      started = true;
+      start = now;
+      end = now;
+    }
+  }
+
+  /** Records a run that went from {@code from} to {@code to}, after {@link #begin}. */
+  synchronized void ran(int device, long units, long from, long to, Effort effort) {
+    Tally tally = tallies[device];
+    tally.units += units;
+    tally.launches += effort.launches;
+    tally.spotChecks += effort.spotChecks;
+    tally.busyNanos += to - from;
+    tally.kernelNanos += effort.kernelNanos;
+    tally.transferNanos += effort.transferNanos;
+    built(device, effort.compiler);
+    end = to - end > 0 ? to : end;
+    if (spans != null && spans.size() < MOST_SPANS) {
+      spans.add(
+          new Span(device, from - start, to - from, effort.kernelNanos, effort.transferNanos));
+    }
+  }
+
+  synchronized void built(int device, String compiler) {
+    if (!compiler.isEmpty()) {
+      tallies[device].compiler = compiler;
+    }
+  }
+
+  synchronized void revoked(int device, long units) {
+    tallies[device].units -= units;
+  }
+
+  synchronized void failed(Report.Failure failure) {
+    if (failures.size() < MOST_FAILURES && !failures.contains(failure)) {
+      failures.add(failure);
+    }
+  }
+}
