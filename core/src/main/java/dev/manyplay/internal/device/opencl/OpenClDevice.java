@@ -1,0 +1,74 @@
+package dev.manyplay.internal.device.opencl;
+
+import java.io.Serializable;
+
+/**
+ * What a driver says of one device. It is plain data, so a worker can report it.
+ *
+ * @param index the device's place in its platform, or -1 for a platform that shows none
+ * @param uuid in hexadecimal; empty if unknown
+ * @param pciAddress domain, bus, device and function; empty if unknown
+ * @param reason why it cannot be used; empty if it can
+ */
+record OpenClDevice(
+    String platform,
+    int index,
+    String name,
+    String driver,
+    boolean gpu,
+    Limits limits,
+    Arithmetic arithmetic,
+    String uuid,
+    String pciAddress,
+    String reason)
+    implements Serializable {
+
+  record Limits(
+      int computeUnits, int groupSize, long memoryBytes, long bufferBytes, long localBytes)
+      implements Serializable {}
+
+  record Arithmetic(boolean doubles, boolean denormals, boolean roundedDivision)
+      implements Serializable {}
+
+  /** Stands for a platform or driver that has no device to show. */
+  static OpenClDevice absent(String platform, String reason) {
+    return new OpenClDevice(
+        platform,
+        -1,
+        platform,
+        "",
+        false,
+        new Limits(0, 0, 0, 0, 0),
+        new Arithmetic(false, false, false),
+        "",
+        "",
+        reason);
+  }
+
+  OpenClDevice leftOut(String why) {
+    return new OpenClDevice(
+        platform, index, name, driver, gpu, limits, arithmetic, uuid, pciAddress, why);
+  }
+
+  boolean usable() {
+    return reason.isEmpty();
+  }
+
+  boolean nvidia() {
+    return gpu && platform.startsWith("NVIDIA");
+  }
+
+  /** Names the device and its driver version alike in every process. */
+  String identity() {
+    return String.join("|", platform, Integer.toString(index), name, driver);
+  }
+
+  /** Returns whether another platform's device is the same card. Names prove nothing. */
+  boolean sameCard(OpenClDevice other) {
+    return gpu
+        && other.gpu
+        && !platform.equals(other.platform)
+        && ((!uuid.isEmpty() && uuid.equals(other.uuid))
+            || (!pciAddress.isEmpty() && pciAddress.equals(other.pciAddress)));
+  }
+}

@@ -1,0 +1,242 @@
+package dev.manyplay.internal.device.opencl;
+
+import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
+import dev.manyplay.internal.compiler.opencl.OpenClSource;
+import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.device.Handles;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.Threads;
+import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Program;
+import java.lang.reflect.Array;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jocl.CL;
+import org.jocl.CLException;
+import org.jocl.cl_context;
+import org.jocl.cl_context_properties;
+import org.jocl.cl_device_id;
+import org.jspecify.annotations.Nullable;
+
+/** A context of its own on one OpenCL device in this process. */
+final class OpenClSession implements Session, Commands.Shapes {
+  private static final long RELEASE_WAIT_MILLIS = 1000;
+
+  private final OpenClDevice device;
+  private final cl_context context;
+  private final CommandQueue queue;
+  private final ProgramBuilder builder;
+  private final Handles<LoadedKernel> kernels = new Handles<>("kernel");
+  private final Handles<DeviceBuffer> buffers = new Handles<>("buffer");
+  private @Nullable DeviceBuffer scratch;
+  private boolean closed;
+
+  static OpenClSession open(String identity, Path cacheFolder) {
+    try {
+      return new OpenClSession(Platforms.loaded().locate(identity), cacheFolder);
+    } catch (CLException e) {
+      throw Jocl.failure(e);
+    }
+  }
+
+  private OpenClSession(Platforms.Located located, Path cacheFolder) {
+    device = located.device();
+    cl_context_properties properties = new cl_context_properties();
+    properties.addProperty(CL.CL_CONTEXT_PLATFORM, located.platform());
+    int[] status = new int[1];
+    cl_device_id[] ids = {located.id()};
+    cl_context made = CL.clCreateContext(properties, 1, ids, null, null, status);
+    context = Jocl.created(made, status, "creating a context");
+    try {
+      queue = new CommandQueue(context, located.id());
+    } catch (RuntimeException e) {
+      Jocl.release(() -> CL.clReleaseContext(made));
+      throw e;
+    }
+    builder = new ProgramBuilder(context, located, new ProgramCache(cacheFolder));
+  }
+
+  @Override
+  public int load(KernelImage image) {
+    checkUsable();
+    Program program = image.program();
+    if (!device.arithmetic().doubles() && program.needsDoubles()) {
+      throw new DeviceException(
+          Reason.UNSUPPORTED, "the code uses double, which " + device.name() + " lacks");
+    }
+    if (!device.arithmetic().denormals() && program.needsDenormals()) {
+      throw new DeviceException(
+          Reason.UNSUPPORTED,
+          "the code computes with float, and " + device.name() + " flushes denormals to zero");
+    }
+    try {
+      return kernels.add(build(program, Tuning.target(device, program)));
+    } catch (CLException e) {
+      throw Jocl.failure(e);
+    }
+  }
+
+  private LoadedKernel build(Program program, OpenClTarget target) {
+    OpenClSource source = OpenClEmitter.emit(program, target);
+    ProgramBuilder.Built built =
+        builder.build(source.text(), source.entry(), Tuning.options(target));
+    if (built.largestGroup() < target.groupSize()) {
+      built.release();
+      return build(program, Tuning.narrowed(target, built.largestGroup()));
+    }
+    LoadedKernel kernel = new LoadedKernel(built, program, source, target.groupSize());
+    try {
+      for (Kind kind : source.tables()) {
+        Object contents = Objects.requireNonNull(program.tables().get(kind));
+        int length = Array.getLength(contents);
+        DeviceBuffer table = new DeviceBuffer(context, device, kind, Math.max(1, length));
+        kernel.addTable(table);
+        queue.transfer(false, table.memory, kind, 0, contents, 0, length);
+      }
+      queue.finish();
+      return kernel;
+    } catch (RuntimeException e) {
+      queue.settle();
+      kernel.release();
+      throw e;
+    }
+  }
+
+  @Override
+  public void unload(int kernel) {
+    kernels.remove(kernel).release();
+  }
+
+  @Override
+  public int allocate(Kind kind, int length) {
+    checkUsable();
+    Commands.checkLength(length);
+    try {
+      return buffers.add(new DeviceBuffer(context, device, kind, length));
+    } catch (CLException e) {
+      throw Jocl.failure(e);
+    }
+  }
+
+  @Override
+  public void free(int buffer) {
+    buffers.remove(buffer).release();
+  }
+
+  @Override
+  public Timings execute(List<Command> commands) {
+    checkUsable();
+    Commands.check(commands, this);
+    try {
+      for (Command command : commands) {
+        enqueue(command);
+      }
+      return queue.finish();
+    } catch (DeviceException | CLException e) {
+      queue.settle();
+      throw e instanceof CLException thrown ? Jocl.failure(thrown) : e;
+    }
+  }
+
+  private void enqueue(Command command) {
+    if (command instanceof Command.Write write) {
+      DeviceBuffer to = buffers.get(write.buffer());
+      queue.transfer(
+          false, to.memory, to.kind, write.offset(), write.array(), write.from(), write.count());
+    } else if (command instanceof Command.Read read) {
+      DeviceBuffer from = buffers.get(read.buffer());
+      queue.transfer(
+          true, from.memory, from.kind, read.offset(), read.array(), read.to(), read.count());
+    } else if (command instanceof Command.Launch launch && launch.lanes() > 0) {
+      LoadedKernel kernel = kernels.get(launch.kernel());
+      for (int i = 0; i < launch.buffers().size(); i++) {
+        kernel.bind(i, buffers.get(launch.buffers().get(i)));
+      }
+      int slice = kernel.scratchBytesPerLane == 0 ? launch.lanes() : bindScratch(kernel, launch);
+      for (long first = 0; first < launch.lanes(); first += slice) {
+        kernel.launch(queue, (int) first, (int) Math.min(first + slice, launch.lanes()));
+      }
+    }
+  }
+
+  /** Returns how many lanes the scratch memory serves at once. */
+  private int bindScratch(LoadedKernel kernel, Command.Launch launch) {
+    long groupBytes = (long) kernel.scratchBytesPerLane * kernel.groupSize;
+    long wanted = ((long) launch.lanes() + kernel.groupSize - 1) / kernel.groupSize;
+    long groups = Math.max(1, Math.min(wanted, Tuning.scratchBytes(device) / groupBytes));
+    if (scratch == null || scratch.length < groups * groupBytes) {
+      dropScratch();
+      scratch = new DeviceBuffer(context, device, Kind.BYTE, groups * groupBytes);
+    }
+    kernel.bindScratch(scratch);
+    return (int) Math.min(launch.lanes(), groups * kernel.groupSize);
+  }
+
+  private void dropScratch() {
+    if (scratch != null) {
+      scratch.release();
+      scratch = null;
+    }
+  }
+
+  @Override
+  public String compiler(int kernel) {
+    kernels.get(kernel);
+    return "manyplay";
+  }
+
+  @Override
+  public Kind kind(int buffer) {
+    return buffers.get(buffer).kind;
+  }
+
+  @Override
+  public int length(int buffer) {
+    return (int) buffers.get(buffer).length;
+  }
+
+  @Override
+  public List<Kind> parameters(int kernel) {
+    return kernels.get(kernel).parameters;
+  }
+
+  private void checkUsable() {
+    if (closed) {
+      throw new IllegalStateException("the session is closed");
+    } else if (queue.busy()) {
+      throw new DeviceException(Reason.LOST, "the device never finished its earlier commands");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (!queue.busy()) {
+      release();
+      return;
+    }
+    // Releasing waits for the device, which may never answer.
+    Thread reaper = new Thread(this::release, "manyplay-opencl-release");
+    reaper.setDaemon(true);
+    reaper.start();
+    Threads.join(reaper, RELEASE_WAIT_MILLIS);
+  }
+
+  private void release() {
+    queue.release();
+    kernels.removeAll().forEach(LoadedKernel::release);
+    buffers.removeAll().forEach(DeviceBuffer::release);
+    dropScratch();
+    Jocl.release(() -> CL.clReleaseContext(context));
+  }
+}
