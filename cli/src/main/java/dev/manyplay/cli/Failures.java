@@ -1,0 +1,88 @@
+package dev.manyplay.cli;
+
+import dev.manyplay.UnsupportedGameException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/** Turns whatever a command threw into a message and an exit status. */
+final class Failures {
+  private Failures() {}
+
+  static int report(Throwable thrown, PrintWriter err, boolean debug) {
+    Throwable failure = unwrap(thrown);
+    int status = Subcommand.NOT_DONE;
+    if (failure instanceof UnsupportedGameException unsupported) {
+      err.println("error: devices cannot run this game");
+      unsupported.problems().forEach(problem -> err.print(("- " + problem).indent(2)));
+      status = Subcommand.BAD_INPUT;
+    } else if (failure instanceof IllegalArgumentException) {
+      err.println("error: " + messageOf(failure));
+      status = Subcommand.BAD_INPUT;
+    } else if (failure instanceof NoSuchFileException missing) {
+      err.println("error: " + missing.getFile() + ": no such file or folder");
+      status = Subcommand.BAD_INPUT;
+    } else if (failure instanceof AccessDeniedException denied) {
+      err.println("error: " + denied.getFile() + ": permission denied");
+      status = Subcommand.BAD_INPUT;
+    } else if (failure instanceof OutOfMemoryError) {
+      err.println("error: out of memory; allow more, as with MANYPLAY_JAVA_OPTS=-Xmx8g");
+    } else {
+      boolean explained =
+          failure instanceof IOException
+              || failure instanceof IllegalStateException
+              || failure.getClass().getName().startsWith("dev.manyplay.");
+      err.println("error: " + (explained ? messageOf(failure) : failure.toString()));
+    }
+    if (debug) {
+      thrown.printStackTrace(err);
+    } else {
+      printGameFrames(failure, err);
+    }
+    return status;
+  }
+
+  /** Shows the place in the user's rules, which is all that they need of a stack trace. */
+  private static void printGameFrames(Throwable failure, PrintWriter err) {
+    Throwable root = failure;
+    for (int depth = 0; root.getCause() != null && depth < 16; depth++) {
+      root = root.getCause();
+    }
+    int shown = 0;
+    for (StackTraceElement frame : root.getStackTrace()) {
+      if (frame.getClassName().startsWith("dev.manyplay.cli.") || shown == 8) {
+        return;
+      }
+      if (GameLoader.LOADER_NAME.equals(frame.getClassLoaderName())) {
+        err.printf(
+            "  at %s.%s(%s:%d)%n",
+            frame.getClassName(),
+            frame.getMethodName(),
+            frame.getFileName(),
+            frame.getLineNumber());
+        shown++;
+      }
+    }
+  }
+
+  private static Throwable unwrap(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    boolean wrapper =
+        thrown instanceof CompletionException
+            || thrown instanceof ExecutionException
+            || thrown instanceof UncheckedIOException
+            || thrown instanceof InvocationTargetException
+            || thrown instanceof ExceptionInInitializerError;
+    return wrapper && cause != null ? unwrap(cause) : thrown;
+  }
+
+  static String messageOf(Throwable failure) {
+    String message = failure.getMessage();
+    return message == null || message.isBlank() ? failure.toString() : message;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.manyplay.cli.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that appears whole at {@link #commit}, or not at all. Open it before the work, so that a
+ * bad path is found at once.
+ */
+public final class AtomicFile implements Closeable {
+  private final Path target;
+
+  /** Null for a pipe or device, which must be written to and never replaced. */
+  private final @Nullable Path temporary;
+
+  private final FileOutputStream file;
+  private final OutputStream stream;
+  private final Writer writer;
+
+  private AtomicFile(Path target, @Nullable Path temporary) throws IOException {
+    this.target = target;
+    this.temporary = temporary;
+    file = new FileOutputStream((temporary == null ? target : temporary).toFile());
+    stream = new BufferedOutputStream(file, 1 << 16);
+    writer = new OutputStreamWriter(stream, UTF_8);
+  }
+
+  public static AtomicFile create(Path path) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new IllegalArgumentException("cannot write " + path + ": it is a folder");
+    }
+    boolean exists = Files.exists(path);
+    if (exists && !Files.isRegularFile(path)) {
+      return new AtomicFile(path, null);
+    }
+    Path target = exists ? path.toRealPath() : path.toAbsolutePath();
+    Path folder = target.resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      throw new IllegalArgumentException("cannot write " + path + ": there is no folder " + folder);
+    }
+    if (!Files.isWritable(folder) || (exists && !Files.isWritable(target))) {
+      throw new AccessDeniedException(path.toString());
+    }
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path temporary = Files.createFile(folder.resolve(".manyplay-" + unique + ".tmp"));
+    temporary.toFile().deleteOnExit();
+    PosixFileAttributeView view = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    if (exists && view != null) {
+      Files.setPosixFilePermissions(temporary, view.readAttributes().permissions());
+    }
+    return new AtomicFile(target, temporary);
+  }
+
+  /** Writes a whole text file. */
+  public static void write(Path path, String text) throws IOException {
+    try (AtomicFile file = create(path)) {
+      file.writer().write(text);
+      file.commit();
+    }
+  }
+
+  /** Returns the file as UTF-8 text. Leave it open. */
+  public Writer writer() {
+    return writer;
+  }
+
+  /** Returns the file as bytes. Leave it open. */
+  public OutputStream stream() {
+    return stream;
+  }
+
+  /** Puts the file in its place. */
+  public void commit() throws IOException {
+    writer.flush();
+    if (temporary != null) {
+      file.getFD().sync();
+      file.close();
+      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** Discards the file unless it was committed. */
+  @Override
+  public void close() throws IOException {
+    file.close();
+    if (temporary != null) {
+      Files.deleteIfExists(temporary);
+    }
+  }
+}

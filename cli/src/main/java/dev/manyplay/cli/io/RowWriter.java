@@ -1,0 +1,104 @@
+package dev.manyplay.cli.io;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a command's rows in one of the output formats, to standard output or a file. */
+public final class RowWriter implements Closeable {
+  /** How results are written. */
+  public enum Format {
+    TABLE,
+    JSON,
+    CSV
+  }
+
+  private final Writer out;
+  private final @Nullable AtomicFile file;
+  private final Format format;
+  private final String key;
+  private final Table table;
+  private @Nullable Csv csv;
+  private @Nullable JsonGenerator json;
+  private long rows;
+
+  /**
+   * Writes to {@code file} if there is one, and else to {@code stdout}.
+   *
+   * @param key the name of the rows' array in JSON
+   */
+  public RowWriter(Format format, String key, PrintWriter stdout, @Nullable AtomicFile file) {
+    this.format = format;
+    this.key = key;
+    this.file = file;
+    out = file == null ? stdout : file.writer();
+    table = new Table(out);
+  }
+
+  /** Returns whether people will read the output, so that rows may be worded for them. */
+  public boolean isTable() {
+    return format == Format.TABLE;
+  }
+
+  public boolean isJson() {
+    return format == Format.JSON;
+  }
+
+  public void row(Fields row) throws IOException {
+    switch (format) {
+      case TABLE -> table.row(row);
+      case JSON -> Json.write(json(), row);
+      case CSV -> {
+        csv = csv == null ? new Csv(out) : csv;
+        csv.row(row);
+      }
+    }
+    if (++rows % 4096 == 0 && out instanceof PrintWriter stdout && stdout.checkError()) {
+      throw new IOException("cannot write to standard output");
+    }
+  }
+
+  /** Writes a line for people, after the rows so far. JSON and CSV leave it out. */
+  public void text(String line) throws IOException {
+    if (isTable()) {
+      table.finish();
+      out.append(line).append(System.lineSeparator());
+    }
+  }
+
+  /** Completes the output. JSON gets the members of {@code summary} beside the rows. */
+  public void finish(Fields summary) throws IOException {
+    table.finish();
+    if (isJson()) {
+      try (JsonGenerator generator = json()) {
+        generator.writeEndArray();
+        Json.writeMembers(generator, summary);
+        generator.writeEndObject();
+        generator.writeRaw('\n');
+      }
+    }
+    out.flush();
+    if (file != null) {
+      file.commit();
+    }
+  }
+
+  private JsonGenerator json() throws IOException {
+    if (json == null) {
+      json = Json.generator(out);
+      json.writeStartObject();
+      json.writeArrayFieldStart(key);
+    }
+    return json;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (file != null) {
+      file.close();
+    }
+  }
+}
