@@ -1,0 +1,302 @@
+package dev.manyplay.internal.arena;
+
+import dev.manyplay.Game;
+import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.kernel.MoveList;
+import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.state.Words;
+import dev.manyplay.internal.tree.Descent;
+import dev.manyplay.internal.tree.Halving;
+import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Tree;
+import dev.manyplay.internal.tree.TreeShape;
+
+/**
+ * Plays one whole game in each lane, a few steps in each launch. A step is a move or a simulation.
+ * All that a game needs lies in the buffers between launches, so their length changes no result.
+ *
+ * <p>The input is a header, then two {@link Rule}s (the challenger's first), then priors and start
+ * positions wherever those say. Each game has a record, which the host reads after every launch; a
+ * region with its position, a leaf's position and its tree; and a log of its moves.
+ */
+@Terminates
+final class MatchKernel {
+  static final int NONCE = 0;
+
+  /** 1 in the launch that starts the games. */
+  static final int FRESH = 1;
+
+  static final int FIRST_GAME = 2;
+  static final int STEPS = 3;
+  static final int SEED = 4;
+  static final int SEATS = 6;
+  static final int OPENING_MOVES = 7;
+  static final int HORIZON = 8;
+  static final int STARTS = 9;
+  static final int STARTS_AT = 10;
+  static final int REGION_WORDS = 11;
+  static final int LOG_WORDS = 12;
+  static final int RULES = 13;
+  static final int HEADER_WORDS = RULES + 2 * Rule.WORDS;
+
+  // A record. Its receipt is the launch's nonce, written last, so a lane that threw leaves none.
+  static final int RECEIPT = 0;
+  static final int PHASE = 1;
+  static final int PLIES = 2;
+  static final int TURNS = 3;
+  static final int MOVER = 4;
+  static final int CHOICE = 5;
+  static final int LEAF = 6;
+  static final int SIMULATIONS = 7;
+  static final int MOVES_HASH = 9;
+  static final int SCORES = 11;
+
+  // The phases of a game.
+  static final int ARRIVED = 0;
+  static final int SEARCHING = 1;
+
+  /** The host must write a {@link #CHOICE}, and then {@link #CHOSEN}. */
+  static final int WAITING = 2;
+
+  static final int CHOSEN = 3;
+  static final int FINISHED = 4;
+
+  /** A lane's game, and the scores of one leaf. */
+  static final class Workspace {
+    final Simulator simulator;
+    final TreeShape shape;
+    final long[] sums;
+    final int[] scores;
+
+    Workspace(Simulator simulator) {
+      this.simulator = simulator;
+      shape = new TreeShape(GameTraits.of(simulator.game), false, false);
+      sums = new long[simulator.maxPlayers];
+      scores = new int[simulator.maxPlayers];
+    }
+  }
+
+  private final Workspace workspace;
+  private final Simulator simulator;
+  private final int[] input;
+  private final int[] records;
+  private final int[] regions;
+  private final int[] logs;
+  private final int game;
+  private final int record;
+  private final int position;
+  private final int log;
+  private final Tree tree;
+
+  private MatchKernel(
+      int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
+    this.workspace = workspace;
+    this.simulator = workspace.simulator;
+    this.input = input;
+    this.records = records;
+    this.regions = regions;
+    this.logs = logs;
+    game = input[FIRST_GAME] + lane;
+    record = lane * (SCORES + simulator.maxPlayers);
+    position = lane * input[REGION_WORDS];
+    log = lane * input[LOG_WORDS];
+    tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
+  }
+
+  @Kernel
+  public static void play(
+      int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
+    new MatchKernel(lane, workspace, input, records, regions, logs).run();
+  }
+
+  /** Starts the stream of the deal, the dice or the opening, which a game's rotations share. */
+  static void startFate(RandomStream random, long seed, int round, int ply) {
+    random.family(seed, ~round);
+    random.start(ply);
+  }
+
+  /** Returns the key of the streams with which a player chooses one move. */
+  static long choiceKey(int game, int ply) {
+    return ((long) game << 32) | ply;
+  }
+
+  private void run() {
+    if (input[FRESH] != 0) {
+      start();
+    }
+    int steps = input[STEPS];
+    int phase = records[record + PHASE];
+    while (steps > 0 && phase != FINISHED && phase != WAITING) {
+      simulator.slot.load(regions, position);
+      if (phase != SEARCHING) {
+        phase = advance(phase);
+        steps--;
+      }
+      // No else: a lane that has just moved keeps in step with its neighbours' simulations.
+      if (phase == SEARCHING) {
+        phase = simulate();
+        steps -= input[rule() + Rule.ROLLOUTS_PER_LEAF];
+      }
+    }
+    records[record + PHASE] = phase;
+    records[record + RECEIPT] = input[NONCE];
+  }
+
+  private void start() {
+    for (int i = PHASE; i < SCORES; i++) {
+      records[record + i] = 0;
+    }
+    int words = simulator.slot.words;
+    int from = input[STARTS_AT] + ((game / input[SEATS]) % input[STARTS]) * words;
+    for (int i = 0; i < words; i++) {
+      regions[position + i] = input[from + i];
+    }
+  }
+
+  private int rule() {
+    return records[record + MOVER] == game % input[SEATS] ? RULES : RULES + Rule.WORDS;
+  }
+
+  private void startFate() {
+    startFate(
+        simulator.random, Words.getLong(input, SEED), game / input[SEATS], records[record + PLIES]);
+  }
+
+  private void startChoice(int number) {
+    simulator.random.family(Words.getLong(input, SEED), choiceKey(game, records[record + PLIES]));
+    simulator.random.start(number);
+  }
+
+  /** Plays the chosen move, if there is one, and turns to the position that follows. */
+  private int advance(int phase) {
+    simulator.priors.view(input, 0, 0);
+    if (phase == CHOSEN) {
+      playChoice();
+    }
+    int plies = records[record + PLIES];
+    if (simulator.game.isOver()
+        || (records[record + TURNS] >= input[HORIZON] && simulator.game.canScore())
+        || (simulator.unbounded && plies >= simulator.maxPlies)) {
+      for (int seat = 0; seat < simulator.maxPlayers; seat++) {
+        records[record + SCORES + seat] = seat < input[SEATS] ? simulator.score(seat) : 0;
+      }
+      return FINISHED;
+    }
+    if (plies >= simulator.maxPlies) {
+      throw new IllegalStateException(
+          "the game went past maxPlies = "
+              + simulator.maxPlies
+              + "; raise it, or declare @Rules(unbounded = true)");
+    }
+    int mover = simulator.player();
+    records[record + MOVER] = mover;
+    Descent.listMoves(simulator);
+    return choose(mover, simulator.list);
+  }
+
+  private void playChoice() {
+    int move = records[record + CHOICE];
+    int plies = records[record + PLIES];
+    if (workspace.shape.open) {
+      startFate();
+    }
+    simulator.play(move);
+    simulator.slot.store(regions, position);
+    if (plies < input[LOG_WORDS]) {
+      logs[log + plies] = move;
+    }
+    long hash = Words.getLong(records, record + MOVES_HASH);
+    Words.putLong(records, record + MOVES_HASH, RandomStream.mix(hash + plies + 1) ^ move);
+    records[record + PLIES] = plies + 1;
+    records[record + TURNS] += records[record + MOVER] == Game.CHANCE ? 0 : 1;
+  }
+
+  private int choose(int mover, MoveList legal) {
+    RandomStream random = simulator.random;
+    int rule = rule();
+    int algorithm = input[rule + Rule.ALGORITHM];
+    if (mover == Game.CHANCE || records[record + TURNS] < input[OPENING_MOVES]) {
+      startFate();
+      // The start of this stream is left to a move that rolls inside.
+      random.start(~records[record + PLIES]);
+      int index = mover == Game.CHANCE ? legal.pickIndex(random) : random.nextInt(legal.size());
+      records[record + CHOICE] = legal.move(index);
+      return CHOSEN;
+    }
+    startChoice(-1);
+    if (algorithm == Rule.RANDOM || legal.size() == 1) {
+      records[record + CHOICE] = legal.move(random.nextInt(legal.size()));
+      return CHOSEN;
+    }
+    if (algorithm == Rule.HOSTED) {
+      return WAITING;
+    }
+    tree.clear(input[rule + Rule.TREE_WORDS]);
+    tree.expandRoot(mover, legal, random);
+    if (algorithm == Rule.GUMBEL) {
+      new Halving(tree).begin(input[rule + Rule.CONSIDERED], input[rule + Rule.LEAVES], random);
+    }
+    records[record + LEAF] = 0;
+    return SEARCHING;
+  }
+
+  private int simulate() {
+    int rule = rule();
+    int number = records[record + LEAF];
+    boolean gumbel = input[rule + Rule.ALGORITHM] == Rule.GUMBEL;
+    Halving halving = new Halving(tree);
+    if (gumbel && halving.roundLeft() == 0) {
+      halving.halve();
+    }
+    startChoice(number);
+    simulator.priors.view(
+        input, input[rule + Rule.PRIORS_AT], input[rule + Rule.PRIORS_PER_PLAYER]);
+    float exploration = Float.intBitsToFloat(input[rule + Rule.EXPLORATION]);
+    int leaf = new Descent(tree, simulator, exploration, 0).run(gumbel);
+    boolean over = simulator.game.isOver();
+    if (tree.proven(leaf)) {
+      for (int seat = 0; seat < workspace.scores.length; seat++) {
+        workspace.scores[seat] = tree.outcome(leaf, seat);
+      }
+    } else {
+      rollOut(input[rule + Rule.ROLLOUTS_PER_LEAF], input[rule + Rule.HORIZON]);
+    }
+    tree.backUp(leaf, workspace.scores, 0, over);
+
+    records[record + LEAF] = number + 1;
+    if (number + 1 < input[rule + Rule.LEAVES] && !tree.proven(tree.root)) {
+      return SEARCHING;
+    }
+    int best = tree.bestChild(tree.root);
+    records[record + CHOICE] = tree.move(gumbel ? halving.winner(best) : best);
+    long simulations = Words.getLong(records, record + SIMULATIONS);
+    Words.putLong(records, record + SIMULATIONS, simulations + number + 1);
+    return CHOSEN;
+  }
+
+  private void rollOut(int rollouts, int horizon) {
+    long[] sums = workspace.sums;
+    int leafPosition = position + simulator.slot.words;
+    if (rollouts > 1) {
+      simulator.slot.store(regions, leafPosition);
+    }
+    for (int seat = 0; seat < sums.length; seat++) {
+      sums[seat] = 0;
+    }
+    for (int rollout = 0; rollout < rollouts; rollout++) {
+      if (rollout > 0) {
+        simulator.slot.load(regions, leafPosition);
+      }
+      simulator.playOut(horizon);
+      for (int seat = 0; seat < sums.length; seat++) {
+        sums[seat] += seat < input[SEATS] ? simulator.score(seat) : 0;
+      }
+    }
+    for (int seat = 0; seat < sums.length; seat++) {
+      workspace.scores[seat] = (int) (rollouts == 1 ? sums[seat] : sums[seat] / rollouts);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.manyplay.internal.tree;
+
+import dev.manyplay.ExactMath;
+import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.kernel.Terminates;
+
+/**
+ * Sequential halving over root moves drawn by the Gumbel top-k trick (Danihelka, Guez,
+ * Schrittwieser and Silver, 2022). Its state lies in the tree's header.
+ */
+@Terminates
+public final class Halving {
+  public static final int MAX_CANDIDATES = 64;
+
+  private static final int ALIVE = 0;
+  private static final int BUDGET_LEFT = 1;
+  private static final int ROUND_LEFT = 2;
+
+  /** Pairs of a node and the bits of its Gumbel noise plus logit. */
+  private static final int CANDIDATES = 3;
+
+  static final int WORDS = CANDIDATES + 2 * MAX_CANDIDATES;
+
+  /** The paper's c_visit: how much values outweigh noise before any visit. */
+  private static final int VALUE_WEIGHT = 50;
+
+  private final Tree tree;
+  private final int[] words;
+  private final int at;
+
+  public Halving(Tree tree) {
+    this.tree = tree;
+    words = tree.words;
+    at = tree.base + Tree.HALVING;
+  }
+
+  /** Draws at most {@code considered} of the root's children, to share {@code budget} leaves. */
+  public void begin(int considered, int budget, RandomStream random) {
+    int wanted = Math.max(1, Math.min(considered, budget));
+    int count = 0;
+    for (int node = tree.firstChild(tree.root); node != Tree.NONE; node = tree.sibling(node)) {
+      float uniform = ((float) (random.nextBits() >>> 9) + 0.5f) * 0x1p-23f;
+      float noise = -ExactMath.log(-ExactMath.log(uniform));
+      float key = tree.shape.guided ? noise + ExactMath.log(tree.prior(node)) : noise;
+      if (count < wanted || key > key(count - 1)) {
+        count = Math.min(count + 1, wanted);
+        int place = count - 1;
+        while (place > 0 && key(place - 1) < key) {
+          put(place, node(place - 1), key(place - 1));
+          place--;
+        }
+        put(place, node, key);
+      }
+    }
+    words[at + ALIVE] = count;
+    words[at + BUDGET_LEFT] = budget;
+    planRound();
+  }
+
+  /** Returns the leaves left in this round. The next round needs the scores of all of them. */
+  public int roundLeft() {
+    return words[at + ROUND_LEFT];
+  }
+
+  /** Keeps the better half of the candidates, and starts their round. */
+  public void halve() {
+    rank();
+    words[at + ALIVE] = (words[at + ALIVE] + 1) / 2;
+    planRound();
+  }
+
+  /** Returns the root child of the next leaf; the round must have leaves left. */
+  int next() {
+    words[at + BUDGET_LEFT]--;
+    words[at + ROUND_LEFT]--;
+    return node(words[at + ROUND_LEFT] % words[at + ALIVE]);
+  }
+
+  /** Returns the child to play, given the one that the tree would choose by visits and proofs. */
+  public int winner(int byVisits) {
+    int best = 0;
+    float weight = valueWeight();
+    for (int i = 1; i < words[at + ALIVE]; i++) {
+      best = score(i, weight) > score(best, weight) ? i : best;
+    }
+    int node = node(best);
+    boolean lost = tree.proven(node) && tree.value(node) == 0;
+    return tree.proven(tree.root) || lost ? byVisits : node;
+  }
+
+  private void planRound() {
+    int alive = words[at + ALIVE];
+    int budget = words[at + BUDGET_LEFT];
+    int rounds = 32 - Integer.numberOfLeadingZeros(alive - 1);
+    int share = rounds <= 1 ? budget : Math.max(1, budget / (rounds * alive)) * alive;
+    words[at + ROUND_LEFT] = Math.min(share, budget);
+  }
+
+  private void rank() {
+    float weight = valueWeight();
+    for (int i = 1; i < words[at + ALIVE]; i++) {
+      int node = node(i);
+      float key = key(i);
+      float score = score(i, weight);
+      int place = i;
+      while (place > 0 && score(place - 1, weight) < score) {
+        put(place, node(place - 1), key(place - 1));
+        place--;
+      }
+      put(place, node, key);
+    }
+  }
+
+  private float valueWeight() {
+    int most = 0;
+    for (int i = 0; i < words[at + ALIVE]; i++) {
+      most = Math.max(most, tree.visits(node(i)));
+    }
+    return (float) VALUE_WEIGHT + (float) most;
+  }
+
+  private float score(int candidate, float weight) {
+    return key(candidate) + weight * tree.value(node(candidate));
+  }
+
+  private int node(int candidate) {
+    return words[at + CANDIDATES + 2 * candidate];
+  }
+
+  private float key(int candidate) {
+    return Float.intBitsToFloat(words[at + CANDIDATES + 2 * candidate + 1]);
+  }
+
+  private void put(int candidate, int node, float key) {
+    words[at + CANDIDATES + 2 * candidate] = node;
+    words[at + CANDIDATES + 2 * candidate + 1] = Float.floatToIntBits(key);
+  }
+}

@@ -1,0 +1,329 @@
+package dev.manyplay.internal.tree;
+
+import dev.manyplay.Game;
+import dev.manyplay.internal.kernel.MoveList;
+import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.state.Words;
+
+/**
+ * A view of a search tree in a run of words, on the host or in device memory.
+ *
+ * <p>A node is the offset of its words. It stands for a move, and holds the statistics of the seat
+ * that made it. Children are a linked list, so a simulation adds one node whatever the branching.
+ * The words of a score sum become the scores of every seat once the node is proven.
+ */
+@Terminates
+public final class Tree {
+  public static final int NONE = 0;
+
+  /** What {@link #untried} is until the node's moves have been listed. */
+  static final int UNLISTED = (1 << 17) - 1;
+
+  static final int FREE = 0;
+  static final int LIMIT = 1;
+  static final int HALVING = 2;
+  public static final int HEADER_WORDS = HALVING + Halving.WORDS;
+
+  static final int SIBLING = 0;
+  static final int INFO = 1;
+  static final int VISITS = 2;
+  static final int CHILD = 3;
+  static final int PARENT = 4;
+  static final int MOVE = 5;
+
+  /** A prior if guided, else how often the move was legal if open, else the next untried index. */
+  static final int WEIGHT = 6;
+
+  static final int SCORES = 7;
+
+  // INFO holds the mover plus one, these flags, and the count of untried moves.
+  private static final int MOVER_MASK = 0xFF;
+  private static final int PROVEN = 1 << 8;
+  private static final int HAS_PRIORS = 1 << 9;
+  private static final int UNTRIED_SHIFT = 10;
+
+  /** A prime above any count of moves, so stepping by it visits every index once. */
+  private static final int STRIDE = 1_000_003;
+
+  public final int root;
+  final int[] words;
+  final int base;
+  final TreeShape shape;
+
+  public Tree(int[] words, int base, TreeShape shape) {
+    this.words = words;
+    this.base = base;
+    this.shape = shape;
+    root = base + HEADER_WORDS;
+  }
+
+  /** Leaves only a root, in a tree that may take {@code capacity} words with its header. */
+  public void clear(int capacity) {
+    words[base + FREE] = root + shape.nodeWords;
+    words[base + LIMIT] = base + capacity;
+    initialise(root, NONE, 0, Game.CHANCE);
+  }
+
+  public int usedWords() {
+    return words[base + FREE] - base;
+  }
+
+  public boolean hasRoom(int nodes) {
+    return nodes * shape.nodeWords <= words[base + LIMIT] - words[base + FREE];
+  }
+
+  public int firstChild(int node) {
+    return words[node + CHILD];
+  }
+
+  public int sibling(int node) {
+    return words[node + SIBLING];
+  }
+
+  int children(int node) {
+    int count = 0;
+    for (int child = firstChild(node); child != NONE; child = sibling(child)) {
+      count++;
+    }
+    return count;
+  }
+
+  public int move(int node) {
+    return words[node + MOVE];
+  }
+
+  public int mover(int node) {
+    return (words[node + INFO] & MOVER_MASK) - 1;
+  }
+
+  public int visits(int node) {
+    return words[node + VISITS];
+  }
+
+  public boolean proven(int node) {
+    return (words[node + INFO] & PROVEN) != 0;
+  }
+
+  /** Returns a seat's score at a proven node, in fixed point. */
+  public int outcome(int node, int seat) {
+    return words[node + SCORES + seat];
+  }
+
+  /** Returns the mover's proven or mean score, or 0 before the first visit. */
+  public float value(int node) {
+    return proven(node)
+        ? (float) outcome(node, mover(node)) * 0x1p-24f
+        : sum(node) / (float) Math.max(visits(node), 1);
+  }
+
+  float sum(int node) {
+    return (float) Words.getLong(words, node + SCORES) * 0x1p-24f;
+  }
+
+  /** Returns the simulations through a node that await their scores. */
+  int pending(int node) {
+    return shape.batched ? words[node + shape.nodeWords - 1] : 0;
+  }
+
+  void addPending(int node, int count) {
+    if (shape.batched) {
+      words[node + shape.nodeWords - 1] += count;
+    }
+  }
+
+  int untried(int node) {
+    return words[node + INFO] >>> UNTRIED_SHIFT;
+  }
+
+  boolean hasPriors(int node) {
+    return (words[node + INFO] & HAS_PRIORS) != 0;
+  }
+
+  float prior(int node) {
+    return Float.intBitsToFloat(words[node + WEIGHT]);
+  }
+
+  /** Returns the child for a seat's move, or {@link #NONE}. */
+  public int find(int node, int move, int mover) {
+    int child = firstChild(node);
+    while (child != NONE && (move(child) != move || mover(child) != mover)) {
+      child = sibling(child);
+    }
+    return child;
+  }
+
+  /** Adds a child; there must be room. */
+  int add(int parent, int move, int mover) {
+    int node = words[base + FREE];
+    words[base + FREE] = node + shape.nodeWords;
+    initialise(node, parent, move, mover);
+    words[node + SIBLING] = firstChild(parent);
+    words[parent + CHILD] = node;
+    return node;
+  }
+
+  private void initialise(int node, int parent, int move, int mover) {
+    words[node + SIBLING] = NONE;
+    words[node + INFO] = (mover + 1) | (UNLISTED << UNTRIED_SHIFT);
+    words[node + VISITS] = 0;
+    words[node + CHILD] = NONE;
+    words[node + PARENT] = parent;
+    words[node + MOVE] = move;
+    for (int i = WEIGHT; i < shape.nodeWords; i++) {
+      words[node + i] = 0;
+    }
+  }
+
+  /** Adds the next untried move, in an order that starts at random; there must be room. */
+  int addUntried(int node, int mover, MoveList legal, RandomStream random) {
+    int count = legal.size();
+    int untried = untried(node);
+    int index = words[node + WEIGHT];
+    if (untried == UNLISTED) {
+      untried = count;
+      index = random.nextInt(count);
+    }
+    words[node + WEIGHT] = (index + STRIDE) % count;
+    setUntried(node, untried - 1);
+    return add(node, legal.move(index), mover);
+  }
+
+  private void setUntried(int node, int untried) {
+    int kept = words[node + INFO] & ((1 << UNTRIED_SHIFT) - 1);
+    words[node + INFO] = kept | (untried << UNTRIED_SHIFT);
+  }
+
+  /** Gives the root a child for every legal move that has none; there must be room. */
+  public void expandRoot(int mover, MoveList legal, RandomStream random) {
+    while (untried(root) != 0) {
+      addUntried(root, mover, legal, random);
+    }
+  }
+
+  /**
+   * Gives a node of a guided tree its moves and their priors, unless it has them or lacks room.
+   *
+   * @param priors as many as {@code count}, adding up to 1
+   */
+  public void guide(int node, int mover, int[] moves, float[] priors, int at, int count) {
+    boolean bare = firstChild(node) == NONE;
+    if (hasPriors(node) || proven(node) || (node != root && !hasRoom(count))) {
+      return;
+    }
+    for (int i = count - 1; i >= 0; i--) {
+      int child = bare ? NONE : find(node, moves[at + i], mover);
+      if (child == NONE && node != root) {
+        child = add(node, moves[at + i], mover);
+      }
+      if (child != NONE) {
+        words[child + WEIGHT] = Float.floatToIntBits(priors[at + i]);
+      }
+    }
+    setUntried(node, 0);
+    words[node + INFO] |= HAS_PRIORS;
+  }
+
+  /** Returns whether the root of a guided tree must be evaluated before anything below it. */
+  public boolean awaitsRootPriors() {
+    return shape.guided && !hasPriors(root);
+  }
+
+  /**
+   * Adds a leaf's scores to every node from it to the root.
+   *
+   * @param scores in fixed point, from {@code at}, one for each seat that the game can have
+   * @param over whether the game had ended at the leaf, which proves it in a closed tree
+   */
+  public void backUp(int leaf, int[] scores, int at, boolean over) {
+    if (over && !shape.open) {
+      for (int seat = 0; seat < shape.players; seat++) {
+        words[leaf + SCORES + seat] = scores[at + seat];
+      }
+      words[leaf + INFO] |= PROVEN;
+    }
+    int node = leaf;
+    while (node != NONE) {
+      int parent = words[node + PARENT];
+      int mover = mover(node);
+      words[node + VISITS]++;
+      addPending(node, -1);
+      if (mover != Game.CHANCE) {
+        if (!proven(node)) {
+          long sum = Words.getLong(words, node + SCORES) + scores[at + mover];
+          Words.putLong(words, node + SCORES, sum);
+        } else if (parent != NONE && !proven(parent)) {
+          tryToProve(parent, mover);
+        }
+      }
+      node = parent;
+    }
+  }
+
+  /** Takes back the virtual losses of a leaf whose scores will never come. */
+  public void abandon(int leaf) {
+    for (int node = leaf; node != NONE; node = words[node + PARENT]) {
+      addPending(node, -1);
+    }
+  }
+
+  /** A node is proven by a move that scores 1 for the mover, or else by the best of all moves. */
+  private void tryToProve(int node, int mover) {
+    boolean complete = untried(node) == 0;
+    int best = NONE;
+    int bestScore = -1;
+    for (int child = firstChild(node); child != NONE; child = sibling(child)) {
+      if (!proven(child)) {
+        complete = false;
+      } else if (outcome(child, mover) > bestScore) {
+        bestScore = outcome(child, mover);
+        best = child;
+      }
+    }
+    if (complete || bestScore == Simulator.SCORE_ONE) {
+      for (int seat = 0; seat < shape.players; seat++) {
+        words[node + SCORES + seat] = outcome(best, seat);
+      }
+      words[node + INFO] |= PROVEN;
+    }
+  }
+
+  /**
+   * Returns the child to play, or {@link #NONE} at a leaf: the most visited of the unproven, unless
+   * a proven one is worth more. A proven loss comes last.
+   */
+  public int bestChild(int node) {
+    int estimated = NONE;
+    int solved = NONE;
+    for (int child = firstChild(node); child != NONE; child = sibling(child)) {
+      if (proven(child) && mover(child) != Game.CHANCE) {
+        if (solved == NONE
+            || value(child) > value(solved)
+            || (value(child) == value(solved) && outlasts(child, solved))) {
+          solved = child;
+        }
+      } else if (estimated == NONE
+          || visits(child) > visits(estimated)
+          || (visits(child) == visits(estimated) && promises(child, estimated))) {
+        estimated = child;
+      }
+    }
+    if (solved == NONE || estimated == NONE) {
+      return solved == NONE ? estimated : solved;
+    }
+    return proven(node) || value(solved) > value(estimated) ? solved : estimated;
+  }
+
+  /** The visits that a proof took stand in for its depth: win soon, and lose late. */
+  private boolean outlasts(int one, int other) {
+    return value(one) == 1 ? visits(one) < visits(other) : visits(one) > visits(other);
+  }
+
+  private boolean promises(int one, int other) {
+    if (shape.guided && visits(one) == 0) {
+      return prior(one) > prior(other);
+    }
+    return mover(one) != Game.CHANCE && value(one) > value(other);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.manyplay.internal.tree;
+
+import dev.manyplay.internal.kernel.GameTraits;
+
+/** What a tree's layout depends on. In a workspace these are constants to the compiler. */
+public final class TreeShape {
+  public final int players;
+  public final int maxMoves;
+
+  /**
+   * Whether the same moves can lead to different positions, through hidden information or moves
+   * that roll inside. Such a tree lists the moves at every step, and proves nothing.
+   */
+  public final boolean open;
+
+  /** Whether an evaluator gives priors, so that all of a node's children are added at once. */
+  public final boolean guided;
+
+  /** Whether several leaves can await their scores, which takes a word for virtual losses. */
+  public final boolean batched;
+
+  public final int nodeWords;
+
+  public TreeShape(GameTraits game, boolean guided, boolean batched) {
+    players = game.players();
+    maxMoves = game.maxMoves();
+    open = game.hidden() || game.randomMoves();
+    this.guided = guided;
+    this.batched = batched;
+    nodeWords = Tree.SCORES + (open ? 2 : Math.max(2, players)) + (batched ? 1 : 0);
+  }
+
+  /** Returns the most words that a tree takes after so many simulations. */
+  public long wordsAfter(long simulations) {
+    return Tree.HEADER_WORDS + (1 + maxMoves + simulations * nodesPerLeaf()) * nodeWords;
+  }
+
+  /** Returns the most nodes that one simulation adds. */
+  public int nodesPerLeaf() {
+    return guided ? maxMoves + 1 : 1;
+  }
+}
