@@ -1,0 +1,76 @@
+package dev.manyplay.internal.device.worker;
+
+import dev.manyplay.internal.device.Threads;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+
+/** The entry point of a worker process. It ends when its input closes, as the parent's end does. */
+public final class WorkerMain implements Channel.Peer {
+  static final byte RING = 0;
+  private static final long CLOSE_WAIT_MILLIS = 800;
+
+  /** Drivers' compilers recurse deeply. */
+  private static final long STACK_BYTES = 64L << 20;
+
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private volatile boolean orphaned;
+
+  private WorkerMain() {}
+
+  public static void main(String[] arguments) throws IOException {
+    WorkerMain main = new WorkerMain();
+    Channel channel = Channel.worker(Path.of(arguments[0]), main);
+    Thread server = new Thread(null, () -> serve(channel), "manyplay-worker", STACK_BYTES);
+    server.start();
+    try (InputStream in = new FileInputStream(FileDescriptor.in)) {
+      byte[] rings = new byte[64];
+      while (in.read(rings) >= 0) {
+        channel.wake();
+      }
+    } finally {
+      main.orphaned = true;
+      channel.wake();
+      Threads.join(server, CLOSE_WAIT_MILLIS);
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static void serve(Channel channel) {
+    try (Server server = new Server(channel)) {
+      channel.awaitTurn();
+      while (true) {
+        server.answer();
+        channel.exchange();
+      }
+    } catch (CancellationException parentIsDone) {
+      // The main thread halts.
+    } catch (RuntimeException | Error e) {
+      // The conversation broke off in mid-message; the parent reports this output.
+      System.err.println(e);
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  @Override
+  public void ring() {
+    try {
+      out.write(RING);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void checkWaiting() {
+    if (orphaned) {
+      throw new CancellationException();
+    }
+  }
+}
