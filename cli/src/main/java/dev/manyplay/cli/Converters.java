@@ -1,5 +1,7 @@
 package dev.manyplay.cli;
 
+import dev.manyplay.Sharding;
+import dev.manyplay.cli.io.Cells;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -24,6 +26,15 @@ final class Converters {
     parser.registerConverter(int.class, Converters::toInt);
     parser.registerConverter(Integer.class, Converters::toInt);
     parser.registerConverter(Duration.class, Converters::toDuration);
+    parser.registerConverter(Sharding.class, Converters::toSharding);
+  }
+
+  private static Sharding toSharding(String text) {
+    return switch (Cells.key(text)) {
+      case "balanced" -> Sharding.BALANCED;
+      case "roundrobin" -> Sharding.ROUND_ROBIN;
+      default -> throw new TypeConversionException("'" + text + "' is not balanced or round-robin");
+    };
   }
 
   static long toLong(String text) {

@@ -1,5 +1,6 @@
 package dev.manyplay.cli;
 
+import dev.manyplay.FailedRollout;
 import dev.manyplay.UnsupportedGameException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -7,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
@@ -17,7 +19,13 @@ final class Failures {
   static int report(Throwable thrown, PrintWriter err, boolean debug) {
     Throwable failure = unwrap(thrown);
     int status = Subcommand.NOT_DONE;
-    if (failure instanceof UnsupportedGameException unsupported) {
+    Optional<FailedRollout> rollout = FailedRollout.of(failure);
+    if (rollout.isPresent()) {
+      FailedRollout place = rollout.get();
+      err.printf(
+          "error: the rules failed in position %d, seed %d, rollout %d: %s%n",
+          place.key(), place.seed(), place.rollout(), failure);
+    } else if (failure instanceof UnsupportedGameException unsupported) {
       err.println("error: devices cannot run this game");
       unsupported.problems().forEach(problem -> err.print(("- " + problem).indent(2)));
       status = Subcommand.BAD_INPUT;

@@ -1,5 +1,7 @@
 package dev.manyplay.cli;
 
+import dev.manyplay.Task;
+import java.time.Duration;
 import java.util.function.LongSupplier;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -33,6 +35,14 @@ final class Progress implements AutoCloseable {
     }
   }
 
+  /** Waits for a task of {@code total} units under a bar. */
+  static <T> T await(Console console, String name, long total, Task<T> task) {
+    try (Progress ignored =
+        new Progress(console, name, total, () -> (long) (task.progress() * (double) total))) {
+      return task.join();
+    }
+  }
+
   private void paint(String task, long total, LongSupplier done) {
     try {
       Thread.sleep(DELAY_MILLIS);
@@ -42,7 +52,7 @@ final class Progress implements AutoCloseable {
               .setInitialMax(total)
               .setStyle(ProgressBarStyle.ASCII)
               .setUpdateIntervalMillis(FRAME_MILLIS)
-              .startsFrom(done.getAsLong(), java.time.Duration.ZERO)
+              .startsFrom(done.getAsLong(), Duration.ZERO)
               .continuousUpdate()
               .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH));
       if (total >= 1_000_000_000) {
