@@ -3,6 +3,7 @@ package dev.manyplay.cli;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -102,7 +103,28 @@ public final class Main {
       charset = StandardCharsets.UTF_8;
     }
     return new PrintWriter(
-        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), charset), 1 << 16),
+        new BufferedWriter(new OutputStreamWriter(new StandardStream(stream), charset), 1 << 16),
         stream == FileDescriptor.err);
+  }
+
+  /** Ends the program quietly when its reader has left, as {@code head} does. */
+  private static final class StandardStream extends FileOutputStream {
+    private static final int KILLED_BY_SIGPIPE = 141;
+
+    StandardStream(FileDescriptor stream) {
+      super(stream);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        super.write(bytes, offset, length);
+      } catch (IOException e) {
+        if ("Broken pipe".equals(e.getMessage())) {
+          System.exit(KILLED_BY_SIGPIPE);
+        }
+        throw e;
+      }
+    }
   }
 }
