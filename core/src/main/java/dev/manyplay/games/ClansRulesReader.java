@@ -38,7 +38,7 @@ final class ClansRulesReader {
     List<String> lines = decode(in.readNBytes(MAX_BYTES + 1)).lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       place = file + ", line " + (i + 1);
-      String line = lines.get(i).replaceAll("#.*|[\\h\\uFEFF]", "");
+      String line = lines.get(i).replaceAll("#.*|\\uFEFF", "").replaceAll("\\h", " ").strip();
       if (!line.isEmpty()) {
         readLine(line);
       }
@@ -83,9 +83,10 @@ final class ClansRulesReader {
   private void readLine(String line) {
     int equals = line.indexOf('=');
     require(equals > 0, "expected 'key = value', found '" + line + "'");
-    String key = line.substring(0, equals).toLowerCase(Locale.ROOT);
-    String value = line.substring(equals + 1);
+    String key = line.substring(0, equals).strip().toLowerCase(Locale.ROOT);
+    String value = line.substring(equals + 1).strip();
     if (key.equals("map")) {
+      value = value.replace(" ", "");
       require(
           value.matches("[.f^$~A-D]{1,8}"),
           "a row of the map has 1 to 8 of . f ^ $ ~ A B C D, not '" + value + "'");
