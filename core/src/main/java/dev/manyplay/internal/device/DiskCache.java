@@ -100,6 +100,15 @@ public final class DiskCache {
     }
   }
 
+  public void remove(String key) {
+    Path file = folder.resolve(key + SUFFIX);
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      skipped(file, e);
+    }
+  }
+
   /** Replaces a file so that other processes see all of it or none. */
   public static void writeAtomically(Path file, byte[] contents) throws IOException {
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong() ^ System.nanoTime());

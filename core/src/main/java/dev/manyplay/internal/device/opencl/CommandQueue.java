@@ -40,30 +40,30 @@ final class CommandQueue {
   private final Pointer stagingStart;
   private final List<Pending> pending = new ArrayList<>();
   private final Pacer pacer = new Pacer();
-  private final int[] word = new int[1];
-  private final long[] stamp = new long[1];
-  private final Pointer toWord = Pointer.to(word);
-  private final Pointer toStamp = Pointer.to(stamp);
+  private final ByteBuffer answer = Info.output(Long.BYTES);
+  private final Pointer toAnswer = Pointer.to(answer);
   private int staged;
   private long kernelNanos;
   private long transferNanos;
 
   @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
   CommandQueue(cl_context context, cl_device_id device) {
+    int[] status = new int[1];
     queue =
         Jocl.created(
-            CL.clCreateCommandQueue(context, device, CL.CL_QUEUE_PROFILING_ENABLE, word),
-            word,
+            CL.clCreateCommandQueue(context, device, CL.CL_QUEUE_PROFILING_ENABLE, status),
+            status,
             "clCreateCommandQueue");
     cl_mem memory = null;
     try {
       long flags = CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR;
-      memory = CL.clCreateBuffer(context, flags, STAGING_BYTES, null, word);
-      Jocl.check(word[0], "allocating pinned host memory");
+      memory = CL.clCreateBuffer(context, flags, STAGING_BYTES, null, status);
+      Jocl.check(status[0], "allocating pinned host memory");
       long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
       staging =
-          CL.clEnqueueMapBuffer(queue, memory, true, access, 0, STAGING_BYTES, 0, null, null, word);
-      pinned = Jocl.created(memory, word, "mapping pinned host memory");
+          CL.clEnqueueMapBuffer(
+              queue, memory, true, access, 0, STAGING_BYTES, 0, null, null, status);
+      pinned = Jocl.created(memory, status, "mapping pinned host memory");
     } catch (RuntimeException e) {
       if (memory != null) {
         CL.clReleaseMemObject(memory);
@@ -196,16 +196,16 @@ final class CommandQueue {
 
   private int status(cl_event event) {
     Jocl.check(
-        CL.clGetEventInfo(event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, 4, toWord, null),
+        CL.clGetEventInfo(event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, 4, toAnswer, null),
         "clGetEventInfo");
-    return word[0];
+    return answer.getInt(0);
   }
 
   /** Returns 0 where the driver keeps no times. */
   private long time(cl_event event, int which) {
     try {
-      return CL.clGetEventProfilingInfo(event, which, 8, toStamp, null) == CL.CL_SUCCESS
-          ? stamp[0]
+      return CL.clGetEventProfilingInfo(event, which, 8, toAnswer, null) == CL.CL_SUCCESS
+          ? answer.getLong(0)
           : 0;
     } catch (CLException e) {
       return 0;

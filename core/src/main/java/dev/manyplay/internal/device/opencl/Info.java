@@ -14,14 +14,27 @@ import org.jspecify.annotations.Nullable;
 interface Info {
   int query(int name, long size, @Nullable Pointer value, long @Nullable [] sizeNeeded);
 
+  /** JOCL loses what a driver writes to a Java array if the JVM copies it, as -Xcheck:jni does. */
+  static ByteBuffer output(int bytes) {
+    return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+  }
+
+  static byte[] contents(ByteBuffer output) {
+    byte[] bytes = new byte[output.capacity()];
+    output.get(0, bytes);
+    return bytes;
+  }
+
   default byte[] bytes(int name) {
     try {
       long[] size = new long[1];
       if (query(name, 0, null, size) != CL.CL_SUCCESS || size[0] <= 0 || size[0] > 1 << 26) {
         return new byte[0];
       }
-      byte[] value = new byte[(int) size[0]];
-      return query(name, size[0], Pointer.to(value), null) == CL.CL_SUCCESS ? value : new byte[0];
+      ByteBuffer value = output((int) size[0]);
+      return query(name, size[0], Pointer.to(value), null) == CL.CL_SUCCESS
+          ? contents(value)
+          : new byte[0];
     } catch (CLException e) {
       return new byte[0];
     }

@@ -2,17 +2,28 @@ package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.Backend;
+import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.opencl.Survey.Finding;
+import dev.manyplay.internal.device.worker.Job;
+import dev.manyplay.internal.device.worker.Workers;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Every OpenCL device of the machine, through JOCL. */
+/**
+ * Every OpenCL device of the machine, through JOCL. Discovery loads no driver into this process,
+ * and a session does so only if a probe has found that safe.
+ */
 public final class OpenClBackend implements Backend {
   public static final String NAME = "opencl";
+  private static final String TRUST = "manyplay.trustDrivers";
 
   @Override
   public String name() {
@@ -21,33 +32,85 @@ public final class OpenClBackend implements Backend {
 
   @Override
   public List<Adapter> discover(DeviceSettings settings) {
+    Map<String, Finding> findings = new HashMap<>();
+    List<OpenClDevice> devices = new ArrayList<>();
+    for (Finding finding : find(settings)) {
+      findings.put(finding.device().identity(), finding);
+      devices.add(finding.device());
+    }
     List<Adapter> adapters = new ArrayList<>();
-    for (OpenClDevice device : Roster.arrange(Platforms.loaded().devices())) {
-      DeviceFacts facts =
-          new DeviceFacts(
-              NAME + ":" + adapters.size(),
-              device.name(),
-              NAME,
-              (device.platform() + " " + device.driver()).strip(),
-              device.gpu(),
-              Tuning.lanes(device),
-              device.limits().memoryBytes(),
-              device.limits().bufferBytes(),
-              false,
-              device.reason());
-      adapters.add(
-          device.usable()
-              ? new InProcess(facts, device.identity(), settings.cacheFolder())
-              : new LeftOut(facts));
+    for (OpenClDevice device : Roster.arrange(devices)) {
+      Finding finding = findings.get(device.identity());
+      if (finding == null || !device.usable()) {
+        adapters.add(new LeftOut(facts(adapters.size(), device, false)));
+      } else {
+        boolean isolated = settings.isolate() || !finding.hazard().isEmpty();
+        DeviceFacts facts = facts(adapters.size(), device, isolated);
+        adapters.add(new OpenClAdapter(facts, finding, settings.cacheFolder()));
+      }
     }
     return adapters;
   }
 
-  private record InProcess(DeviceFacts facts, String identity, Path cacheFolder)
+  private static List<Finding> find(DeviceSettings settings) {
+    if (Boolean.getBoolean(TRUST) && !settings.isolate()) {
+      return Platforms.loaded().devices().stream()
+          .map(device -> new Finding(device, Driver.ALL, ""))
+          .toList();
+    }
+    try {
+      return Surveys.current(settings.cacheFolder()).findings();
+    } catch (DeviceException e) {
+      String reason = "the drivers could not be probed: " + e.getMessage();
+      if (e.reason() == DeviceException.Reason.UNSUPPORTED) {
+        reason +=
+            "; ship the runtime's bin/java, name a launcher with -Dmanyplay.java, or load drivers"
+                + " unprobed with -D"
+                + TRUST
+                + "=true";
+      }
+      return List.of(new Finding(OpenClDevice.absent("OpenCL", reason), Driver.ALL, ""));
+    }
+  }
+
+  private static DeviceFacts facts(int number, OpenClDevice device, boolean isolated) {
+    return new DeviceFacts(
+        NAME + ":" + number,
+        device.name(),
+        NAME,
+        device.index() < 0 ? "" : String.join(" ", device.platform(), device.driver()),
+        device.gpu(),
+        Tuning.lanes(device),
+        device.limits().memoryBytes(),
+        device.limits().bufferBytes(),
+        isolated,
+        device.reason());
+  }
+
+  private record OpenClAdapter(DeviceFacts facts, Finding finding, Path cacheFolder)
       implements Adapter {
     @Override
     public Session open() {
-      return OpenClSession.open(identity, cacheFolder);
+      Open job = new Open(finding.device().identity(), cacheFolder.toAbsolutePath().toString());
+      if (!finding.hazard().isEmpty()) {
+        System.getLogger(OpenClBackend.class.getName())
+            .log(Level.DEBUG, "{0} runs in a worker: {1}", facts.id(), finding.hazard());
+      }
+      try {
+        return facts.isolated() ? Workers.open(finding.driver().workerCommand(), job) : job.run();
+      } catch (DeviceException e) {
+        if (String.valueOf(e.getMessage()).startsWith(Platforms.GONE)) {
+          Surveys.forget(cacheFolder);
+        }
+        throw e;
+      }
+    }
+  }
+
+  private record Open(String identity, String cacheFolder) implements Job<Session> {
+    @Override
+    public Session run() {
+      return OpenClSession.open(identity, new ProgramCache(Path.of(cacheFolder)));
     }
   }
 }

@@ -15,7 +15,6 @@ import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.lang.reflect.Array;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jocl.CL;
@@ -33,20 +32,21 @@ final class OpenClSession implements Session, Commands.Shapes {
   private final cl_context context;
   private final CommandQueue queue;
   private final ProgramBuilder builder;
+  private final BuildThread buildThread = new BuildThread();
   private final Handles<LoadedKernel> kernels = new Handles<>("kernel");
   private final Handles<DeviceBuffer> buffers = new Handles<>("buffer");
   private @Nullable DeviceBuffer scratch;
   private boolean closed;
 
-  static OpenClSession open(String identity, Path cacheFolder) {
+  static OpenClSession open(String identity, ProgramCache cache) {
     try {
-      return new OpenClSession(Platforms.loaded().locate(identity), cacheFolder);
+      return new OpenClSession(Platforms.loaded().locate(identity), cache);
     } catch (CLException e) {
       throw Jocl.failure(e);
     }
   }
 
-  private OpenClSession(Platforms.Located located, Path cacheFolder) {
+  private OpenClSession(Platforms.Located located, ProgramCache cache) {
     device = located.device();
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, located.platform());
@@ -60,7 +60,7 @@ final class OpenClSession implements Session, Commands.Shapes {
       Jocl.release(() -> CL.clReleaseContext(made));
       throw e;
     }
-    builder = new ProgramBuilder(context, located, new ProgramCache(cacheFolder));
+    builder = new ProgramBuilder(context, located, cache);
   }
 
   @Override
@@ -86,7 +86,7 @@ final class OpenClSession implements Session, Commands.Shapes {
   private LoadedKernel build(Program program, OpenClTarget target) {
     OpenClSource source = OpenClEmitter.emit(program, target);
     ProgramBuilder.Built built =
-        builder.build(source.text(), source.entry(), Tuning.options(target));
+        buildThread.run(() -> builder.build(source.text(), source.entry(), Tuning.options(target)));
     if (built.largestGroup() < target.groupSize()) {
       built.release();
       return build(program, Tuning.narrowed(target, built.largestGroup()));
@@ -207,11 +207,15 @@ final class OpenClSession implements Session, Commands.Shapes {
     return kernels.get(kernel).parameters;
   }
 
+  private boolean busy() {
+    return queue.busy() || buildThread.busy();
+  }
+
   private void checkUsable() {
     if (closed) {
       throw new IllegalStateException("the session is closed");
-    } else if (queue.busy()) {
-      throw new DeviceException(Reason.LOST, "the device never finished its earlier commands");
+    } else if (busy()) {
+      throw new DeviceException(Reason.LOST, "the device never finished its earlier work");
     }
   }
 
@@ -221,7 +225,7 @@ final class OpenClSession implements Session, Commands.Shapes {
       return;
     }
     closed = true;
-    if (!queue.busy()) {
+    if (!busy()) {
       release();
       return;
     }
@@ -233,6 +237,7 @@ final class OpenClSession implements Session, Commands.Shapes {
   }
 
   private void release() {
+    buildThread.release();
     queue.release();
     kernels.removeAll().forEach(LoadedKernel::release);
     buffers.removeAll().forEach(DeviceBuffer::release);

@@ -21,6 +21,8 @@ final class Platforms {
       "no OpenCL driver is installed; install the graphics card's driver from its vendor, or PoCL"
           + " for the processor (see docs/drivers.md)";
 
+  static final String GONE = "the drivers have changed, and no longer show ";
+
   // From the extensions cl_khr_device_uuid, cl_khr_pci_bus_info and cl_*_device_attribute_query.
   private static final int UUID_KHR = 0x106A;
   private static final int PCI_BUS_INFO_KHR = 0x410F;
@@ -62,7 +64,7 @@ final class Platforms {
         return candidate;
       }
     }
-    throw new DeviceException(DeviceException.Reason.LOST, "no driver now shows " + identity);
+    throw new DeviceException(DeviceException.Reason.LOST, GONE + identity);
   }
 
   private void load() {

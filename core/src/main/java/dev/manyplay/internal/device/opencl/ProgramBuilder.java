@@ -4,6 +4,7 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.DiskCache;
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.CLException;
@@ -122,11 +123,11 @@ final class ProgramBuilder {
     if (size <= 0 || size > 1 << 28) {
       return new byte[0];
     }
-    byte[] binary = new byte[(int) size];
+    ByteBuffer binary = Info.output((int) size);
     try {
       Pointer list = Pointer.to(Pointer.to(binary));
       int status = info.query(CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, list, null);
-      return status == CL.CL_SUCCESS ? binary : new byte[0];
+      return status == CL.CL_SUCCESS ? Info.contents(binary) : new byte[0];
     } catch (CLException e) {
       return new byte[0];
     }

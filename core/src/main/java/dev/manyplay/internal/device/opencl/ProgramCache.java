@@ -13,11 +13,12 @@ final class ProgramCache {
   private static final Map<Path, byte[]> RECENT = new LinkedHashMap<>(16, 0.75f, true);
 
   private final Path folder;
-  private final DiskCache disk;
+  private final @Nullable DiskCache disk;
 
-  ProgramCache(Path cacheFolder) {
-    folder = cacheFolder.resolve("programs");
-    disk = new DiskCache(folder);
+  /** Without a folder it keeps binaries in memory only. */
+  ProgramCache(@Nullable Path cacheFolder) {
+    folder = cacheFolder == null ? Path.of("") : cacheFolder.resolve("programs");
+    disk = cacheFolder == null ? null : new DiskCache(folder);
   }
 
   byte @Nullable [] find(String key) {
@@ -27,7 +28,7 @@ final class ProgramCache {
         return binary;
       }
     }
-    byte[] binary = disk.read(key);
+    byte[] binary = disk == null ? null : disk.read(key);
     if (binary != null) {
       remember(key, binary);
     }
@@ -36,7 +37,9 @@ final class ProgramCache {
 
   void store(String key, byte[] binary) {
     remember(key, binary);
-    disk.write(key, binary);
+    if (disk != null) {
+      disk.write(key, binary);
+    }
   }
 
   private void remember(String key, byte[] binary) {

@@ -22,13 +22,15 @@ final class Server implements AutoCloseable {
   private static final Kind[] KINDS = Kind.values();
 
   private final Channel channel;
+  private final Runnable afterJob;
 
   /** The array that each place in a list of commands used last. */
   private final Map<Integer, Object> arrays = new HashMap<>();
 
   private @Nullable Session session;
 
-  Server(Channel channel) {
+  Server(Channel channel, Runnable afterJob) {
+    this.afterJob = afterJob;
     this.channel = channel;
   }
 
@@ -37,6 +39,7 @@ final class Server implements AutoCloseable {
       case ASK -> {
         byte[] job = channel.getBytes();
         byte[] result = attempt(() -> Wire.serialize(run(job)));
+        afterJob.run();
         if (result != null) {
           channel.putBytes(result);
         }

@@ -73,11 +73,6 @@ public record WorkerCommand(
     return new WorkerCommand(java, options, classPath, all);
   }
 
-  /** Returns whether workers keep their signal handlers whatever a driver does. */
-  public boolean chainsSignals() {
-    return Files.exists(signalChainer());
-  }
-
   ProcessBuilder builder(Path channel) {
     List<String> line = new ArrayList<>(List.of(java.toString()));
     line.addAll(COMMON_OPTIONS);
@@ -98,7 +93,7 @@ public record WorkerCommand(
     for (String name : HOST_OPTIONS) {
       variables.remove(name);
     }
-    if (chainsSignals()) {
+    if (Files.exists(signalChainer())) {
       preloadSignalChainer(variables);
     }
     variables.putAll(environment);
@@ -110,6 +105,7 @@ public record WorkerCommand(
     return withEnvironment(preloadVariable(), System.getenv().getOrDefault(preloadVariable(), ""));
   }
 
+  /** With the JDK's libjsig, a driver's signal handlers go behind the JVM's own. */
   private void preloadSignalChainer(Map<String, String> variables) {
     Path library = signalChainer();
     String entry = library.toString();

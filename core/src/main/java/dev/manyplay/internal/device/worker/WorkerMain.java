@@ -8,12 +8,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 
 /** The entry point of a worker process. It ends when its input closes, as the parent's end does. */
 public final class WorkerMain implements Channel.Peer {
   static final byte RING = 0;
+
+  /** Follows all that a job has printed. */
+  static final byte MARK = 1;
+
   private static final long CLOSE_WAIT_MILLIS = 800;
 
   /** Drivers' compilers recurse deeply. */
@@ -27,7 +32,7 @@ public final class WorkerMain implements Channel.Peer {
   public static void main(String[] arguments) throws IOException {
     WorkerMain main = new WorkerMain();
     Channel channel = Channel.worker(Path.of(arguments[0]), main);
-    Thread server = new Thread(null, () -> serve(channel), "manyplay-worker", STACK_BYTES);
+    Thread server = new Thread(null, () -> main.serve(channel), "manyplay-worker", STACK_BYTES);
     server.start();
     try (InputStream in = new FileInputStream(FileDescriptor.in)) {
       byte[] rings = new byte[64];
@@ -42,8 +47,8 @@ public final class WorkerMain implements Channel.Peer {
     }
   }
 
-  private static void serve(Channel channel) {
-    try (Server server = new Server(channel)) {
+  private void serve(Channel channel) {
+    try (Server server = new Server(channel, () -> print(new byte[] {MARK}))) {
       channel.awaitTurn();
       while (true) {
         server.answer();
@@ -53,15 +58,19 @@ public final class WorkerMain implements Channel.Peer {
       // The main thread halts.
     } catch (RuntimeException | Error e) {
       // The conversation broke off in mid-message; the parent reports this output.
-      System.err.println(e);
+      print(e.toString().getBytes(StandardCharsets.UTF_8));
       Runtime.getRuntime().halt(1);
     }
   }
 
   @Override
   public void ring() {
+    print(new byte[] {RING});
+  }
+
+  private void print(byte[] bytes) {
     try {
-      out.write(RING);
+      out.write(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -27,6 +27,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private final Output output = new Output();
   private @Nullable Duration limit;
   private long started;
+  private int jobs;
   private @Nullable String ended;
 
   static WorkerProcess start(WorkerCommand command) {
@@ -94,6 +95,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     if (ended != null) {
       throw new DeviceException(Reason.LOST, ended);
     }
+    jobs += request == Wire.Request.ASK ? 1 : 0;
     limit = timeLimit;
     started = timeLimit == null ? 0 : System.nanoTime();
     channel.rewind();
@@ -106,6 +108,10 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     channel.exchange();
     Wire.expectDone(channel);
     return channel;
+  }
+
+  String transcript() {
+    return output.transcript(ended == null ? jobs : 0);
   }
 
   @Override

@@ -25,12 +25,9 @@ public final class Workers {
   private Workers() {}
 
   /** Runs a job in a worker of its own, and returns its serializable result. */
-  @SuppressWarnings("unchecked") // The worker ran this very job.
   public static <T> T ask(WorkerCommand command, Job<T> job, Duration limit) {
-    byte[] request = Wire.serialize(job);
-    try (WorkerProcess worker = WorkerProcess.start(command)) {
-      worker.request(Wire.Request.ASK, limit).putBytes(request);
-      return (T) Wire.deserialize(worker.reply().getBytes());
+    try (Worker worker = new Worker(command)) {
+      return worker.ask(job, limit);
     }
   }
 

@@ -1,0 +1,133 @@
+package dev.manyplay.internal.device.opencl;
+
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.device.worker.Job;
+import dev.manyplay.internal.device.worker.Worker;
+import dev.manyplay.internal.device.worker.Workers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tries a driver in a process that has no more protection than the host, and sees what it does. */
+final class Probe {
+  /**
+   * What a driver did.
+   *
+   * @param hazard why the host must not run the driver's devices itself; empty if it may
+   * @param loadable whether the host may at least load it, as it must to reach any other driver
+   * @param settled whether the same driver would do the same tomorrow
+   */
+  record Verdict(
+      Driver driver,
+      List<OpenClDevice> devices,
+      List<String> libraries,
+      String hazard,
+      boolean loadable,
+      boolean settled) {}
+
+  /** What HotSpot prints under {@code -Xcheck:jni}. */
+  private static final Pattern TAKEN = Pattern.compile("Warning: (SIG\\w+) handler");
+
+  private final Driver driver;
+  private final Set<String> untouched;
+  private final Duration limit = Duration.ofSeconds(Long.getLong("manyplay.probeSeconds", 30));
+  private List<OpenClDevice> devices = List.of();
+  private List<String> libraries = List.of();
+  private boolean listed;
+  private boolean loadable;
+
+  private Probe(Driver driver, Set<String> untouched) {
+    this.driver = driver;
+    this.untouched = untouched;
+  }
+
+  /**
+   * Probes a driver, without running the devices whose identities are in {@code untouched}.
+   *
+   * @throws DeviceException if no worker starts or the thread is interrupted
+   */
+  static Verdict run(Driver driver, Set<String> untouched) {
+    return new Probe(driver, untouched).run();
+  }
+
+  private Verdict run() {
+    Worker worker =
+        new Worker(driver.workerCommand().unguarded().withOptions(List.of("-Xcheck:jni")));
+    try (worker) {
+      return verdict(examine(worker), true);
+    } catch (DeviceException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return listed ? verdict("it failed a trial: " + e.getMessage(), false) : afterFailedLoad(e);
+    }
+  }
+
+  /** Returns the hazard. */
+  private String examine(Worker worker) {
+    accept(worker.ask(new ProbeJobs.ListDevices(), limit));
+    String hazard = signalHazard(worker);
+    if (!hazard.isEmpty()) {
+      return hazard + " as it loads";
+    }
+    loadable = true;
+    Map<String, String> failures = new HashMap<>();
+    List<OpenClDevice> tried = new ArrayList<>();
+    for (OpenClDevice device : devices) {
+      String failure = "";
+      if (device.usable() && !untouched.contains(device.identity())) {
+        // Twins would only repeat the trial.
+        Job<String> trial = new ProbeJobs.TryDevice(device.identity());
+        failure =
+            failures.computeIfAbsent(
+                device.platform() + device.name(), kind -> worker.ask(trial, limit));
+      }
+      tried.add(failure.isEmpty() ? device : device.leftOut(failure));
+    }
+    devices = tried;
+    hazard = signalHazard(worker);
+    return hazard.isEmpty() ? "" : hazard + " when it builds or runs a kernel";
+  }
+
+  private String signalHazard(Worker worker) {
+    Matcher taken = TAKEN.matcher(worker.transcript());
+    if (taken.find()) {
+      return "it replaces the JVM's " + taken.group(1) + " handler";
+    }
+    int caught = worker.ask(new ProbeJobs.RaiseSignals(0, null), limit);
+    return caught == 2 * ProbeJobs.RaiseSignals.ROUNDS ? "" : "it swallows the JVM's signals";
+  }
+
+  /** A driver that kills an unguarded JVM may still work in a guarded one. */
+  private Verdict afterFailedLoad(DeviceException failure) {
+    String hazard = "the driver " + (driver.library() + " fails as it loads: ").stripLeading();
+    if (failure.reason() != Reason.HUNG) {
+      try {
+        accept(Workers.ask(driver.workerCommand(), new ProbeJobs.ListDevices(), limit));
+        return verdict(hazard + failure.getMessage(), false);
+      } catch (DeviceException again) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw again;
+        }
+      }
+    }
+    devices = List.of(OpenClDevice.absent(driver.name(), hazard + failure.getMessage()));
+    return verdict(hazard + failure.getMessage(), false);
+  }
+
+  private void accept(ProbeJobs.Listing listing) {
+    devices = listing.devices();
+    libraries = listing.libraries();
+    listed = true;
+  }
+
+  private Verdict verdict(String hazard, boolean settled) {
+    return new Verdict(driver, devices, libraries, hazard, loadable, settled);
+  }
+}

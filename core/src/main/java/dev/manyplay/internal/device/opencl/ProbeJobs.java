@@ -1,0 +1,162 @@
+package dev.manyplay.internal.device.opencl;
+
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.worker.Job;
+import dev.manyplay.internal.ir.Block;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Memory;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.ir.Statement;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** What a probe does in its worker process. */
+final class ProbeJobs {
+  private ProbeJobs() {}
+
+  /** The devices, and the libraries that came into the process with them. */
+  record Listing(List<OpenClDevice> devices, List<String> libraries) implements Serializable {}
+
+  /** Loads the drivers. */
+  record ListDevices() implements Job<Listing> {
+    @Override
+    public Listing run() {
+      Set<String> before = mappedLibraries();
+      List<OpenClDevice> devices = Platforms.loaded().devices();
+      Set<String> added = mappedLibraries();
+      added.removeAll(before);
+      awaitSignalCheck();
+      return new Listing(devices, List.copyOf(added));
+    }
+  }
+
+  /** Builds and runs a kernel. Returns why the device cannot do so, or nothing. */
+  record TryDevice(String identity) implements Job<String> {
+    private static final int LANES = 100;
+
+    @Override
+    public String run() {
+      // A new constant keeps the driver's own cache from sparing it the compiler.
+      int nonce = (int) System.nanoTime();
+      int[] out = new int[LANES];
+      try (Session session = OpenClSession.open(identity, new ProgramCache(null))) {
+        int kernel = session.load(new AddToLane(nonce));
+        int buffer = session.allocate(Kind.INT, LANES);
+        session.execute(
+            List.of(
+                new Command.Launch(kernel, LANES, List.of(buffer)),
+                new Command.Read(buffer, 0, out, 0, LANES)));
+      } catch (DeviceException e) {
+        if (e.reason() != DeviceException.Reason.BUILD_FAILED) {
+          throw e;
+        }
+        return "the driver cannot build a trivial kernel: " + e.getMessage();
+      } finally {
+        awaitSignalCheck();
+      }
+      for (int lane = 0; lane < LANES; lane++) {
+        if (out[lane] != lane + nonce) {
+          return "the device gives wrong answers for a trivial kernel";
+        }
+      }
+      return "";
+    }
+  }
+
+  /** Runs Java that the JVM serves with signals. Returns the number of exceptions caught. */
+  record RaiseSignals(int zero, int @Nullable [] absent) implements Job<Integer> {
+    static final int ROUNDS = 20;
+
+    @Override
+    @SuppressWarnings("NullAway") // The fault is the experiment.
+    public Integer run() {
+      int caught = 0;
+      for (int round = 0; round < ROUNDS; round++) {
+        try {
+          caught -= absent.length;
+        } catch (NullPointerException expected) {
+          caught++;
+        }
+        try {
+          caught -= round / zero;
+        } catch (ArithmeticException expected) {
+          caught++;
+        }
+      }
+      return caught;
+    }
+  }
+
+  /** Under {@code -Xcheck:jni} the JVM looks at its signal handlers every 10 ms. */
+  private static void awaitSignalCheck() {
+    for (int i = 0; i < 8; i++) {
+      long until = System.nanoTime() + 10_000_000;
+      while (until - System.nanoTime() > 0) {
+        LockSupport.parkNanos(until - System.nanoTime());
+      }
+    }
+  }
+
+  private static Set<String> mappedLibraries() {
+    Set<String> libraries = new TreeSet<>();
+    try {
+      String maps =
+          new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
+      for (String line : maps.lines().toList()) {
+        if (line.contains(".so") && line.contains("/") && !line.contains("JOCL")) {
+          libraries.add(line.substring(line.indexOf('/')));
+        }
+      }
+    } catch (IOException notLinux) {
+      // Other systems' drivers are recognised by the folders in Fingerprint.
+    }
+    return libraries;
+  }
+
+  private static final class AddToLane implements KernelImage {
+    private final int addend;
+
+    AddToLane(int addend) {
+      this.addend = addend;
+    }
+
+    @Override
+    public Program program() {
+      Variable lane = new Variable(0, Kind.INT);
+      Variable sum = new Variable(1, Kind.INT);
+      Memory out = new Memory("sums", Memory.Space.BUFFER, Kind.INT, 0, 0);
+      List<Statement> body =
+          List.of(
+              new Statement.Assign(sum, Op.ADD, List.of(lane, Constant.of(addend))),
+              new Statement.Store(out, lane, sum));
+      return new Program(
+          "probe",
+          lane,
+          List.of(new Program.Buffer(out, new Variable(2, Kind.INT), true)),
+          List.of(),
+          Map.of(),
+          List.of(new Block(body, new Block.Return())),
+          -1);
+    }
+
+    @Override
+    public Runner newRunner() {
+      throw new UnsupportedOperationException("the probe's kernel runs on devices only");
+    }
+  }
+}
