@@ -24,6 +24,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <asm.version>9.11.1</asm.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*sources/.*</errorprone.flags>
   </properties>
@@ -125,6 +126,27 @@
   </build>
 
   <profiles>
+    <!-- With signal chaining, tests can load drivers in process, which is quicker than workers. -->
+    <profile>
+      <id>chained-signals</id>
+      <activation>
+        <file>
+          <exists>${java.home}/lib/libjsig.so</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>lint</id>

@@ -50,23 +50,8 @@ public final class Othello implements Game {
 
   @Override
   public int pickMove(Playout playout) {
-    int square = nthSquare(legal, playout.nextInt(Math.max(Long.bitCount(legal), 1)));
+    int square = Bits.nth(legal, playout.nextInt(Math.max(Long.bitCount(legal), 1)));
     return legal == 0 ? PASS : square;
-  }
-
-  private static int nthSquare(long squares, int n) {
-    int lower = Integer.bitCount((int) squares);
-    int square = n < lower ? 0 : 32;
-    int rest = n < lower ? n : n - lower;
-    int half = (int) (squares >>> square);
-    for (int width = 16; width > 0; width >>= 1) {
-      int skipped = Integer.bitCount(half & ((1 << width) - 1));
-      int shift = rest < skipped ? 0 : width;
-      rest = rest < skipped ? rest : rest - skipped;
-      half >>>= shift;
-      square += shift;
-    }
-    return square;
   }
 
   @Override

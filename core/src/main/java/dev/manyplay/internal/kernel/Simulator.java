@@ -3,6 +3,7 @@ package dev.manyplay.internal.kernel;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
+import dev.manyplay.internal.state.StateLayout;
 import java.lang.reflect.Constructor;
 
 /**
@@ -42,8 +43,13 @@ public final class Simulator {
 
   /** Plays on {@code game} itself; pass a copy to keep the original. */
   public Simulator(Game game) {
+    this(game, StateLayout.of(game));
+  }
+
+  /** Takes the layout too, which may be a salvaged one. */
+  public Simulator(Game game, StateLayout layout) {
     GameTraits traits = GameTraits.of(game);
-    this.slot = new StateSlot<>(game);
+    this.slot = new StateSlot<>(game, layout);
     this.game = game;
     maxPlayers = traits.players();
     maxPlies = traits.maxPlies();

@@ -16,8 +16,12 @@ public class StateSlot<T> {
 
   /** Wraps {@code state} itself, which {@link #load} overwrites. */
   public StateSlot(T state) {
+    this(state, StateLayout.of(state));
+  }
+
+  StateSlot(T state, StateLayout layout) {
     this.state = state;
-    this.layout = StateLayout.of(state);
+    this.layout = layout;
     this.words = layout.words();
   }
 

@@ -1,6 +1,5 @@
 package dev.manyplay.internal.state;
 
-import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.state.Group.Column;
 import java.lang.reflect.Array;
@@ -30,8 +29,12 @@ final class LayoutBuilder {
   private long words;
   private long bytes;
 
-  static StateLayout build(Object root) {
-    return new LayoutBuilder().layOut(root);
+  /** Leaves out each field that has a problem, and adds the problem to the list. */
+  static StateLayout build(Object root, List<String> problems) {
+    LayoutBuilder builder = new LayoutBuilder();
+    StateLayout layout = builder.layOut(root);
+    problems.addAll(builder.problems);
+    return layout;
   }
 
   private StateLayout layOut(Object root) {
@@ -50,9 +53,6 @@ final class LayoutBuilder {
               + " bytes, and the limit is "
               + MAX_BYTES
               + " (64 KiB); use narrower types, or mark data that never changes @Shared");
-    }
-    if (!problems.isEmpty()) {
-      throw new UnsupportedGameException(List.copyOf(problems));
     }
     return new StateLayout(nodes, groups, shared, (int) words, (int) bytes);
   }

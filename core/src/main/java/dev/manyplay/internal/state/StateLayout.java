@@ -1,8 +1,10 @@
 package dev.manyplay.internal.state;
 
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.Group.Column;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -58,16 +60,28 @@ public final class StateLayout {
   /**
    * Returns the layout of an instance.
    *
-   * @throws dev.manyplay.UnsupportedGameException if its fields do not make a state
+   * @throws UnsupportedGameException if its fields do not make a state
    */
   public static StateLayout of(Object state) {
     AtomicReference<@Nullable StateLayout> latest = LATEST.get(state.getClass());
     StateLayout layout = latest.get();
     if (layout == null || !layout.fits(state)) {
-      layout = LayoutBuilder.build(state);
+      List<String> problems = new ArrayList<>();
+      layout = salvage(state, problems);
+      if (!problems.isEmpty()) {
+        throw new UnsupportedGameException(problems);
+      }
       latest.set(layout);
     }
     return layout;
+  }
+
+  /**
+   * Returns the layout of those fields that can be state, and lists what is wrong with the rest. It
+   * serves only to go on and find the problems in the code too.
+   */
+  public static StateLayout salvage(Object state, List<String> problems) {
+    return LayoutBuilder.build(state, problems);
   }
 
   /** Returns the length of a packed state. */

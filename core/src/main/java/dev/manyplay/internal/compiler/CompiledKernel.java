@@ -1,0 +1,87 @@
+package dev.manyplay.internal.compiler;
+
+import dev.manyplay.internal.compiler.lower.Lowering;
+import dev.manyplay.internal.compiler.lower.StaticData;
+import dev.manyplay.internal.compiler.reference.ReferenceKernel;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.state.GraphCopier;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Kernel} method, specialised to its workspaces, for devices and the JVM. Thread-safe. */
+public final class CompiledKernel implements KernelImage {
+  private final Method method;
+  private final List<Object> workspaces;
+  private final StaticData statics;
+  private final Program program;
+  private final List<Class<?>> classes;
+  private @Nullable ReferenceKernel reference;
+
+  private CompiledKernel(Method method, List<Object> originals) {
+    GraphCopier copier = GraphCopier.deep();
+    this.method = method;
+    this.workspaces = originals.stream().map(copier::copy).toList();
+    this.statics = new StaticData(copier);
+    Lowering lowering = new Lowering(method, workspaces, statics);
+    this.program = lowering.program();
+    this.classes = lowering.classes();
+  }
+
+  /**
+   * Compiles a kernel from a snapshot of its workspaces and of the static data that it reads.
+   *
+   * @throws dev.manyplay.UnsupportedGameException with all that devices cannot run
+   */
+  public static CompiledKernel compile(Class<?> owner, String name, Object... workspaces) {
+    Method method =
+        Arrays.stream(owner.getDeclaredMethods())
+            .filter(each -> each.getName().equals(name) && each.isAnnotationPresent(Kernel.class))
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalArgumentException(owner.getName() + " has no @Kernel " + name));
+    checkSignature(method, workspaces);
+    return new CompiledKernel(method, List.of(workspaces));
+  }
+
+  private static void checkSignature(Method method, Object[] workspaces) {
+    List<Class<?>> types = List.of(method.getParameterTypes());
+    if (!Modifier.isStatic(method.getModifiers())
+        || Modifier.isPrivate(method.getModifiers())
+        || method.getReturnType() != void.class
+        || types.indexOf(int.class) != 0) {
+      throw new IllegalArgumentException(
+          method + " must be static, void and not private, and take the lane first");
+    }
+    List<Class<?>> wanted = types.stream().skip(1).filter(t -> !Lowering.isBuffer(t)).toList();
+    boolean fits = wanted.size() == workspaces.length;
+    for (int i = 0; fits && i < workspaces.length; i++) {
+      fits = wanted.get(i).isInstance(workspaces[i]);
+    }
+    if (!fits) {
+      throw new IllegalArgumentException(method + " needs one workspace for each of " + wanted);
+    }
+  }
+
+  /** Returns whether the static tables that the kernel read still hold the same contents. */
+  public boolean isCurrent() {
+    return statics.isCurrent();
+  }
+
+  @Override
+  public Program program() {
+    return program;
+  }
+
+  @Override
+  public synchronized Runner newRunner() {
+    if (reference == null) {
+      reference = new ReferenceKernel(method, workspaces, classes, statics);
+    }
+    return reference.newRunner();
+  }
+}

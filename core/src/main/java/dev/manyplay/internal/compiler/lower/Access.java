@@ -1,0 +1,225 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.internal.compiler.lower.Region.Origin;
+import dev.manyplay.internal.compiler.lower.Value.Primitive;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.state.Fields;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes through references, with Java's checks. A null result means that there is no
+ * value: the path has died, or the access was refused.
+ */
+final class Access {
+  private static final Constant ZERO = Constant.of(0);
+
+  private final Pass pass;
+
+  Access(Pass pass) {
+    this.pass = pass;
+  }
+
+  /** Checks for null, then runs an action for each key that the target's region may have. */
+  <K> @Nullable Value dispatch(
+      Reference reference,
+      Function<Region, K> keyOf,
+      BiFunction<K, Reference, @Nullable Value> action) {
+    Code code = pass.code;
+    if (reference.refused()) {
+      return null;
+    }
+    if (reference.nullable()) {
+      code.check(code.op(Op.NE, reference.operand(), ZERO));
+    }
+    Map<K, List<Region>> cases = new LinkedHashMap<>();
+    for (Region region : reference.regions()) {
+      cases.computeIfAbsent(keyOf.apply(region), key -> new ArrayList<>()).add(region);
+    }
+    Join join = new Join();
+    int left = cases.size();
+    for (Map.Entry<K, List<Region>> each : cases.entrySet()) {
+      Reference narrowed = Reference.of(reference.operand(), each.getValue(), false);
+      if (cases.size() == 1) {
+        return action.apply(each.getKey(), narrowed);
+      }
+      Code.Draft rest = --left == 0 ? null : code.branch(isIn(reference, each.getValue()));
+      Value result = code.isDead() ? null : action.apply(each.getKey(), narrowed);
+      join.arrive(code, new @Nullable Value[] {result});
+      code.moveTo(rest);
+    }
+    return join.closeOnValue(code);
+  }
+
+  /** Runs an action on the region that a reference points into and its place among the members. */
+  @Nullable Value onMember(
+      Reference reference, BiFunction<Region, Operand, @Nullable Value> action) {
+    return dispatch(
+        reference,
+        region -> region,
+        (region, narrowed) -> {
+          if (region.size == 1) {
+            return action.apply(region, ZERO);
+          }
+          // A faulted lane may hold any id.
+          Operand member = offset(narrowed, region);
+          Operand valid = pass.code.op(Op.UNSIGNED_LT, member, Constant.of(region.size));
+          return action.apply(region, pass.code.op(Op.SELECT, valid, member, ZERO));
+        });
+  }
+
+  private Operand offset(Reference reference, Region region) {
+    return pass.code.op(Op.SUB, reference.operand(), Constant.of(region.firstId));
+  }
+
+  private Operand isIn(Reference reference, List<Region> regions) {
+    if (regions.size() == reference.regions().size()) {
+      return reference.nullable() ? pass.code.op(Op.NE, reference.operand(), ZERO) : Constant.of(1);
+    }
+    Operand found = ZERO;
+    for (Region region : regions) {
+      Operand here =
+          pass.code.op(Op.UNSIGNED_LT, offset(reference, region), Constant.of(region.size));
+      found = pass.code.op(Op.OR, found, here);
+    }
+    return found;
+  }
+
+  Operand isInstance(Reference reference, Class<?> type) {
+    return isIn(
+        reference,
+        reference.regions().stream().filter(region -> type.isAssignableFrom(region.type)).toList());
+  }
+
+  /** Checks that a reference is null or of a type, and returns it without the other regions. */
+  Reference cast(Reference reference, Class<?> type) {
+    List<Region> fitting =
+        reference.regions().stream().filter(region -> type.isAssignableFrom(region.type)).toList();
+    if (fitting.size() == reference.regions().size()) {
+      return reference;
+    }
+    Operand isNull = pass.code.op(Op.EQ, reference.operand(), ZERO);
+    pass.code.check(pass.code.op(Op.OR, isNull, isIn(reference, fitting)));
+    return Reference.of(reference.operand(), fitting, reference.nullable());
+  }
+
+  @Nullable Value getStatic(Field field) {
+    String path = field.getDeclaringClass().getSimpleName() + "." + field.getName();
+    if (Fields.isPlatform(field.getDeclaringClass())) {
+      if (field.getName().equals("$assertionsDisabled")) {
+        return new Primitive(Constant.of(1));
+      }
+      pass.refuse("uses " + path + ", which exists on the host only", "remove it from the rules");
+      return null;
+    }
+    if (!Fields.isFinal(field)) {
+      refuseMutableStatic(field);
+      return null;
+    }
+    Object value = pass.statics.read(field, null);
+    return field.getType().isPrimitive()
+        ? new Primitive(Constant.unbox(Objects.requireNonNull(value)))
+        : pass.heap.locate(value, Origin.CONSTANT, path);
+  }
+
+  void refuseMutableStatic(Field field) {
+    pass.refuse(
+        "uses the mutable static field " + field.getName(),
+        "make it static final if it is a constant, or an instance field if it is state");
+  }
+
+  @Nullable Value getField(Reference owner, Field field) {
+    if (!isOnDevices(field)) {
+      return null;
+    }
+    return onMember(
+        owner, (region, member) -> pass.heap.field(region, field).load(pass.code, member));
+  }
+
+  void putField(Reference owner, Field field, Value value) {
+    if (isOnDevices(field)) {
+      onMember(
+          owner, (region, member) -> store(region, pass.heap.field(region, field), member, value));
+    }
+  }
+
+  private boolean isOnDevices(Field field) {
+    if (Fields.isTransient(field)) {
+      pass.refuse(
+          "uses the transient field " + field.getName() + ", which stays on the host",
+          "remove transient to make it state, or use it in toString and moveName only");
+      return false;
+    }
+    if (Fields.isPlatform(field.getDeclaringClass())) {
+      pass.refuse(
+          "uses a field of " + field.getDeclaringClass().getName(), "use a class of your own");
+      return false;
+    }
+    return true;
+  }
+
+  @Nullable Value length(Reference array) {
+    return onMember(array, (region, member) -> new Primitive(length(region, member)));
+  }
+
+  private Operand length(Region region, Operand member) {
+    pass.heap.elements(region);
+    return region.bufferLength != null
+        ? region.bufferLength
+        : Objects.requireNonNull(region.lengths).load(pass.code, member).operand();
+  }
+
+  /** Checks an index and returns its place in the region's elements, clamped for a faulted lane. */
+  Operand element(Region region, Operand member, Operand index) {
+    Code code = pass.code;
+    Operand valid = code.op(Op.UNSIGNED_LT, index, length(region, member));
+    code.check(valid);
+    Operand start = region.starts == null ? ZERO : region.starts.load(code, member).operand();
+    return code.op(Op.ADD, start, code.op(Op.SELECT, valid, index, ZERO));
+  }
+
+  @Nullable Value loadElement(Reference array, Operand index) {
+    return onMember(
+        array,
+        (region, member) ->
+            pass.heap.elements(region).load(pass.code, element(region, member, index)));
+  }
+
+  void storeElement(Reference array, Operand index, Value value) {
+    onMember(
+        array,
+        (region, member) -> {
+          Operand at = element(region, member, index);
+          Value checked =
+              value instanceof Reference reference
+                  ? cast(reference, region.type.getComponentType())
+                  : value;
+          return store(region, pass.heap.elements(region), at, checked);
+        });
+  }
+
+  private @Nullable Value store(Region region, Column column, Operand index, Value value) {
+    if (column instanceof Column.Mutable mutable) {
+      mutable.store(pass.code, index, value);
+    } else if (region.origin == Origin.CONSTANT) {
+      pass.refuse(
+          "writes to " + region.path + ", but shared and static data is read-only",
+          "keep what changes in an ordinary field");
+    } else {
+      pass.refuse(
+          "replaces an object in " + region.path + ", but the objects of a state are fixed",
+          "copy the fields over, or keep indexes in an int array");
+    }
+    return null;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.Members;
+import dev.manyplay.internal.compiler.bytecode.MethodBody;
+import dev.manyplay.internal.compiler.lower.Region.Origin;
+import dev.manyplay.internal.compiler.lower.Value.Primitive;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.kernel.Atomics;
+import dev.manyplay.internal.kernel.StateSlot;
+import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.Instances;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** Finds what a call runs and inlines it. A null result is void, refused or never reached. */
+final class Calls {
+  private static final int MAX_STATEMENTS = 500_000;
+
+  private final Pass pass;
+  private final JdkMethods jdk;
+
+  Calls(Pass pass) {
+    this.pass = pass;
+    this.jdk = new JdkMethods(pass);
+  }
+
+  @Nullable Value invoke(MethodInsnNode call, List<Value> arguments) {
+    Class<?> owner = pass.call.method.owner().resolve(call.owner);
+    if (owner.isArray() && call.name.equals("clone")) {
+      return jdk.cloneArray((Reference) arguments.get(0), owner);
+    }
+    boolean exact =
+        call.getOpcode() == Opcodes.INVOKESTATIC || call.getOpcode() == Opcodes.INVOKESPECIAL;
+    if (exact && Fields.isPlatform(owner)) {
+      return run(owner, call, arguments);
+    }
+    if (!exact && pass.isStandIn(arguments.get(0))) {
+      return null;
+    }
+    Class<?> declarer =
+        Members.declarer(owner.isArray() ? Object.class : owner, call.name, call.desc);
+    if (exact) {
+      return run(declarer, call, arguments);
+    }
+    return pass.access.dispatch(
+        (Reference) arguments.get(0),
+        region -> implementer(region.type, declarer, call),
+        (implementer, receiver) -> {
+          List<Value> narrowed = new ArrayList<>(arguments);
+          narrowed.set(0, receiver);
+          return run(implementer, call, narrowed);
+        });
+  }
+
+  private static Class<?> implementer(Class<?> receiver, Class<?> declarer, MethodInsnNode call) {
+    if (receiver.isArray()) {
+      return Object.class;
+    }
+    return receiver.isHidden()
+        ? receiver
+        : Members.implementer(receiver, declarer, call.name, call.desc);
+  }
+
+  private @Nullable Value run(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
+    if (owner.isHidden()) {
+      pass.refuse("calls a lambda", Advice.LAMBDAS);
+      return null;
+    } else if (Fields.isPlatform(owner)) {
+      return jdk.call(owner, call.name, call.desc, arguments);
+    } else if (owner == Atomics.class) {
+      return atomic(Op.valueOf(call.name.toUpperCase(Locale.ROOT)), arguments);
+    } else if (owner == StateSlot.class && call.desc.equals("([II)V")) {
+      new StateTransfer(pass, call.name.equals("load")).run(arguments);
+      return null;
+    }
+    MethodBody method = ClassFile.of(owner).body(call.name, call.desc);
+    return method.isFolded()
+        ? fold(method, (Reference) arguments.get(0))
+        : inline(method, arguments);
+  }
+
+  @Nullable Value inline(MethodBody method, List<Value> arguments) {
+    Call caller = pass.call;
+    if (pass.code.isDead()) {
+      return null;
+    } else if (method.isNative()) {
+      pass.refuse("calls " + method.name() + ", which has no Java body", "write it in Java");
+      return null;
+    } else if (caller.isWithin(method)) {
+      pass.refuse(
+          "calls " + method.name() + " by recursion",
+          "write a loop, with an array of fixed length as its stack");
+      return null;
+    } else if (pass.code.size() > MAX_STATEMENTS) {
+      throw new UnsupportedGameException(
+          List.of(
+              caller.place()
+                  + ": with every call inlined, the code passes the limit of "
+                  + MAX_STATEMENTS
+                  + " operations; call large methods from fewer places, such as one loop"));
+    }
+    pass.call = caller.callee(method);
+    Value result = new MethodWalk(pass).run(arguments);
+    pass.call = caller;
+    pass.atLine(caller.line);
+    return result;
+  }
+
+  private @Nullable Value atomic(Op op, List<Value> arguments) {
+    return pass.access.onMember(
+        (Reference) arguments.get(0),
+        (region, member) -> {
+          if (region.origin != Origin.BUFFER) {
+            pass.refuse("updates an array that is not a buffer atomically", "pass a buffer");
+            return null;
+          }
+          Operand index = pass.access.element(region, member, arguments.get(1).operand());
+          Column.Mutable column = (Column.Mutable) pass.heap.elements(region);
+          return new Primitive(column.update(pass.code, op, index, arguments.get(2).operand()));
+        });
+  }
+
+  private @Nullable Value fold(MethodBody body, Reference argument) {
+    Method method =
+        Arrays.stream(body.owner().type().getMethods())
+            .filter(each -> each.getName().equals(body.name()))
+            .findFirst()
+            .orElseThrow();
+    return pass.access.onMember(
+        argument,
+        (region, member) -> {
+          Object sample =
+              region.members.isEmpty() ? Instances.blank(region.type) : region.members.get(0);
+          try {
+            return new Primitive(Constant.unbox(method.invoke(null, sample)));
+          } catch (ReflectiveOperationException e) {
+            pass.refuse("cannot work out " + body.name(), String.valueOf(e.getCause()));
+            return null;
+          }
+        });
+  }
+
+  @Nullable Value invokeDynamic(InvokeDynamicInsnNode call, List<Value> arguments) {
+    String factory = call.bsm.getOwner();
+    if (call.bsm.getName().equals("typeSwitch")
+        && Arrays.stream(call.bsmArgs).allMatch(label -> label instanceof Type)) {
+      return typeSwitch(call.bsmArgs, (Reference) arguments.get(0), arguments.get(1).operand());
+    } else if (factory.endsWith("StringConcatFactory")) {
+      pass.refuse("builds a string", Advice.STRINGS);
+    } else if (factory.endsWith("LambdaMetafactory")) {
+      pass.refuse("makes a lambda or method reference", Advice.LAMBDAS);
+    } else if (factory.endsWith("ObjectMethods")) {
+      pass.refuse("uses a record's generated " + call.name, "work on its components");
+    } else {
+      pass.refuse("uses the dynamic call " + call.name, "write it with if and a plain switch");
+    }
+    return null;
+  }
+
+  /** Returns the first matching label from {@code restart} on, or -1 for null. */
+  private Value typeSwitch(Object[] labels, Reference target, Operand restart) {
+    Code code = pass.code;
+    Operand chosen = Constant.of(labels.length);
+    for (int i = labels.length - 1; i >= 0; i--) {
+      Class<?> type = pass.call.method.owner().resolve(((Type) labels[i]).getInternalName());
+      Operand reached = code.op(Op.LE, restart, Constant.of(i));
+      Operand matches = code.op(Op.AND, reached, pass.access.isInstance(target, type));
+      chosen = code.op(Op.SELECT, matches, Constant.of(i), chosen);
+    }
+    Operand present = pass.access.isInstance(target, Object.class);
+    return new Primitive(code.op(Op.SELECT, present, chosen, Constant.of(-1)));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.internal.compiler.lower.Value.Primitive;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Memory;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.Statement;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One field of all members of a region, or all their elements. References are stored as ids. */
+sealed interface Column {
+  /** Reads at an index that is in bounds. */
+  Value load(Code code, Operand index);
+
+  /**
+   * Read-only values, known when compiling.
+   *
+   * @param references for a column of references, what each element is
+   */
+  record Fixed(Table values, @Nullable List<Reference> references, Targets targets)
+      implements Column {
+    static Fixed ofPrimitives(String name, Object values) {
+      return new Fixed(new Table(name, values), null, new Targets());
+    }
+
+    static Fixed ofReferences(String name, List<Reference> references) {
+      Targets targets = new Targets();
+      Object ids = new int[references.size()];
+      for (int i = 0; i < references.size(); i++) {
+        targets.absorb(references.get(i));
+        Array.setInt(ids, i, (int) ((Constant) references.get(i).operand()).bits());
+      }
+      return new Fixed(new Table(name, ids), references, targets);
+    }
+
+    @Override
+    public Value load(Code code, Operand index) {
+      if (references == null) {
+        return new Primitive(values.load(code, index));
+      }
+      return index instanceof Constant constant
+          ? references.get((int) constant.bits())
+          : targets.reference(values.load(code, index));
+    }
+  }
+
+  /**
+   * Storage that a lane may write. It remembers all that was stored: the targets of references, and
+   * for a primitive that is watched, its one value until a second one shows up.
+   */
+  final class Mutable implements Column {
+    final Kind kind;
+    final @Nullable Targets targets;
+    private final @Nullable Variable variable;
+    private final @Nullable Memory memory;
+    private boolean watched;
+    private @Nullable Constant only;
+    private boolean stored;
+    private boolean loaded;
+
+    Mutable(Kind kind, boolean references, boolean watched, Variable variable) {
+      this.kind = kind;
+      this.targets = references ? new Targets() : null;
+      this.watched = watched;
+      this.variable = variable;
+      this.memory = null;
+    }
+
+    Mutable(boolean references, Memory memory) {
+      this.kind = memory.kind();
+      this.targets = references ? new Targets() : null;
+      this.variable = null;
+      this.memory = memory;
+    }
+
+    Value zero() {
+      return targets == null ? new Primitive(new Constant(kind.widened(), 0)) : Reference.NULL;
+    }
+
+    /** Notes a value that the column may hold, and returns whether earlier loads were too sure. */
+    boolean admit(Value value) {
+      boolean widened = false;
+      if (targets != null) {
+        widened = targets.absorb((Reference) value);
+      } else if (watched && !stored && value.operand() instanceof Constant constant) {
+        only = constant;
+      } else if (watched && !value.operand().equals(only)) {
+        watched = false;
+        widened = true;
+      }
+      stored = true;
+      return widened && loaded;
+    }
+
+    @Override
+    public Value load(Code code, Operand index) {
+      if (!stored) {
+        admit(zero());
+      }
+      loaded = true;
+      if (watched && only != null) {
+        return new Primitive(only);
+      }
+      Operand value =
+          memory == null ? code.read(Objects.requireNonNull(variable)) : code.load(memory, index);
+      return targets == null ? new Primitive(value) : targets.reference(value);
+    }
+
+    void store(Code code, Operand index, Value value) {
+      if (admit(value)) {
+        code.requestAnotherPass();
+      }
+      write(code, index, value.operand());
+    }
+
+    /** Stores without noting the value. */
+    void write(Code code, Operand index, Operand value) {
+      if (memory == null) {
+        code.write(Objects.requireNonNull(variable), value);
+      } else {
+        code.add(new Statement.Store(memory, index, value));
+      }
+    }
+
+    Operand update(Code code, Op op, Operand index, Operand value) {
+      Variable old = code.variable(Kind.INT);
+      code.add(new Statement.Atomic(old, op, Objects.requireNonNull(memory), index, value));
+      return old;
+    }
+  }
+}

@@ -1,0 +1,257 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.internal.compiler.lower.Region.Origin;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Memory;
+import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.kernel.StateSlot;
+import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.Group;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts the objects that a kernel reaches into regions, and gives each its columns on first use.
+ */
+final class Heap {
+  private final Names names;
+  private final StaticData statics;
+  private final Map<Object, Reference> located = new IdentityHashMap<>();
+  private final List<Region> regions = new ArrayList<>();
+  private int nextId = 1;
+
+  Heap(Names names, StaticData statics, List<Object> workspaces) {
+    this.names = names;
+    this.statics = statics;
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    workspaces.forEach(workspace -> findStates(workspace, seen));
+  }
+
+  /** States come first, because a workspace may also reach them by a way that avoids the slot. */
+  private void findStates(@Nullable Object object, Set<Object> seen) {
+    if (object == null || object instanceof Enum || !seen.add(object)) {
+      return;
+    }
+    if (object instanceof StateSlot<?> slot) {
+      add(Origin.WORKSPACE, "slot", List.of(slot));
+      Object[] nodes = slot.layout().nodes(slot.state);
+      for (Group group : slot.layout().groups()) {
+        add(Origin.STATE, group.path(), group.nodes().stream().map(node -> nodes[node]).toList());
+      }
+    } else if (object instanceof Object[] elements) {
+      Arrays.stream(elements).forEach(element -> findStates(element, seen));
+    } else if (!object.getClass().isArray()) {
+      for (Field field : Fields.of(object.getClass())) {
+        if (Fields.isFinal(field) && !Fields.isShared(field) && !Fields.isTransient(field)) {
+          findStates(Fields.get(field, object), seen);
+        }
+      }
+    }
+  }
+
+  List<Region> regions() {
+    return regions;
+  }
+
+  private Region add(Origin origin, Class<?> type, String path, int size, List<Object> members) {
+    Region region = new Region(origin, type, path, nextId, size, members);
+    nextId += size;
+    regions.add(region);
+    return region;
+  }
+
+  private void add(Origin origin, String path, List<Object> members) {
+    Region region = add(origin, members.get(0).getClass(), path, members.size(), members);
+    for (int i = 0; i < members.size(); i++) {
+      located.put(members.get(i), Reference.to(region, i));
+    }
+  }
+
+  Reference locate(@Nullable Object object, Origin origin, String path) {
+    return locateAll(Collections.singletonList(object), origin, path).get(0);
+  }
+
+  /** Finds objects, making one region for each class of those that are new. */
+  private List<Reference> locateAll(List<@Nullable Object> objects, Origin origin, String path) {
+    Map<Class<?>, List<Object>> fresh = new LinkedHashMap<>();
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Object object : objects) {
+      if (object instanceof Enum<?> constant && !located.containsKey(object)) {
+        addConstants(constant.getDeclaringClass());
+      } else if (object != null && !located.containsKey(object) && seen.add(object)) {
+        fresh.computeIfAbsent(object.getClass(), type -> new ArrayList<>()).add(object);
+      }
+    }
+    fresh.values().forEach(members -> add(origin, path, members));
+    List<Reference> references = new ArrayList<>();
+    for (Object object : objects) {
+      references.add(object == null ? Reference.NULL : Objects.requireNonNull(located.get(object)));
+    }
+    return references;
+  }
+
+  /** The ids of an enum follow its ordinals, even where constants have classes of their own. */
+  private void addConstants(Class<?> type) {
+    List<Object> constants = List.of((Object[]) type.getEnumConstants());
+    for (int from = 0, to = 1; to <= constants.size(); to++) {
+      if (to == constants.size()
+          || constants.get(to).getClass() != constants.get(from).getClass()) {
+        add(Origin.CONSTANT, type.getSimpleName(), constants.subList(from, to));
+        from = to;
+      }
+    }
+  }
+
+  /** Returns an enum's constants in order. */
+  List<Reference> constants(Class<?> type) {
+    return locateAll(Arrays.asList((Object[]) type.getEnumConstants()), Origin.CONSTANT, "");
+  }
+
+  Region buffer(Program.Buffer buffer) {
+    Memory memory = buffer.memory();
+    Region region = add(Origin.BUFFER, memory.kind().type().arrayType(), "buffer", 1, List.of());
+    region.elements = new Column.Mutable(false, memory);
+    region.bufferLength = buffer.length();
+    return region;
+  }
+
+  Region localObject(Class<?> type) {
+    return add(Origin.LOCAL, type, "new " + type.getSimpleName(), 1, List.of());
+  }
+
+  Region localArrays(Class<?> type, int count, int length) {
+    Region region = add(Origin.LOCAL, type, "local", count, List.of());
+    int[] lengths = new int[count];
+    Arrays.fill(lengths, length);
+    region.elements = mutableArray(region, type.getComponentType(), measure(region, lengths), "");
+    return region;
+  }
+
+  Column field(Region region, Field field) {
+    Column column = region.fields.get(field);
+    if (column == null) {
+      column = newField(region, Fields.open(field));
+      region.fields.put(field, column);
+    }
+    return column;
+  }
+
+  private Column newField(Region region, Field field) {
+    Class<?> type = field.getType();
+    String path = region.path + "." + field.getName();
+    boolean shared = Fields.isShared(field);
+    boolean mutable =
+        switch (region.origin) {
+          case LOCAL -> true;
+          case STATE -> !shared && (type.isPrimitive() || type.isEnum());
+          case WORKSPACE -> !Fields.isFinal(field);
+          case CONSTANT, BUFFER -> false;
+        };
+    if (mutable) {
+      return mutableField(region, field);
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Object member : region.members) {
+      values.add(member instanceof Enum ? statics.read(field, member) : Fields.get(field, member));
+    }
+    if (!type.isPrimitive()) {
+      return fixedReferences(values, shared ? Origin.CONSTANT : region.origin, path);
+    }
+    Object array = Array.newInstance(type, values.size());
+    IntStream.range(0, values.size()).forEach(i -> Array.set(array, i, values.get(i)));
+    return Column.Fixed.ofPrimitives(names.identifier(path), array);
+  }
+
+  private Column fixedReferences(List<@Nullable Object> values, Origin origin, String path) {
+    return Column.Fixed.ofReferences(names.identifier(path), locateAll(values, origin, path));
+  }
+
+  private Column mutableField(Region region, Field field) {
+    Class<?> type = field.getType();
+    if (region.size > 1) {
+      return mutableArray(region, type, region.size, "." + field.getName());
+    }
+    boolean assignedOnce = region.origin == Origin.LOCAL && Fields.isFinal(field);
+    // Watching flags finds whole features that a game does not use, such as move weights.
+    boolean watched = assignedOnce || (type == boolean.class && region.origin != Origin.STATE);
+    Kind kind = kindOf(type);
+    Column.Mutable column =
+        new Column.Mutable(kind, !type.isPrimitive(), watched, names.variable(kind.widened()));
+    return assignedOnce ? column : seeded(column, region, type);
+  }
+
+  private Column mutableArray(Region region, Class<?> type, int length, String suffix) {
+    String name = names.identifier(region.path + suffix);
+    Memory memory = new Memory(name, Memory.Space.PRIVATE, kindOf(type), length, 0);
+    return seeded(new Column.Mutable(!type.isPrimitive(), memory), region, type);
+  }
+
+  private Column seeded(Column.Mutable column, Region region, Class<?> type) {
+    column.admit(column.zero());
+    if (region.origin == Origin.STATE && type.isEnum()) {
+      constants(type).forEach(column::admit);
+    }
+    return column;
+  }
+
+  private static Kind kindOf(Class<?> type) {
+    return type.isPrimitive() ? Kind.of(type) : Kind.INT;
+  }
+
+  /** Returns the elements of a region of arrays; its lengths and starts are set from then on. */
+  Column elements(Region region) {
+    if (region.elements == null) {
+      Class<?> type = region.type.getComponentType();
+      int total = measure(region, region.members.stream().mapToInt(Array::getLength).toArray());
+      boolean value = type.isPrimitive() || (type.isEnum() && region.origin == Origin.STATE);
+      if (value && region.origin != Origin.CONSTANT) {
+        region.elements = mutableArray(region, type, total, "");
+      } else if (type.isPrimitive()) {
+        Object all = concatenate(region.members, type, total);
+        region.elements = Column.Fixed.ofPrimitives(names.identifier(region.path), all);
+      } else {
+        Object[] all = (Object[]) concatenate(region.members, type, total);
+        region.elements = fixedReferences(Arrays.asList(all), region.origin, region.path + "[]");
+      }
+    }
+    return region.elements;
+  }
+
+  private static Object concatenate(List<Object> arrays, Class<?> type, int total) {
+    if (Array.getLength(arrays.get(0)) == total) {
+      return arrays.get(0);
+    }
+    Object all = Array.newInstance(type, total);
+    int at = 0;
+    for (Object array : arrays) {
+      System.arraycopy(array, 0, all, at, Array.getLength(array));
+      at += Array.getLength(array);
+    }
+    return all;
+  }
+
+  /**
+   * Returns the room for all elements, in which even an empty array has an element 0 to clamp to.
+   */
+  private int measure(Region region, int[] lengths) {
+    int[] starts = new int[lengths.length];
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] = Math.addExact(starts[i - 1], lengths[i - 1]);
+    }
+    region.lengths = Column.Fixed.ofPrimitives(names.identifier("lengths"), lengths);
+    region.starts = Column.Fixed.ofPrimitives(names.identifier("starts"), starts);
+    return starts[starts.length - 1] + Math.max(1, lengths[lengths.length - 1]);
+  }
+}

@@ -1,0 +1,243 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.internal.compiler.bytecode.FlowGraph;
+import dev.manyplay.internal.compiler.bytecode.MethodBody;
+import dev.manyplay.internal.compiler.lower.Value.Primitive;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Block;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.Statement;
+import dev.manyplay.internal.state.GraphCopier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/** Lowers the control flow of the pass's current call, each block once. */
+final class MethodWalk {
+  /** A loop's first block, and the variables that carry locals from turn to turn. */
+  private record Header(
+      Code.Draft draft, Map<Integer, Variable> carriers, int allocationsBefore, boolean counted) {}
+
+  private final Pass pass;
+  private final Code code;
+  private final Call call;
+  private final MethodBody method;
+  private final FlowGraph graph;
+  private final Map<Integer, Join> joins = new HashMap<>();
+  private final Map<Integer, Header> headers = new HashMap<>();
+  private final Join returns = new Join();
+
+  MethodWalk(Pass pass) {
+    this.pass = pass;
+    this.code = pass.code;
+    this.call = pass.call;
+    this.method = call.method;
+    this.graph = method.graph();
+  }
+
+  /** Returns the method's result; null if it is void or never returns. */
+  @Nullable Value run(List<Value> arguments) {
+    if (method.handlerLine() >= 0) {
+      pass.atLine(method.handlerLine());
+      pass.refuse(
+          "uses try or synchronized", "test the condition first; an exception ends the rollout");
+    }
+    if (!method.isReducible()) {
+      pass.atLine(method.firstLine(0));
+      pass.refuse("jumps into the middle of a loop", "compile it with javac, and do not obfuscate");
+      return null;
+    }
+    Frame entry = new Frame(method.maxLocals(), new Value[0]);
+    int local = 0;
+    for (Value argument : arguments) {
+      entry.setLocal(local, argument);
+      local += Frame.slots(argument);
+    }
+    goTo(-1, 0, entry);
+    for (int block : graph.order()) {
+      Join join = joins.remove(block);
+      if (join != null) {
+        @Nullable Value[] values = join.close(code);
+        pass.atLine(method.firstLine(block));
+        enterLoop(block, values);
+        lower(block, new Frame(method.maxLocals(), values));
+      }
+    }
+    return returns.closeOnValue(code);
+  }
+
+  private void enterLoop(int block, @Nullable Value[] values) {
+    MethodBody.Loop loop = method.loopAt(block);
+    if (loop == null) {
+      return;
+    }
+    Map<Integer, Variable> carriers = new LinkedHashMap<>();
+    for (int local : loop.written().stream().toArray()) {
+      Value value = values[local];
+      if (value != null) {
+        Variable carrier = code.variable(value.operand().kind());
+        carriers.put(local, carrier);
+        code.write(carrier, value.operand());
+      }
+    }
+    Code.Draft draft = code.draft();
+    code.jump(draft);
+    code.moveTo(draft);
+    carriers.forEach(
+        (local, carrier) -> {
+          Operand current = code.read(carrier);
+          if (values[local] instanceof Reference reference) {
+            call.loopTargets(block, local).absorb(reference);
+            values[local] = call.loopTargets(block, local).reference(current);
+          } else {
+            values[local] = new Primitive(current);
+          }
+        });
+    headers.put(block, new Header(draft, carriers, pass.allocation.count(), loop.counted()));
+  }
+
+  private void lower(int block, Frame frame) {
+    Instructions instructions = new Instructions(pass, frame);
+    for (AbstractInsnNode instruction : graph.instructions(block)) {
+      call.instruction = instruction;
+      if (code.isDead()) {
+        return;
+      } else if (instruction instanceof LineNumberNode number) {
+        pass.atLine(number.line);
+      } else if (FlowGraph.isReturn(instruction)) {
+        returns.arrive(
+            code,
+            frame.pop(instruction.getOpcode() == Opcodes.RETURN ? 0 : 1).toArray(new Value[0]));
+      } else if (instruction instanceof JumpInsnNode jump) {
+        Operand taken = condition(jump.getOpcode(), frame);
+        choose(block, frame, Map.of(graph.blockAt(jump.label), taken), block + 1);
+      } else if (instruction instanceof TableSwitchInsnNode table) {
+        List<Integer> keys = IntStream.rangeClosed(table.min, table.max).boxed().toList();
+        lowerSwitch(block, frame, keys, table.labels, table.dflt);
+      } else if (instruction instanceof LookupSwitchInsnNode lookup) {
+        lowerSwitch(block, frame, lookup.keys, lookup.labels, lookup.dflt);
+      } else if (instruction.getOpcode() >= 0) {
+        instructions.lower(instruction);
+      }
+    }
+    goTo(block, block + 1, frame);
+  }
+
+  private Operand condition(int opcode, Frame frame) {
+    if (opcode == Opcodes.GOTO) {
+      return Constant.of(1);
+    } else if (opcode <= Opcodes.IFLE) {
+      return pass.arithmetic.testSign(opcode, frame.popOperand());
+    } else if (opcode <= Opcodes.IF_ICMPLE) {
+      Operand right = frame.popOperand();
+      int test = opcode - Opcodes.IF_ICMPEQ + Opcodes.IFEQ;
+      return pass.arithmetic.test(test, frame.popOperand(), right);
+    }
+    Reference right = opcode >= Opcodes.IFNULL ? Reference.NULL : frame.popReference();
+    Operand same = sameObject(frame.popReference(), right);
+    return opcode == Opcodes.IF_ACMPEQ || opcode == Opcodes.IFNULL ? same : code.not(same);
+  }
+
+  private Operand sameObject(Reference left, Reference right) {
+    if (left.refused() || right.refused()) {
+      return code.variable(Kind.INT);
+    }
+    if (isOpaque(left) && isOpaque(right)) {
+      pass.refuse("compares objects of the JDK", "use numbers or enums");
+    }
+    boolean possible =
+        (left.nullable() && right.nullable())
+            || left.regions().stream().anyMatch(right.regions()::contains);
+    return possible ? code.op(Op.EQ, left.operand(), right.operand()) : Constant.of(0);
+  }
+
+  private static boolean isOpaque(Reference reference) {
+    return reference.regions().stream()
+        .anyMatch(
+            region -> !region.members.isEmpty() && GraphCopier.isOpaque(region.members.get(0)));
+  }
+
+  private void lowerSwitch(
+      int block, Frame frame, List<Integer> keys, List<LabelNode> labels, LabelNode otherwise) {
+    Operand key = frame.popOperand();
+    Map<Integer, Operand> cases = new LinkedHashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      if (labels.get(i) != otherwise) {
+        Operand matches = code.op(Op.EQ, key, Constant.of(keys.get(i)));
+        cases.merge(graph.blockAt(labels.get(i)), matches, (a, b) -> code.op(Op.OR, a, b));
+      }
+    }
+    choose(block, frame, cases, graph.blockAt(otherwise));
+  }
+
+  /** Goes to the target whose condition holds. A way that can only throw becomes a check. */
+  private void choose(int block, Frame frame, Map<Integer, Operand> cases, int otherwise) {
+    int left = cases.size();
+    for (Map.Entry<Integer, Operand> each : cases.entrySet()) {
+      left--;
+      if (method.alwaysThrows(each.getKey())) {
+        code.check(code.not(each.getValue()));
+      } else if (left == 0 && method.alwaysThrows(otherwise)) {
+        code.check(each.getValue());
+        goTo(block, each.getKey(), frame);
+      } else {
+        Code.Draft rest = code.branch(each.getValue());
+        goTo(block, each.getKey(), frame);
+        code.moveTo(rest);
+      }
+    }
+    goTo(block, otherwise, frame);
+  }
+
+  private void goTo(int from, int to, Frame frame) {
+    if (code.isDead()) {
+      return;
+    }
+    if (method.alwaysThrows(to)) {
+      code.exit(new Block.Fault());
+    } else if (from >= 0 && graph.isBackEdge(from, to)) {
+      goRound(to, frame);
+    } else {
+      joins
+          .computeIfAbsent(to, block -> new Join())
+          .arrive(code, frame.save(local -> method.isLive(to, local)));
+    }
+  }
+
+  private void goRound(int block, Frame frame) {
+    Header header = Objects.requireNonNull(headers.get(block));
+    List<Region> carried = new ArrayList<>();
+    header.carriers.forEach(
+        (local, carrier) -> {
+          Value value = frame.local(local);
+          code.write(carrier, value.operand());
+          if (value instanceof Reference reference) {
+            carried.addAll(reference.regions());
+            if (call.loopTargets(block, local).absorb(reference)) {
+              code.requestAnotherPass();
+            }
+          }
+        });
+    pass.allocation.checkNoneOutlivesTurn(header.allocationsBefore, carried);
+    if (!header.counted) {
+      code.add(new Statement.StopIfFaulted());
+    }
+    code.jump(header.draft);
+  }
+}

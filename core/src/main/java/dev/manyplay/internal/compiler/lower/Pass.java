@@ -1,0 +1,103 @@
+package dev.manyplay.internal.compiler.lower;
+
+import dev.manyplay.internal.compiler.lower.Value.Primitive;
+import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Statement.SourceLine;
+import dev.manyplay.internal.kernel.Simulator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+
+/** One walk over a kernel: where it is, what it has written, and what it has had to refuse. */
+final class Pass {
+  final Code code;
+  final Heap heap;
+  final StaticData statics;
+  final Arithmetic arithmetic;
+  final Access access;
+  final Allocation allocation;
+  final Calls calls;
+  Call call;
+
+  private final Map<String, String> problems = new LinkedHashMap<>();
+  private final Set<Operand> refusedNumbers = new HashSet<>();
+
+  @SuppressWarnings("NullAway") // The parts only keep the pass; none uses it while it is built.
+  Pass(Code code, Heap heap, StaticData statics, Call root) {
+    this.code = code;
+    this.heap = heap;
+    this.statics = statics;
+    this.call = root;
+    this.arithmetic = new Arithmetic(code);
+    this.access = new Access(this);
+    this.allocation = new Allocation(this);
+    this.calls = new Calls(this);
+  }
+
+  void atLine(int line) {
+    call.line = line;
+    if (!call.isBuiltIn()) {
+      code.at(
+          new SourceLine(
+              call.method.owner().type().getName(),
+              call.method.owner().sourceFile(),
+              call.method.name(),
+              line));
+    }
+  }
+
+  /** Notes a problem at the current place and goes on, so that one run lists them all. */
+  void refuse(String what, String instead) {
+    if (code.isDead()) {
+      return;
+    }
+    Call at = call;
+    while (at.isBuiltIn() && at.caller != null) {
+      at = at.caller;
+    }
+    String problem = at.place() + ": " + what + "; " + instead;
+    StringBuilder text = new StringBuilder(problem);
+    for (Call from = at.caller; from != null && !isLibrary(from); from = from.caller) {
+      text.append("\n    called from ").append(from.place());
+    }
+    problems.putIfAbsent(problem, text.toString());
+  }
+
+  private static boolean isLibrary(Call call) {
+    return call.method.owner().type().getPackageName().equals(Simulator.class.getPackageName());
+  }
+
+  List<String> problems() {
+    return List.copyOf(problems.values());
+  }
+
+  /** Returns a stand-in for a value that was refused or is never computed; null for void. */
+  @Nullable Value standIn(Type type) {
+    Kind kind =
+        switch (type.getSort()) {
+          case Type.VOID, Type.ARRAY, Type.OBJECT -> null;
+          case Type.LONG -> Kind.LONG;
+          case Type.FLOAT -> Kind.FLOAT;
+          case Type.DOUBLE -> Kind.DOUBLE;
+          default -> Kind.INT;
+        };
+    if (kind == null) {
+      return type.getSort() == Type.VOID ? null : Reference.REFUSED;
+    }
+    Operand number = code.variable(kind);
+    refusedNumbers.add(number);
+    return new Primitive(number);
+  }
+
+  boolean isStandIn(Value value) {
+    return value instanceof Reference reference
+        ? reference.refused()
+        : refusedNumbers.contains(value.operand());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.manyplay.internal.compiler.reference;
+
+import dev.manyplay.internal.compiler.lower.StaticData;
+import dev.manyplay.internal.kernel.StateSlot;
+import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.GraphCopier;
+import dev.manyplay.internal.state.Instances;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies object graphs into twin classes, leaving out what devices cannot see. One thread at a
+ * time, though a twin's initialiser may call in while a copy is under way.
+ */
+final class TwinCopier {
+  private final TwinLoader loader;
+  private final StaticData statics;
+  private final @Nullable TwinCopier constants;
+  private final Map<Object, Object> twins = new IdentityHashMap<>();
+  private final Deque<Object[]> unfilled = new ArrayDeque<>();
+
+  /** Takes the copier of read-only data, or null if this is the one. */
+  TwinCopier(TwinLoader loader, StaticData statics, @Nullable TwinCopier constants) {
+    this.loader = loader;
+    this.statics = statics;
+    this.constants = constants;
+  }
+
+  @Nullable Object copy(@Nullable Object original) {
+    Object twin = shell(original);
+    for (Object[] pair = unfilled.poll(); pair != null; pair = unfilled.poll()) {
+      fill(pair[0], pair[1]);
+    }
+    return twin;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A twin keeps its original's.
+  private @Nullable Object shell(@Nullable Object original) {
+    if (original == null || GraphCopier.isOpaque(original)) {
+      return original;
+    }
+    Class<?> type = original.getClass();
+    boolean primitives = type.isArray() && !(original instanceof Object[]);
+    if (constants != null && original instanceof Enum) {
+      return constants.copy(original);
+    } else if ((constants == null && primitives)
+        || (original instanceof Enum && Fields.isPlatform(type))) {
+      return original;
+    }
+    // Initialising the class may copy this very object, so look for it afterwards.
+    Class<?> twinType = loader.twinOf(type);
+    Object twin = twins.get(original);
+    if (twin == null) {
+      if (type.isArray()) {
+        twin = Array.newInstance(twinType.getComponentType(), Array.getLength(original));
+      } else if (original instanceof Enum<?> constant) {
+        twin = Instances.blankConstant(twinType, constant.name(), constant.ordinal());
+      } else if (original instanceof StateSlot<?> slot) {
+        twin = Instances.blank(loader.slotClass(slot.layout()));
+      } else {
+        twin = Instances.blank(twinType);
+      }
+      twins.put(original, twin);
+      unfilled.add(new Object[] {original, twin});
+    }
+    return twin;
+  }
+
+  private void fill(Object original, Object twin) {
+    if (original instanceof Object[] elements) {
+      for (int i = 0; i < elements.length; i++) {
+        setElement((Object[]) twin, i, shell(elements[i]));
+      }
+    } else if (original.getClass().isArray()) {
+      System.arraycopy(original, 0, twin, 0, Array.getLength(original));
+    } else {
+      List<Field> fields = Fields.of(original.getClass());
+      List<Field> twinFields = Fields.of(twin.getClass());
+      for (int i = 0; i < fields.size(); i++) {
+        Field field = fields.get(i);
+        if (!Fields.isTransient(field)) {
+          Object value = shellOf(field, original);
+          if (field.getType().isPrimitive() || twinFields.get(i).getType().isInstance(value)) {
+            Fields.set(twinFields.get(i), twin, value);
+          }
+        }
+      }
+      if (original instanceof StateSlot<?> slot) {
+        SlotClass.bind(twin, slot, this::shell);
+      }
+    }
+  }
+
+  /** A lambda implements the original of an interface, so a twin has no place for it. */
+  private static void setElement(Object[] array, int index, @Nullable Object value) {
+    if (value != null && array.getClass().getComponentType().isInstance(value)) {
+      array[index] = value;
+    }
+  }
+
+  private @Nullable Object shellOf(Field field, Object owner) {
+    boolean snapshot = owner instanceof Enum && statics.isRead(field, owner);
+    Object value = snapshot ? statics.snapshot(field, owner) : Fields.get(field, owner);
+    return constants != null && Fields.isShared(field) ? constants.copy(value) : shell(value);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.manyplay.internal.compiler.reference;
+
+import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.Members;
+import dev.manyplay.internal.compiler.lower.StaticData;
+import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.StateLayout;
+import java.lang.reflect.Field;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads a twin of each class outside the JDK that one kernel uses. Twins have loop limits, and give
+ * each kernel its own profile in the JIT compiler. Their static initialisers call {@link #apply}.
+ */
+final class TwinLoader extends ClassLoader implements BiFunction<String, String, @Nullable Object> {
+  private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+  private final Map<String, Class<?>> originals = new ConcurrentHashMap<>();
+  private final Map<StateLayout, Class<?>> slotClasses = new IdentityHashMap<>();
+  private final StaticData statics;
+  private final TwinCopier constants;
+
+  @SuppressWarnings("NullAway") // The copier only keeps the loader.
+  TwinLoader(List<Class<?>> known, StaticData statics) {
+    super("manyplay", getPlatformClassLoader());
+    this.statics = statics;
+    this.constants = new TwinCopier(this, statics, null);
+    for (Class<?> type : known) {
+      if (!Fields.isPlatform(type)) {
+        loaders.add(type.getClassLoader());
+        originals.put(type.getName(), type);
+      }
+    }
+    loaders.add(TwinLoader.class.getClassLoader());
+  }
+
+  /** Initialises every twin with copied statics now, so that no lane ever has to. */
+  void initialiseStatics() {
+    statics.owners().forEach(this::twinOf);
+  }
+
+  /** Returns a copier of workspaces whose copies have all shared data in common. */
+  TwinCopier newCopier() {
+    return new TwinCopier(this, statics, constants);
+  }
+
+  /** Returns the twin of a class, initialised. */
+  Class<?> twinOf(Class<?> original) {
+    if (Fields.isPlatform(original)) {
+      return original;
+    }
+    try {
+      return Class.forName(original.getName(), true, this);
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("cannot reload " + original.getName(), e);
+    }
+  }
+
+  Class<?> slotClass(StateLayout layout) {
+    return slotClasses.computeIfAbsent(
+        layout, key -> define(SlotClass.write(layout, slotClasses.size())));
+  }
+
+  Class<?> define(byte[] bytes) {
+    return defineClass(null, bytes, 0, bytes.length);
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    return define(TwinClass.write(ClassFile.of(original(name)), statics));
+  }
+
+  private Class<?> original(String name) throws ClassNotFoundException {
+    Class<?> known = originals.get(name);
+    if (known != null) {
+      return known;
+    }
+    ClassNotFoundException missing = new ClassNotFoundException(name);
+    for (ClassLoader loader : loaders) {
+      try {
+        Class<?> type = Class.forName(name, false, loader);
+        originals.put(name, type);
+        return type;
+      } catch (ClassNotFoundException e) {
+        missing.addSuppressed(e);
+      }
+    }
+    throw missing;
+  }
+
+  /** Returns the value for a twin's static field: a twin of what the compiler read there. */
+  @Override
+  public @Nullable Object apply(String className, String fieldName) {
+    Field field = Members.field(Objects.requireNonNull(originals.get(className)), fieldName);
+    Object twin = constants.copy(statics.snapshot(field, null));
+    return twin != null && twin.getClass().isHidden() ? null : twin;
+  }
+}
