@@ -90,7 +90,7 @@ public final class Engine implements AutoCloseable {
    */
   public Task<Report> prepare(Game position) {
     Snapshot snapshot = Snapshot.sample(position, core);
-    return inBackground(meter -> Rollouts.prepare(snapshot, core, meter));
+    return inBackground(meter -> Rollouts.prepare(snapshot, core, meter, FailedRollout::new));
   }
 
   /** Cancels unfinished work, and releases every thread and device. */

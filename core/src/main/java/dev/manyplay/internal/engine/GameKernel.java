@@ -4,17 +4,56 @@ import dev.manyplay.Game;
 import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/**
- * A kernel compiled for positions of one class, layout and shared contents.
- *
- * @param prototype a private deep copy of such a position, which nobody may change
- */
-public record GameKernel(KernelImage image, StateLayout layout, Game prototype) {
+/** A kernel for positions of one class, layout and shared contents. Thread-safe. */
+public final class GameKernel {
+  final Compilation compilation;
+
+  private final StateLayout layout;
+  private final Game prototype;
+  private final Queue<KernelImage.Runner> idleRunners = new ConcurrentLinkedQueue<>();
+
+  GameKernel(Compilation compilation, Game prototype) {
+    this.compilation = compilation;
+    this.prototype = prototype;
+    layout = StateLayout.of(prototype);
+  }
+
+  /** Returns the kernel, which the first call compiles. */
+  public KernelImage image() {
+    return compilation.image();
+  }
+
+  public StateLayout layout() {
+    return layout;
+  }
+
+  /** Returns a private deep copy of such a position, which nobody may change. */
+  public Game prototype() {
+    return prototype;
+  }
+
   /** Returns a new position of the user's own classes, from a packed state. */
   public Game unpack(int[] words, int at) {
     Game position = GraphCopier.copyState(prototype);
     layout.unpack(words, at, position);
     return position;
+  }
+
+  /** Runs lanes on the calling thread, as {@link KernelImage.Runner#run} does. */
+  public void runOnHost(int from, int to, Object... buffers) {
+    KernelImage.Runner idle = idleRunners.poll();
+    KernelImage.Runner runner = idle == null ? image().newRunner() : idle;
+    try {
+      runner.run(from, to, buffers);
+    } finally {
+      idleRunners.add(runner);
+    }
+  }
+
+  boolean suits(Game position) {
+    return layout.fits(position) && layout.sharedDifference(prototype, position) == null;
   }
 }

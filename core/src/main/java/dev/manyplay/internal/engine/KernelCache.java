@@ -2,24 +2,103 @@ package dev.manyplay.internal.engine;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.state.GraphCopier;
+import dev.manyplay.internal.state.StateLayout;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Compiles each kernel once for the process. Thread-safe. */
+/**
+ * Compiles each kernel once for the process. Kernels hang on their game's class, so they go when it
+ * is unloaded. Thread-safe.
+ *
+ * <p>A variant is any small value that is equal whenever the workspaces, apart from the game, are.
+ */
 public final class KernelCache {
+  private static final int MOST_FOR_A_CLASS = 32;
+  private static final Shelves<GameKernel> GAMES = new Shelves<>();
+  private static final Shelves<Compilation> OTHERS = new Shelves<>();
+
   private KernelCache() {}
 
+  /**
+   * Returns the kernel for a position's class, layout and shared contents as they are now. It is
+   * compiled when its image is first asked for.
+   *
+   * @param workspaces makes the kernel's workspaces around a copy of the position
+   */
   public static GameKernel forGame(
       Class<?> owner,
       String method,
       Object variant,
       Game position,
       Function<Game, Object[]> workspaces) {
-    throw new UnsupportedOperationException("COMPILER");
+    return GAMES.find(
+        position.getClass(),
+        kernel ->
+            kernel.compilation.isOf(owner, method, variant)
+                && kernel.suits(position)
+                && kernel.compilation.isCurrent(),
+        () -> {
+          // These two refuse a class that is no game, before anything tries to copy it.
+          GameTraits.of(position);
+          StateLayout.of(position);
+          Game prototype = GraphCopier.deep().copy(position);
+          return new GameKernel(
+              new Compilation(
+                  owner, method, variant, () -> workspaces.apply(GraphCopier.copyState(prototype))),
+              prototype);
+        });
   }
 
+  /** Returns a kernel whose workspaces hold no game. */
   public static KernelImage plain(
       Class<?> owner, String method, Object variant, Supplier<Object[]> workspaces) {
-    throw new UnsupportedOperationException("COMPILER");
+    return OTHERS
+        .find(
+            owner,
+            one -> one.isOf(owner, method, variant) && one.isCurrent(),
+            () -> new Compilation(owner, method, variant, workspaces))
+        .image();
+  }
+
+  /** A short list for each class, the newest first. */
+  private static final class Shelves<T> extends ClassValue<List<T>> {
+    @Override
+    protected List<T> computeValue(Class<?> type) {
+      return new CopyOnWriteArrayList<>();
+    }
+
+    T find(Class<?> type, Predicate<T> suits, Supplier<T> make) {
+      List<T> shelf = get(type);
+      T found = first(shelf, suits);
+      if (found != null) {
+        return found;
+      }
+      synchronized (shelf) {
+        found = first(shelf, suits);
+        if (found == null) {
+          found = make.get();
+          shelf.add(0, found);
+          if (shelf.size() > MOST_FOR_A_CLASS) {
+            shelf.remove(MOST_FOR_A_CLASS);
+          }
+        }
+        return found;
+      }
+    }
+
+    private @Nullable T first(List<T> shelf, Predicate<T> suits) {
+      for (T entry : shelf) {
+        if (suits.test(entry)) {
+          return entry;
+        }
+      }
+      return null;
+    }
   }
 }

@@ -3,6 +3,9 @@ package dev.manyplay.internal.engine;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
+import dev.manyplay.internal.device.Discovery;
+import dev.manyplay.internal.device.jvm.JvmBackend;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -20,11 +23,16 @@ public record Selection(Mode mode, List<String> ids) {
 
   /** Lists a backend's devices, and last the JVM. */
   public static List<Adapter> discover(String backend, DeviceSettings settings) {
-    throw new UnsupportedOperationException("DISCOVERY");
+    List<Adapter> found = new ArrayList<>();
+    if (!backend.equals(JvmBackend.NAME)) {
+      found.addAll(Discovery.discover(backend, settings));
+    }
+    found.add(JvmBackend.adapter(settings));
+    return found;
   }
 
   boolean needsDrivers() {
-    return !ids.equals(List.of("jvm"));
+    return !ids.equals(List.of(JvmBackend.NAME));
   }
 
   /** Chooses from a list that ends with the JVM. */

@@ -2,7 +2,13 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.Game;
 import dev.manyplay.Report;
+import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
+import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.schedule.Meter;
 
 /** Plays batches on an engine. */
@@ -15,15 +21,31 @@ public final class Rollouts {
 
   private Rollouts() {}
 
-  public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
-    throw new UnsupportedOperationException("ROLLOUTS");
+  public static GameKernel kernel(Game position) {
+    return KernelCache.forGame(
+        RolloutKernels.class,
+        "play",
+        "",
+        position,
+        copy -> new Object[] {new RolloutKernels.Workspace(new Simulator(copy))});
   }
 
-  public static Report prepare(Snapshot snapshot, EngineCore core, Meter meter) {
-    throw new UnsupportedOperationException("ROLLOUTS");
+  /** Starts a batch that is not empty. */
+  public static Playing start(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
+    RolloutJob job = new RolloutJob(snapshot, blame);
+    return new Playing(job, core.scheduler().start(job, meter));
+  }
+
+  public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
+    return snapshot.positions == 0 ? new Totals(0, 0) : start(snapshot, core, meter, blame).await();
+  }
+
+  public static Report prepare(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
+    core.scheduler().prepare(new RolloutJob(snapshot, blame), meter);
+    return meter.report();
   }
 
   public static String source(Game position) {
-    throw new UnsupportedOperationException("ROLLOUTS");
+    return OpenClEmitter.emit(kernel(position).image().program(), OpenClTarget.PORTABLE).text();
   }
 }

@@ -2,18 +2,165 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.Words;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A batch's contents at the moment it was submitted. */
+/** A batch's contents at the moment it was submitted, checked and packed as devices read them. */
 public final class Snapshot {
-  public static Snapshot of(Request request, EngineCore core) {
-    throw new UnsupportedOperationException("ROLLOUTS");
+  private static final int POSITIONS_PER_PART = 4096;
+  private static final int SAMPLE_HORIZON = 200;
+  private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 64;
+
+  final int positions;
+  final int players;
+  final long rolloutsEach;
+  final long seed;
+  final long firstRollout;
+  final int horizon;
+  final int observer;
+
+  /** A key and a packed state for each position. */
+  final int[] records;
+
+  final int recordWords;
+  final PackedPriors priors;
+
+  private final @Nullable GameKernel kernel;
+
+  private Snapshot(@Nullable GameKernel kernel, int[] records, int positions, Request request) {
+    this.kernel = kernel;
+    this.records = records;
+    this.positions = positions;
+    players = kernel == null ? 0 : GameTraits.of(kernel.prototype()).players();
+    recordWords = kernel == null ? 0 : RolloutKernels.KEY_WORDS + kernel.layout().words();
+    rolloutsEach = request.rolloutsEach;
+    seed = request.seed;
+    firstRollout = request.firstRollout;
+    horizon = request.horizon;
+    observer = request.observer == Request.NO_OBSERVER ? Simulator.OMNISCIENT : request.observer;
+    priors = kernel == null ? PackedPriors.NONE : PackedPriors.of(request, players);
   }
 
+  public static Snapshot of(Request request, EngineCore core) {
+    core.scheduler().checkOpen();
+    int count = request.positions.length;
+    if (count == 0) {
+      return new Snapshot(null, new int[0], 0, request);
+    }
+    Game first = position(request, 0);
+    GameKernel kernel = Rollouts.kernel(first);
+    GameTraits traits = GameTraits.of(first);
+    if (traits.hidden() && request.observer == Request.NO_OBSERVER) {
+      throw new IllegalArgumentException(
+          first.getClass().getName()
+              + " has hidden information: call observer(player), observerToMove() or omniscient()"
+              + " on the batch");
+    }
+    int recordWords = RolloutKernels.KEY_WORDS + kernel.layout().words();
+    checkSize(count, Math.max(recordWords, RolloutKernels.tallyLength(traits.players())));
+    int[] records = new int[count * recordWords];
+    if (count <= POSITIONS_PER_PART) {
+      pack(request, kernel.layout(), records, 0, count);
+    } else {
+      core.inParallel(
+          (count - 1) / POSITIONS_PER_PART + 1,
+          part -> {
+            int from = part * POSITIONS_PER_PART;
+            pack(
+                request,
+                kernel.layout(),
+                records,
+                from,
+                Math.min(count, from + POSITIONS_PER_PART));
+          });
+    }
+    return new Snapshot(kernel, records, count, request);
+  }
+
+  /**
+   * Wraps records that are packed already, without copying them. The settings' positions serve only
+   * to check the priors, of which there is at most one table.
+   */
+  public static Snapshot packed(GameKernel kernel, int[] records, int count, Request settings) {
+    return new Snapshot(kernel, records, count, settings);
+  }
+
+  /** Returns a batch that is good for testing a game's kernel. */
   public static Snapshot sample(Game position, EngineCore core) {
-    throw new UnsupportedOperationException("ROLLOUTS");
+    Request request = new Request(new Game[] {position});
+    request.observer = 0;
+    request.horizon = SAMPLE_HORIZON;
+    return of(request, core);
   }
 
   public long rolloutsEach() {
-    throw new UnsupportedOperationException("ROLLOUTS");
+    return rolloutsEach;
+  }
+
+  /** Returns the kernel of a batch that is not empty. */
+  GameKernel kernel() {
+    return Objects.requireNonNull(kernel);
+  }
+
+  long key(int position) {
+    return Words.getLong(records, position * recordWords);
+  }
+
+  int tallyLength() {
+    return RolloutKernels.tallyLength(players);
+  }
+
+  static void checkSize(int positions, long wordsEach) {
+    if (positions * wordsEach > LONGEST_ARRAY) {
+      throw new IllegalArgumentException(
+          "a batch of this game holds at most "
+              + LONGEST_ARRAY / wordsEach
+              + " positions, not "
+              + positions
+              + "; split it, and set its keys");
+    }
+  }
+
+  static Game position(Request request, int index) {
+    Game position = request.positions[index];
+    if (position == null) {
+      throw new IllegalArgumentException("position " + index + " is null");
+    }
+    return position;
+  }
+
+  private static void pack(Request request, StateLayout layout, int[] records, int from, int to) {
+    int recordWords = RolloutKernels.KEY_WORDS + layout.words();
+    for (int i = from; i < to; i++) {
+      Game position = position(request, i);
+      Words.putLong(records, i * recordWords, request.keys == null ? i : request.keys[i]);
+      try {
+        layout.pack(position, records, i * recordWords + RolloutKernels.KEY_WORDS);
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            "position " + i + " has another layout than position 0: " + e.getMessage(), e);
+      }
+      String difference = i == 0 ? null : layout.sharedDifference(request.positions[0], position);
+      if (difference != null) {
+        throw new IllegalArgumentException(
+            "position " + i + " differs from position 0 in the @Shared field " + difference);
+      }
+      if (request.observer >= 0 && request.observer >= position.players()) {
+        throw new IllegalArgumentException(
+            "the observer is seat "
+                + request.observer
+                + ", but position "
+                + i
+                + " has "
+                + position.players()
+                + " players");
+      }
+    }
   }
 }

@@ -1,38 +1,133 @@
 package dev.manyplay.internal.schedule;
 
 import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Runs jobs and pinned work on a set of devices, and survives their failures. Thread-safe. */
 public final class Scheduler implements AutoCloseable {
-  public Scheduler(List<Adapter> chosen, Adapter jvm, Policy policy) {}
+  private static final long LONGEST_WATCH_NANOS = 250_000_000;
+
+  private final Board board;
+  private final List<Station> stations;
+  private final List<DeviceFacts> facts;
+  private final int chosenCount;
+  private final Latch stopWatching = new Latch();
+  private final Thread watchdog = Threads.daemon("watchdog", this::watch);
+
+  /**
+   * Starts to open the chosen devices.
+   *
+   * @param jvm stands by for when they all fail, unless it is one of them
+   */
+  public Scheduler(List<Adapter> chosen, Adapter jvm, Policy policy) {
+    List<Station> all = new ArrayList<>();
+    chosen.forEach(adapter -> all.add(new Station(all.size(), adapter, false, policy)));
+    if (all.stream().noneMatch(station -> station.jvm)) {
+      all.add(new Station(all.size(), jvm, true, policy));
+    }
+    stations = List.copyOf(all);
+    facts = stations.stream().map(station -> station.facts).toList();
+    chosenCount = chosen.size();
+    board = new Board(stations, policy);
+    for (Station station : stations.subList(0, chosenCount)) {
+      board.post(station, new Errand(OpenDevice::open, 0, newMeter(), -1, null));
+    }
+    if (stations.size() > 1) {
+      watchdog.start();
+    }
+  }
 
   /** Returns the chosen devices. */
   public List<DeviceFacts> devices() {
-    throw new UnsupportedOperationException("SCHEDULER");
+    return facts.subList(0, chosenCount);
   }
 
   public Meter newMeter() {
-    throw new UnsupportedOperationException("SCHEDULER");
+    return new Meter(facts, chosenCount);
   }
 
-  /** Runs a job to its end. Throws CancellationException on an interrupt or on closing. */
+  public void checkOpen() {
+    board.checkOpen();
+  }
+
+  public Running start(Job job, Meter meter) {
+    return board.post(job, meter);
+  }
+
+  /** Runs a job to its end; see {@link Running#await()}. */
   public void run(Job job, Meter meter) {
-    throw new UnsupportedOperationException("SCHEDULER");
+    start(job, meter).await();
   }
 
-  /** Prepares every device for a job and waits for all. Failures go to the meter. */
+  /** Prepares every chosen device for a job and waits for all. Failures go to the meter. */
   public void prepare(Job job, Meter meter) {
-    throw new UnsupportedOperationException("SCHEDULER");
+    List<Errand> errands = new ArrayList<>();
+    synchronized (board) {
+      long now = System.nanoTime();
+      Standing[] standings = board.standings(job.profile());
+      board.noteAbsent(meter, standings, now);
+      for (Station station : stations.subList(0, chosenCount)) {
+        Standing standing = standings[station.index];
+        if (station.absence(standing, now) == null) {
+          Errand errand = new Errand(job::prepare, station.epoch, meter, -1, standing);
+          board.post(station, errand);
+          errands.add(errand);
+        }
+      }
+    }
+    for (Errand errand : errands) {
+      try {
+        errand.await();
+      } catch (DeviceException recorded) {
+        // It is in the meter, and the other devices or the JVM will do the work.
+      }
+    }
   }
 
-  /** Pins the largest working device that is acceptable, or else the JVM. */
+  /** Pins the largest working device that is acceptable, GPUs first, or else the JVM. */
   public Pin pin(Predicate<DeviceFacts> acceptable) {
-    throw new UnsupportedOperationException("SCHEDULER");
+    synchronized (board) {
+      board.checkOpen();
+      long now = System.nanoTime();
+      Station largest =
+          stations.stream()
+              .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts))
+              .max(
+                  Comparator.comparing((Station one) -> one.facts.gpu())
+                      .thenComparingInt(one -> one.facts.lanes()))
+              .or(() -> stations.stream().filter(one -> one.jvm).findFirst())
+              .orElseThrow();
+      return new Pinned(board, largest, newMeter());
+    }
   }
 
+  /** Cancels all work and ends every thread, but for one that a driver never gives back. */
   @Override
-  public void close() {}
+  public void close() {
+    board.close();
+    for (Station station : stations) {
+      if (station.thread != null) {
+        // A hung call has been interrupted, which frees some; the rest are not waited for.
+        Threads.join(station.thread, () -> station.hung);
+        long limit = System.nanoTime() + LONGEST_WATCH_NANOS;
+        Threads.join(station.thread, () -> station.hung && System.nanoTime() - limit > 0);
+      }
+    }
+    stopWatching.open();
+    Threads.join(watchdog, () -> false);
+  }
+
+  private void watch() {
+    long period = Math.min(LONGEST_WATCH_NANOS, board.policy.deadlineNanos() / 4);
+    while (!stopWatching.await(0, period)) {
+      Thread.interrupted();
+      Failover.checkDeadlines(board);
+      board.wakeAll();
+    }
+  }
 }

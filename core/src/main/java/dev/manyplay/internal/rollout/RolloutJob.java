@@ -1,0 +1,153 @@
+package dev.manyplay.internal.rollout;
+
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.schedule.Job;
+import dev.manyplay.internal.schedule.Shard;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A batch as a job. Unit {@code position * rolloutsEach + rollout} is one rollout, and a run is
+ * part of one position or the whole of several.
+ */
+final class RolloutJob implements Job {
+  private static final long MOST_DEVICE_BYTES = 256 << 20;
+  private static final long MOST_READ_BYTES = 8 << 20;
+
+  /** Keeps the score sums of one launch within a long. */
+  private static final long MOST_PER_LAUNCH = 1L << 36;
+
+  /** From this many rollouts of each position on, transfers add little to their cost. */
+  private static final long MANY_EACH = 256;
+
+  /** Each device's thread reads into the same array every time. */
+  private static final ThreadLocal<long[]> READ = ThreadLocal.withInitial(() -> new long[0]);
+
+  /**
+   * Has its own methods, because a record's are slow to link and this is on the way to the first
+   * result.
+   */
+  private record Profile(KernelImage image, int sizes) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Profile that && image.equals(that.image) && sizes == that.sizes;
+    }
+
+    @Override
+    public int hashCode() {
+      return image.hashCode() + sizes;
+    }
+  }
+
+  final Snapshot batch;
+  final Accumulator accumulator;
+  final Rollouts.Blame blame;
+
+  private final KernelImage image;
+
+  RolloutJob(Snapshot batch, Rollouts.Blame blame) {
+    this.batch = batch;
+    this.blame = blame;
+    image = batch.kernel().image();
+    accumulator = new Accumulator(batch.positions, batch.players);
+  }
+
+  @Override
+  public long units() {
+    return batch.positions * batch.rolloutsEach;
+  }
+
+  @Override
+  public Object profile() {
+    int horizon = Integer.numberOfLeadingZeros(batch.horizon);
+    int each = Long.numberOfLeadingZeros(Math.min(MANY_EACH, batch.rolloutsEach)) / 2;
+    return new Profile(image, horizon * Long.SIZE + each);
+  }
+
+  @Override
+  public void prepare(Device device) {
+    playKernel(device);
+    if (device.facts().gpu()) {
+      sumKernel(device);
+    }
+  }
+
+  @Override
+  public long fit(Device device, long from, long wanted, long most) {
+    long each = batch.rolloutsEach;
+    long count =
+        Math.min(wanted, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * Shape.MOST_PER_LANE));
+    if (from % each != 0 || count < each) {
+      return Math.min(count, each - from % each);
+    }
+    long inputBytes = (long) Integer.BYTES * (batch.recordWords + batch.priors.stride());
+    long fitting = Math.min(budget(device) / 2 / inputBytes, MOST_READ_BYTES / tallyBytes());
+    return each * Math.max(1, Math.min(count / each, Math.min(fitting, mostLanes(device))));
+  }
+
+  @Override
+  public Shard run(Device device, long from, long count) {
+    Shape shape = Shape.of(batch, device.facts(), mostLanes(device), from, count);
+    int play = playKernel(device);
+    int sum = shape.fanIn() > 1 ? sumKernel(device) : -1;
+    int nonce = device.nonce();
+    Input input = new Input(batch, shape, nonce, Input.burst(batch, device.facts()));
+    int sumCount = shape.lanes() / shape.fanIn();
+    int readLength = sumCount * batch.tallyLength();
+    int inputs = device.scratch(0, Kind.INT, input.length());
+    int tallies = device.scratch(0, Kind.LONG, shape.lanes() * batch.tallyLength());
+    int sums = shape.fanIn() > 1 ? device.scratch(1, Kind.LONG, readLength) : tallies;
+    long[] read = READ.get();
+    if (read.length < readLength) {
+      read = new long[readLength];
+      READ.set(read);
+    }
+
+    List<Command> commands = new ArrayList<>(6);
+    input.write(inputs, commands);
+    commands.add(new Command.Launch(play, shape.lanes(), List.of(inputs, tallies)));
+    if (shape.fanIn() > 1) {
+      commands.add(new Command.Launch(sum, sumCount, List.of(inputs, tallies, sums)));
+    }
+    commands.add(new Command.Read(sums, 0, read, 0, readLength));
+    device.execute(commands);
+    return new RolloutShard(this, device, shape, nonce, read, tallies);
+  }
+
+  @Override
+  public void revoke(int device) {
+    accumulator.revoke(device);
+  }
+
+  private int playKernel(Device device) {
+    return device.kernel(image, (on, kernel) -> SelfTests.play(batch, on, kernel));
+  }
+
+  private int sumKernel(Device device) {
+    return device.kernel(
+        sumImage(batch.players), (on, kernel) -> SelfTests.sum(batch.players, on, kernel));
+  }
+
+  private static KernelImage sumImage(int players) {
+    return KernelCache.plain(
+        RolloutKernels.class, "sum", players, () -> new Object[] {new RolloutKernels.Sum(players)});
+  }
+
+  /** Half the budget is for input. A third is for tallies, which leaves room for their sums. */
+  private int mostLanes(Device device) {
+    return (int) Math.max(1, budget(device) / 3 / tallyBytes());
+  }
+
+  private long tallyBytes() {
+    return (long) Long.BYTES * batch.tallyLength();
+  }
+
+  private static long budget(Device device) {
+    return Math.min(device.memoryBudget(), MOST_DEVICE_BYTES);
+  }
+}

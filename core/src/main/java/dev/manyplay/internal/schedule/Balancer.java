@@ -1,0 +1,146 @@
+package dev.manyplay.internal.schedule;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides from measured speeds which devices take how much of a job. Runs under the board's lock.
+ */
+final class Balancer {
+  /** About what it costs to bring in a second thread. */
+  private static final double HAND_OFF_NANOS = 15_000;
+
+  private static final double WORTHWHILE = 0.9;
+  private static final double NEARLY_ALL = 0.85;
+  private static final double LATE = 1.5;
+  private static final double GRACE_NANOS = 100_000;
+
+  private final List<Station> stations;
+  private final boolean jvmRival;
+
+  // By device, for one decision.
+  private final double[] busy;
+  private final double[] rates;
+
+  Balancer(List<Station> stations, boolean jvmRival) {
+    this.stations = stations;
+    this.jvmRival = jvmRival;
+    busy = new double[stations.size()];
+    rates = new double[stations.size()];
+  }
+
+  boolean takesPart(Station station, Running running, long now) {
+    if (station.absence(running.standings[station.index], now) != null) {
+      return false;
+    } else if (!station.standBy || running.jvmInvited) {
+      return true;
+    }
+    for (Station other : stations) {
+      if (!other.standBy && other.absence(running.standings[other.index], now) == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static boolean prepared(Station station, Running running) {
+    return running.standings[station.index].preparedIn == station.epoch;
+  }
+
+  /** Lets the stand-by JVM compete if spot checks suggest that it beats the chosen device. */
+  void considerJvm(Running running) {
+    if (jvmRival && !running.jvmInvited && stations.size() == 2) {
+      Standing chosen = running.standings[0];
+      long units = Math.min(running.ledger.units, chosen.speed.limit());
+      if (chosen.replayNanos > 0 && chosen.speed.settled(units)) {
+        double rounds = Math.ceil((double) units / running.standings[1].speed.probe());
+        running.jvmInvited =
+            rounds * chosen.replayNanos + HAND_OFF_NANOS < chosen.speed.nanos(units);
+      }
+    }
+  }
+
+  /** Returns a device's fair share of the waiting units; 0 if the job ends sooner without it. */
+  long share(Station asking, Running running, long now) {
+    long left = running.ledger.open.units();
+    int best = -1;
+    double soonest = Double.MAX_VALUE;
+    int unmeasured = 0;
+    for (Station station : stations) {
+      int i = station.index;
+      Speed speed = running.standings[i].speed;
+      rates[i] = 0;
+      if (!takesPart(station, running, now)) {
+        continue;
+      }
+      if (speed.known() && prepared(station, running)) {
+        long launch = Math.min(left, speed.limit());
+        busy[i] = station.step == null ? 0 : station.step.nanosLeft(now);
+        rates[i] = launch / speed.nanos(launch);
+        double end = busy[i] + left / rates[i];
+        if (end < soonest) {
+          soonest = end;
+          best = i;
+        }
+      } else if (!(station.step instanceof Claim claim && claim.purpose == Claim.Purpose.WORK)) {
+        unmeasured++;
+      }
+    }
+    if (best < 0) {
+      return (left - 1) / Math.max(1, unmeasured) + 1;
+    }
+    dropUnhelpful(running, left, best, soonest);
+    double share = shareOf(asking.index, best, finish(left));
+    return share >= NEARLY_ALL * left ? left : Math.max(asking.index == best ? 1 : 0, (long) share);
+  }
+
+  private void dropUnhelpful(Running running, long left, int best, double alone) {
+    double finish = finish(left);
+    for (int i = 0; i < rates.length; i++) {
+      if (i != best && rates[i] > 0) {
+        Speed speed = running.standings[i].speed;
+        long launch = Math.min(speed.limit(), (long) shareOf(i, best, finish));
+        if (launch < 1 || busy[i] + HAND_OFF_NANOS + speed.nanos(launch) > WORTHWHILE * alone) {
+          rates[i] = 0;
+        }
+      }
+    }
+  }
+
+  /** Returns when all the devices would end together, counted from now. */
+  private double finish(long left) {
+    double work = left;
+    double rate = 0;
+    for (int i = 0; i < rates.length; i++) {
+      work += rates[i] * busy[i];
+      rate += rates[i];
+    }
+    return work / rate;
+  }
+
+  private double shareOf(int device, int best, double finish) {
+    // A much slower device gains little by a full share, and costs much if it is late.
+    double caution = rates[device] < rates[best] / 4 ? 0.5 : 1;
+    return caution * rates[device] * (finish - busy[device]);
+  }
+
+  /**
+   * Returns a claim that an idle device would finish well before its holder, or that is overdue.
+   */
+  @Nullable Claim laggard(Station idle, Running running, long now) {
+    Speed speed = running.standings[idle.index].speed;
+    if (speed.known()) {
+      for (Claim claim : running.ledger.claims) {
+        if (claim.rival == null && !claim.challenger && !claim.committing) {
+          double own = speed.nanos(claim.count) + GRACE_NANOS;
+          double expected = claim.expectedNanos();
+          double elapsed = now - claim.start;
+          if (expected - elapsed > LATE * own || elapsed > LATE * expected + own) {
+            return claim;
+          }
+        }
+      }
+    }
+    return null;
+  }
+}

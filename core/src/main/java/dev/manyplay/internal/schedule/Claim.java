@@ -1,0 +1,67 @@
+package dev.manyplay.internal.schedule;
+
+import org.jspecify.annotations.Nullable;
+
+/** A device's turn at a job. Guarded by the board. */
+final class Claim implements Step {
+  /** What the turn is for. */
+  enum Purpose {
+    PREPARE,
+    WORK,
+
+    /** A run whose results are dropped, which measures a device without holding up any job. */
+    REHEARSE
+  }
+
+  final Purpose purpose;
+  final Running running;
+  final Station station;
+  final long from;
+  final long count;
+  final long start;
+
+  /** Two claims that begin at the same unit race, and the first to end is committed. */
+  @Nullable Claim rival;
+
+  /** Whether this is, or has been, the later claim of a race. */
+  boolean challenger;
+
+  boolean committing;
+
+  /** Whether its units have gone to another device, or are not needed any more. */
+  volatile boolean withdrawn;
+
+  Claim(Purpose purpose, Running running, Station station, long from, long count, long start) {
+    this.purpose = purpose;
+    this.running = running;
+    this.station = station;
+    this.from = from;
+    this.count = count;
+    this.start = start;
+  }
+
+  long end() {
+    return from + count;
+  }
+
+  Standing standing() {
+    return running.standings[station.index];
+  }
+
+  /** Returns how long the run should take; 0 if the device has not been measured. */
+  double expectedNanos() {
+    Speed speed = standing().speed;
+    return speed.known() && count > 0 ? speed.nanos(count) : 0;
+  }
+
+  @Override
+  public Meter meter() {
+    return running.meter;
+  }
+
+  @Override
+  public double nanosLeft(long now) {
+    // Something overdue is taken to need as long again as it is late.
+    return Math.abs(expectedNanos() - (now - start)) + (purpose == Purpose.PREPARE ? 1e9 : 0);
+  }
+}

@@ -1,0 +1,307 @@
+package dev.manyplay.internal.schedule;
+
+import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.Kind;
+import java.lang.System.Logger.Level;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A session with its kernels and buffers. It opens on first use, and again after it is closed. */
+final class OpenDevice implements Device {
+  private static final int MOST_KERNELS = 64;
+
+  /** Opening and building may take this many deadlines. */
+  private static final int SET_UP_DEADLINES = 30;
+
+  private static final long IDLE = Long.MIN_VALUE;
+  private static final long EXPIRED = Long.MIN_VALUE + 1;
+
+  private record Loaded(int handle, String compiler) {}
+
+  final Effort effort = new Effort();
+
+  private final int index;
+  private final Adapter adapter;
+  private final DeviceFacts facts;
+  private final boolean jvm;
+  private final Policy policy;
+  private final long cap;
+  private final long fullBudget;
+  private final Buffers buffers;
+  private final Map<KernelImage, Loaded> kernels = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** When the call in progress counts as hung. */
+  private final AtomicLong deadline = new AtomicLong(IDLE);
+
+  private volatile long allowedNanos;
+  private volatile long budget;
+  private @Nullable Session session;
+  private @Nullable Object pin;
+  private BooleanSupplier unwanted = () -> false;
+  private long stepBytes;
+  private boolean building;
+  private boolean squeezed;
+
+  // A new buffer may hold what another process left, so nonces do not start at a fixed number.
+  private int nonce = ThreadLocalRandom.current().nextInt();
+
+  OpenDevice(int index, Adapter adapter, boolean jvm, Policy policy) {
+    this.index = index;
+    this.adapter = adapter;
+    this.jvm = jvm;
+    this.policy = policy;
+    facts = adapter.facts();
+    cap = jvm ? Long.MAX_VALUE : policy.memoryCap();
+    // Under a cap, half is for scratch kept from earlier runs and some for headroom.
+    fullBudget = Math.min(facts.maxBufferBytes(), Math.min(cap, facts.memoryBytes()) / 4);
+    budget = fullBudget;
+    buffers =
+        new Buffers(
+            (kind, length) -> call(open -> open.allocate(kind, length)),
+            this::release,
+            cap,
+            facts.maxBufferBytes());
+  }
+
+  @Override
+  public DeviceFacts facts() {
+    return facts;
+  }
+
+  @Override
+  public int index() {
+    return index;
+  }
+
+  @Override
+  public int kernel(KernelImage image, SelfTest test) {
+    Loaded loaded = kernels.get(image);
+    if (loaded == null) {
+      open();
+      long start = System.nanoTime();
+      boolean nested = building;
+      building = true;
+      try {
+        loaded = build(image, test);
+      } finally {
+        building = nested;
+        effort.setUpNanos += nested ? 0 : System.nanoTime() - start;
+      }
+      kernels.put(image, loaded);
+    }
+    if (effort.compiler.isEmpty()) {
+      effort.compiler = loaded.compiler;
+    }
+    return loaded.handle;
+  }
+
+  private Loaded build(KernelImage image, SelfTest test) {
+    if (kernels.size() >= MOST_KERNELS) {
+      Iterator<Loaded> eldest = kernels.values().iterator();
+      int handle = eldest.next().handle;
+      eldest.remove();
+      unload(handle);
+    }
+    int handle = call(open -> open.load(image));
+    while (!jvm) {
+      try {
+        test.run(this, handle);
+        break;
+      } catch (DeviceException e) {
+        if (e.reason() == Reason.LOST || e.reason() == Reason.HUNG) {
+          throw e;
+        } else if (e.reason() == Reason.OUT_OF_MEMORY || !call(open -> open.demote(handle))) {
+          unload(handle);
+          throw e;
+        }
+      }
+    }
+    return new Loaded(handle, call(open -> open.compiler(handle)));
+  }
+
+  @Override
+  public int scratch(int slot, Kind kind, int length) {
+    stepBytes += (long) length * kind.bytes();
+    return buffers.scratch(slot, kind, length);
+  }
+
+  @Override
+  public int allocate(Kind kind, int length) {
+    stepBytes += (long) length * kind.bytes();
+    return buffers.allocate(kind, length, pin);
+  }
+
+  @Override
+  public void free(int buffer) {
+    buffers.free(buffer);
+  }
+
+  @Override
+  public Timings execute(List<Command> commands) {
+    Timings timings = call(open -> open.execute(commands));
+    if (!building) {
+      effort.kernelNanos += timings.kernelNanos();
+      effort.transferNanos += timings.transferNanos();
+      for (Command command : commands) {
+        if (command instanceof Command.Launch) {
+          effort.launches++;
+          break;
+        }
+      }
+    }
+    return timings;
+  }
+
+  @Override
+  public int nonce() {
+    nonce += nonce == -1 ? 2 : 1;
+    return nonce;
+  }
+
+  @Override
+  public long launchNanos() {
+    return policy.launchNanos();
+  }
+
+  @Override
+  public long memoryBudget() {
+    return budget;
+  }
+
+  @Override
+  public void checkWanted() {
+    if (unwanted.getAsBoolean()) {
+      throw new CancellationException("the work is not wanted any more");
+    }
+  }
+
+  void beginStep(BooleanSupplier isUnwanted) {
+    unwanted = isUnwanted;
+    pin = null;
+    stepBytes = 0;
+    effort.clear();
+    buffers.freeScratchAbove(squeezed ? 0 : cap / 2);
+    squeezed = false;
+  }
+
+  /** Makes a pin the holder of what this step allocates. */
+  void holdFor(Object holder) {
+    pin = holder;
+  }
+
+  void freeHeldBy(Object holder) {
+    buffers.freeHeldBy(holder);
+  }
+
+  /** Frees what the step has left, and lets go of its job. */
+  void endStep() {
+    unwanted = () -> false;
+    buffers.freeHeldBy(null);
+  }
+
+  /** Called on the device's thread after it ran out of memory. */
+  void halveBudget() {
+    budget = Math.max(1, Math.min(budget, stepBytes == 0 ? budget : stepBytes) / 2);
+    squeezed = true;
+  }
+
+  void restoreBudget() {
+    budget = fullBudget;
+  }
+
+  /** Any thread: gives up on a call that has passed its deadline, and returns the failure. */
+  @Nullable DeviceException expire(long now) {
+    long due = deadline.get();
+    boolean late = due != IDLE && due != EXPIRED && now - due > 0;
+    return late && deadline.compareAndSet(due, EXPIRED) ? hang() : null;
+  }
+
+  Session open() {
+    if (session == null) {
+      long start = System.nanoTime();
+      // Assigned inside, so that a session that opens after its deadline is still closed.
+      watch(true, () -> session = adapter.open());
+      effort.setUpNanos += System.nanoTime() - start;
+    }
+    return Objects.requireNonNull(session);
+  }
+
+  void close() {
+    Session old = session;
+    session = null;
+    kernels.clear();
+    buffers.forget();
+    if (old != null) {
+      try {
+        watch(false, () -> run(old::close));
+      } catch (DeviceException e) {
+        System.getLogger("dev.manyplay").log(Level.DEBUG, "cannot close " + facts.id(), e);
+      }
+    }
+  }
+
+  private void release(int buffer) {
+    call(open -> run(() -> open.free(buffer)));
+  }
+
+  private void unload(int kernel) {
+    call(open -> run(() -> open.unload(kernel)));
+  }
+
+  private <T> T call(Function<Session, T> call) {
+    Session open = open();
+    return watch(building, () -> call.apply(open));
+  }
+
+  private <T> T watch(boolean settingUp, Supplier<T> call) {
+    if (jvm) {
+      return call.get();
+    }
+    long allowed =
+        policy.launchNanos() + policy.deadlineNanos() * (settingUp ? SET_UP_DEADLINES : 1);
+    allowedNanos = allowed;
+    deadline.set(System.nanoTime() + allowed);
+    T result;
+    try {
+      result = call.get();
+    } catch (RuntimeException | Error e) {
+      if (deadline.getAndSet(IDLE) == EXPIRED) {
+        throw hang();
+      }
+      throw e instanceof DeviceException known
+          ? known
+          : new DeviceException(Reason.LOST, "the backend threw " + e, e);
+    }
+    if (deadline.getAndSet(IDLE) == EXPIRED) {
+      throw hang();
+    }
+    return result;
+  }
+
+  private DeviceException hang() {
+    return new DeviceException(
+        Reason.HUNG, "the driver gave no answer within " + allowedNanos / 1_000_000 + " ms");
+  }
+
+  private static boolean run(Runnable call) {
+    call.run();
+    return true;
+  }
+}

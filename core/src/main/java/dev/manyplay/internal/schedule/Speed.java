@@ -1,0 +1,107 @@
+package dev.manyplay.internal.schedule;
+
+/**
+ * How long one device takes over runs of one kind of job. A GPU's time is flat up to some size and
+ * then linear, so it keeps an average for each power of two and interpolates.
+ */
+final class Speed {
+  private static final int SETTLED = 3;
+  private static final int GROWTH = 16;
+  private static final double OUTLIER = 4;
+
+  /** A measurement is repeated when this many times its length has passed. */
+  private static final int STALE = 200;
+
+  private static final long FRESH_NANOS = 50_000_000;
+
+  private static final class Point {
+    double units;
+    double nanos;
+    int samples;
+    long measuredAt;
+  }
+
+  private final Point[] points = new Point[Long.SIZE];
+  private final long probe;
+  private final long targetNanos;
+  private long measured;
+  private long limit;
+
+  /** Starts with runs of {@code probe} units, which never shrink below that. */
+  Speed(long probe, long targetNanos) {
+    this.probe = probe;
+    this.targetNanos = targetNanos;
+    limit = probe;
+  }
+
+  long probe() {
+    return probe;
+  }
+
+  boolean known() {
+    return measured != 0;
+  }
+
+  /** Returns the units that fill a launch. */
+  long limit() {
+    return limit;
+  }
+
+  /** Returns whether runs of about this size have been measured several times. */
+  boolean settled(long units) {
+    Point point = points[bucket(units)];
+    return point != null && point.samples >= SETTLED;
+  }
+
+  boolean needsMeasuring(long units, long now) {
+    Point point = points[bucket(units)];
+    return !settled(units) || now - point.measuredAt > Math.max(FRESH_NANOS, STALE * point.nanos);
+  }
+
+  /** Predicts the time of a run; the speed must be {@link #known}. */
+  double nanos(long units) {
+    int bucket = bucket(units);
+    boolean ownIsBelow = points[bucket] != null && points[bucket].units <= units;
+    long lower = measured & (((1L << bucket) - 1) | (ownIsBelow ? 1L << bucket : 0));
+    long higher = measured & ~lower;
+    if (lower == 0 || higher == 0) {
+      Point nearest = points[lower == 0 ? Long.numberOfTrailingZeros(higher) : bucket(lower)];
+      return nearest.nanos * units / nearest.units;
+    }
+    Point below = points[bucket(lower)];
+    Point above = points[Long.numberOfTrailingZeros(higher)];
+    double part = (units - below.units) / (above.units - below.units);
+    return below.nanos + (above.nanos - below.nanos) * part;
+  }
+
+  void record(long units, long elapsedNanos, long now) {
+    double nanos = Math.max(1, elapsedNanos);
+    int bucket = bucket(units);
+    if (points[bucket] == null) {
+      points[bucket] = new Point();
+      measured |= 1L << bucket;
+    }
+    Point point = points[bucket];
+    // Noise only ever adds time, so good news counts for more than bad.
+    boolean faster = nanos * point.units < point.nanos * units;
+    double weight = point.samples == 0 || (faster && !settled(units)) ? 1 : faster ? 0.5 : 0.25;
+    double believed = point.samples == 0 ? nanos : Math.min(nanos, OUTLIER * point.nanos);
+    point.units += weight * (units - point.units);
+    point.nanos += weight * (believed - point.nanos);
+    point.samples = Math.min(SETTLED, point.samples + 1);
+    point.measuredAt = now;
+    resize(units, nanos);
+  }
+
+  private void resize(long units, double nanos) {
+    // Where one unit alone outlasts the target, smaller launches would be no shorter.
+    Point smallest = points[Long.numberOfTrailingZeros(measured)];
+    double target = Math.max(targetNanos, smallest.units <= 2.0 * probe ? 2 * smallest.nanos : 0);
+    long filling = Math.max(probe, (long) (units * Math.min(GROWTH, target / nanos)));
+    limit = nanos > target || units >= limit / 2 ? filling : Math.max(limit, filling);
+  }
+
+  private static int bucket(long value) {
+    return Long.SIZE - 1 - Long.numberOfLeadingZeros(value);
+  }
+}
