@@ -92,7 +92,7 @@ public final class OpenClEmitter {
   }
 
   private void writeBody() {
-    line("int faulted = 0;");
+    line("bool faulted = false;");
     line("if (get_global_id(0) >= (size_t) (end - first)) return;");
     assign(program.lane(), "first + (int) get_global_id(0)");
     program
