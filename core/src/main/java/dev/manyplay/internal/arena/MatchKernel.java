@@ -49,10 +49,13 @@ final class MatchKernel {
   static final int TURNS = 3;
   static final int MOVER = 4;
   static final int CHOICE = 5;
-  static final int LEAF = 6;
-  static final int SIMULATIONS = 7;
-  static final int MOVES_HASH = 9;
-  static final int SCORES = 11;
+  static final int SIMULATIONS = 6;
+  static final int MOVES_HASH = 8;
+
+  /** The stream of the moves that roll inside, as they are really played. */
+  static final int DICE = 10;
+
+  static final int SCORES = DICE + RandomStream.WORDS;
 
   // The phases of a game.
   static final int ARRIVED = 0;
@@ -112,15 +115,18 @@ final class MatchKernel {
     new MatchKernel(lane, workspace, input, records, regions, logs).run();
   }
 
-  /** Starts the stream of the deal, the dice or the opening, which a game's rotations share. */
-  static void startFate(RandomStream random, long seed, int round, int ply) {
-    random.family(seed, ~round);
-    random.start(ply);
+  /** Returns the seed of the opening, the deal and the dice, which the games of a round share. */
+  static long fate(long seed, int round) {
+    return RandomStream.mix(RandomStream.mix(~seed) + round);
   }
 
   /** Returns the key of the streams with which a player chooses one move. */
   static long choiceKey(int game, int ply) {
     return ((long) game << 32) | ply;
+  }
+
+  static long hashMove(long hash, int ply, int move) {
+    return RandomStream.mix(hash + ply + 1) ^ move;
   }
 
   private void run() {
@@ -146,9 +152,11 @@ final class MatchKernel {
   }
 
   private void start() {
-    for (int i = PHASE; i < SCORES; i++) {
+    for (int i = PHASE; i < SCORES + simulator.maxPlayers; i++) {
       records[record + i] = 0;
     }
+    startFate(0, 0);
+    simulator.random.store(records, record + DICE);
     int words = simulator.slot.words;
     int from = input[STARTS_AT] + ((game / input[SEATS]) % input[STARTS]) * words;
     for (int i = 0; i < words; i++) {
@@ -160,9 +168,9 @@ final class MatchKernel {
     return records[record + MOVER] == game % input[SEATS] ? RULES : RULES + Rule.WORDS;
   }
 
-  private void startFate() {
-    startFate(
-        simulator.random, Words.getLong(input, SEED), game / input[SEATS], records[record + PLIES]);
+  private void startFate(int key, int number) {
+    simulator.random.family(fate(Words.getLong(input, SEED), game / input[SEATS]), key);
+    simulator.random.start(number);
   }
 
   private void startChoice(int number) {
@@ -200,16 +208,15 @@ final class MatchKernel {
   private void playChoice() {
     int move = records[record + CHOICE];
     int plies = records[record + PLIES];
-    if (workspace.shape.open) {
-      startFate();
-    }
+    simulator.random.load(records, record + DICE);
     simulator.play(move);
+    simulator.random.store(records, record + DICE);
     simulator.slot.store(regions, position);
     if (plies < input[LOG_WORDS]) {
       logs[log + plies] = move;
     }
     long hash = Words.getLong(records, record + MOVES_HASH);
-    Words.putLong(records, record + MOVES_HASH, RandomStream.mix(hash + plies + 1) ^ move);
+    Words.putLong(records, record + MOVES_HASH, hashMove(hash, plies, move));
     records[record + PLIES] = plies + 1;
     records[record + TURNS] += records[record + MOVER] == Game.CHANCE ? 0 : 1;
   }
@@ -219,9 +226,7 @@ final class MatchKernel {
     int rule = rule();
     int algorithm = input[rule + Rule.ALGORITHM];
     if (mover == Game.CHANCE || records[record + TURNS] < input[OPENING_MOVES]) {
-      startFate();
-      // The start of this stream is left to a move that rolls inside.
-      random.start(~records[record + PLIES]);
+      startFate(1, records[record + PLIES]);
       int index = mover == Game.CHANCE ? legal.pickIndex(random) : random.nextInt(legal.size());
       records[record + CHOICE] = legal.move(index);
       return CHOSEN;
@@ -239,13 +244,12 @@ final class MatchKernel {
     if (algorithm == Rule.GUMBEL) {
       new Halving(tree).begin(input[rule + Rule.CONSIDERED], input[rule + Rule.LEAVES], random);
     }
-    records[record + LEAF] = 0;
     return SEARCHING;
   }
 
   private int simulate() {
     int rule = rule();
-    int number = records[record + LEAF];
+    int number = tree.visits(tree.root);
     boolean gumbel = input[rule + Rule.ALGORITHM] == Rule.GUMBEL;
     Halving halving = new Halving(tree);
     if (gumbel && halving.roundLeft() == 0) {
@@ -266,7 +270,6 @@ final class MatchKernel {
     }
     tree.backUp(leaf, workspace.scores, 0, over);
 
-    records[record + LEAF] = number + 1;
     if (number + 1 < input[rule + Rule.LEAVES] && !tree.proven(tree.root)) {
       return SEARCHING;
     }

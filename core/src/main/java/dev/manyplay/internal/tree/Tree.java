@@ -303,6 +303,8 @@ public final class Tree {
             || (value(child) == value(solved) && outlasts(child, solved))) {
           solved = child;
         }
+      } else if (node != root && visits(child) == 0) {
+        continue;
       } else if (estimated == NONE
           || visits(child) > visits(estimated)
           || (visits(child) == visits(estimated) && promises(child, estimated))) {

@@ -1,0 +1,66 @@
+package dev.manyplay.arena;
+
+import dev.manyplay.internal.arena.Sample;
+
+/**
+ * How much stronger the challenger is.
+ *
+ * @param score its mean result, from 0 to 1
+ * @param elo the logistic Elo difference, which stops at about 1,200 either way
+ * @param error half the width of the 95% interval
+ * @param normalizedElo the difference in units of the results' spread
+ * @param normalizedError half the width of its 95% interval
+ * @param los the likelihood of superiority, from 0 to 1
+ */
+public record Elo(
+    double score,
+    double elo,
+    double error,
+    double normalizedElo,
+    double normalizedError,
+    double los) {
+
+  private static final double LEAST_SCORE = 0.001;
+
+  /**
+   * Estimates from counts that run from worst to best: three (losses, draws and wins), five (pairs
+   * that scored 0, 0.5, 1, 1.5 and 2), or 2n + 1 for rounds of n games.
+   *
+   * @throws IllegalArgumentException if the counts are negative, all zero, or even in number
+   */
+  public static Elo of(long... counts) {
+    Sample sample = new Sample(counts);
+    double mean = sample.mean();
+    double deviation = Math.sqrt(sample.variance());
+    double standardError = deviation / Math.sqrt(sample.size());
+    double margin = Sample.Z_95 * standardError;
+    double scale = Sample.NORMALIZED_ELO / (deviation * Math.sqrt(sample.gamesEach()));
+    return new Elo(
+        mean,
+        logistic(mean),
+        (logistic(mean + margin) - logistic(mean - margin)) / 2,
+        (mean - 0.5) * scale,
+        margin * scale,
+        normalBelow((mean - 0.5) / standardError));
+  }
+
+  private static double logistic(double score) {
+    double kept = Math.max(LEAST_SCORE, Math.min(score, 1 - LEAST_SCORE));
+    return 400 * StrictMath.log10(kept / (1 - kept));
+  }
+
+  /** The normal distribution function, by its Taylor series about 0. */
+  private static double normalBelow(double z) {
+    if (Math.abs(z) > 8) {
+      return z > 0 ? 1 : 0;
+    }
+    double sum = 0;
+    double term = z;
+    for (int odd = 3; sum + term != sum; odd += 2) {
+      sum += term;
+      term *= z * z / odd;
+    }
+    double below = 0.5 + sum * StrictMath.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
+    return Math.max(0, Math.min(below, 1));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.manyplay.arena;
+
+import dev.manyplay.Game;
+import dev.manyplay.States;
+import dev.manyplay.internal.arena.Terms;
+import dev.manyplay.search.Strategy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * A challenger, a champion, and the games between them. Immutable; each setting returns a new
+ * match.
+ *
+ * <p>Games come in rounds of one for each seat. The games of a round have the same opening and the
+ * same luck, and the challenger takes each seat in turn.
+ */
+public final class Match {
+  static {
+    Terms.install(match -> match.terms);
+  }
+
+  private final Terms terms;
+
+  private Match(Terms terms) {
+    this.terms = terms;
+  }
+
+  /**
+   * Returns a match of 1,000 games from a copy of one position, each with two random moves first.
+   */
+  public static Match of(Game start, Strategy challenger, Strategy champion) {
+    return of(List.of(start), challenger, champion).randomMoves(2);
+  }
+
+  /** Returns a match of 1,000 games whose rounds take copies of these openings in turn. */
+  public static Match of(List<? extends Game> openings, Strategy challenger, Strategy champion) {
+    if (openings.isEmpty()) {
+      throw new IllegalArgumentException("a match needs a position to begin in");
+    }
+    return new Match(
+        new Terms(
+            openings.stream().<Game>map(States::copy).toList(),
+            Objects.requireNonNull(challenger),
+            Objects.requireNonNull(champion)));
+  }
+
+  /** Sets how many games to play; with a sequential test, the most. */
+  public Match games(int games) {
+    check("games", games, 1, 1 << 30);
+    return with(next -> next.games = games);
+  }
+
+  public Match seed(long seed) {
+    return with(next -> next.seed = seed);
+  }
+
+  /** Begins each round with this many uniformly random players' moves. */
+  public Match randomMoves(int moves) {
+    check("random moves", moves, 0, 1 << 20);
+    return with(next -> next.randomMoves = moves);
+  }
+
+  /** Ends each game after this many players' moves, and takes its scores there. */
+  public Match horizon(int moves) {
+    check("the horizon", moves, 1, Integer.MAX_VALUE);
+    return with(next -> next.horizon = moves);
+  }
+
+  /** Stops after the first round that decides a test of the rounds' scores (pentanomial). */
+  public Match sprt(Sprt test) {
+    if (test.model() == Sprt.Model.BAYESIAN) {
+      throw new IllegalArgumentException("the bayesian model counts single games (trinomial) only");
+    }
+    return with(next -> next.test = new Terms.Test(test, false));
+  }
+
+  /** Stops after the first round that decides a test of single games' results (trinomial). */
+  public Match trinomialSprt(Sprt test) {
+    Objects.requireNonNull(test);
+    return with(next -> next.test = new Terms.Test(test, true));
+  }
+
+  /** Writes each game to a file as it is tallied, and resumes from the games already there. */
+  public Match journal(Path file) {
+    Objects.requireNonNull(file);
+    return with(next -> next.journal = file);
+  }
+
+  /** Keeps every game's moves for {@link MatchResult#records}. */
+  public Match keepRecords() {
+    return with(next -> next.keepRecords = true);
+  }
+
+  /** Sets how many games the host plays at once, where devices cannot play them whole. */
+  public Match gamesInFlight(int games) {
+    check("games in flight", games, 1, 1024);
+    return with(next -> next.gamesInFlight = games);
+  }
+
+  /** Gives the standing to a listener as games are tallied, on the thread that runs the match. */
+  public Match onProgress(Consumer<Standing> listener) {
+    Objects.requireNonNull(listener);
+    return with(next -> next.listener = listener);
+  }
+
+  private Match with(Consumer<Terms> change) {
+    Terms next = new Terms(terms);
+    change.accept(next);
+    return new Match(next);
+  }
+
+  private static void check(String what, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          what + " must be from " + least + " to " + most + ", not " + value);
+    }
+  }
+}

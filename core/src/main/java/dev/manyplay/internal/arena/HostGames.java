@@ -1,0 +1,155 @@
+package dev.manyplay.internal.arena;
+
+import dev.manyplay.Game;
+import dev.manyplay.States;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.schedule.Threads;
+import dev.manyplay.internal.search.HostedPlayer;
+import dev.manyplay.internal.search.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Plays games on the host, a thread for each in flight, where a player needs a clock or a call. */
+final class HostGames implements Source {
+  /** Games that wait on an evaluator cost a thread each, and make its batches wide. */
+  private static final int UNTIMED_GAMES = 64;
+
+  private final Fixture fixture;
+  private final Inbox inbox;
+  private final EngineCore core;
+  private final Meter meter;
+  private final AtomicInteger next;
+  private final Map<Integer, HostedPlayer> players = new HashMap<>();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final CountDownLatch gone = new CountDownLatch(1);
+  private volatile boolean begun;
+
+  private HostGames(Fixture fixture, int first, Inbox inbox, EngineCore core, Meter meter) {
+    this.fixture = fixture;
+    this.inbox = inbox;
+    this.core = core;
+    this.meter = meter;
+    next = new AtomicInteger(first);
+  }
+
+  /** Starts on the games from {@code first} to the last. */
+  static Source start(Fixture fixture, int first, Inbox inbox, EngineCore core, Meter meter) {
+    HostGames games = new HostGames(fixture, first, inbox, core, meter);
+    // As one of the engine's calls, it ends with the engine.
+    core.inBackground(games.ended, games::playAll);
+    return games;
+  }
+
+  @Override
+  public boolean hasEnded() {
+    try {
+      return ended.getNow(false);
+    } catch (CompletionException e) {
+      throw Threads.unchecked(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  /** Waits for the games' threads, so that no evaluator is called after the match has returned. */
+  @Override
+  public void stop() {
+    ended.cancel(true);
+    boolean interrupted = false;
+    while (begun && gone.getCount() > 0) {
+      try {
+        gone.await();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean playAll() {
+    begun = true;
+    List<Thread> threads = new ArrayList<>();
+    try {
+      checkWanted();
+      seatPlayers();
+      int count = Math.min(gamesInFlight(), fixture.terms.games - next.get());
+      for (int i = 0; i < count; i++) {
+        threads.add(Threads.daemon("game-" + i, this::playSome));
+        threads.get(i).start();
+      }
+      for (Thread thread : threads) {
+        thread.join();
+      }
+      return true;
+    } catch (InterruptedException e) {
+      throw new CancellationException("the match was interrupted");
+    } finally {
+      threads.forEach(Thread::interrupt);
+      threads.forEach(thread -> Threads.join(thread, () -> false));
+      gone.countDown();
+    }
+  }
+
+  private void seatPlayers() {
+    Game start = States.copy(fixture.terms.openings.get(0));
+    for (int player = 0; player < 2; player++) {
+      Plan plan = fixture.plans.get(player);
+      if (!plan.selfContained()) {
+        players.put(
+            player, new HostedPlayer(core, meter, plan, fixture.terms.seed, start, players));
+      }
+    }
+  }
+
+  /** Timed searches share the machine, so too many at once would leave each with little. */
+  private int gamesInFlight() {
+    if (fixture.terms.gamesInFlight > 0) {
+      return fixture.terms.gamesInFlight;
+    }
+    boolean timed = fixture.plans.stream().anyMatch(plan -> plan.nanos > 0);
+    return timed ? Math.max(1, core.hostThreads() / 4) : UNTIMED_GAMES;
+  }
+
+  private void playSome() {
+    try {
+      Table table = new Table(fixture);
+      for (int game = next.getAndIncrement();
+          game < fixture.terms.games;
+          game = next.getAndIncrement()) {
+        Outcome outcome = play(table, game);
+        inbox.put(new Inbox.Parcel(Inbox.HOST, game, List.of(outcome)));
+        if (outcome.failure != null) {
+          next.set(fixture.terms.games);
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      ended.completeExceptionally(e);
+    }
+  }
+
+  private Outcome play(Table table, int game) {
+    try {
+      return table.play(
+          game, this::checkWanted, player -> Objects.requireNonNull(players.get(player)));
+    } catch (CancellationException e) {
+      throw e;
+    } catch (RuntimeException thrownInSearch) {
+      return new Outcome(thrownInSearch);
+    }
+  }
+
+  private void checkWanted() {
+    if (ended.isDone()) {
+      throw new CancellationException("the match has ended");
+    }
+  }
+}

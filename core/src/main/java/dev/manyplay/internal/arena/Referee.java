@@ -1,0 +1,201 @@
+package dev.manyplay.internal.arena;
+
+import dev.manyplay.arena.GameRecord;
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.MatchResult;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.schedule.Threads;
+import dev.manyplay.internal.search.Place;
+import dev.manyplay.internal.search.Plan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a match on the calling thread. Games end in any order, and are tallied in the order of their
+ * numbers, so the stopping point does not depend on who played them or when.
+ */
+public final class Referee {
+  private static final long POLL_MILLIS = 10;
+  private static final int SAMPLE_GAMES = 4;
+  private static final int SAMPLE_STEPS = 1000;
+
+  /** The match as it stood before a device's first game was tallied. */
+  private record Checkpoint(Tally tally, long journalLength) {}
+
+  private final EngineCore core;
+  private final Meter meter;
+  private final Terms terms;
+  private final Fixture fixture;
+  private final List<Outcome> kept = new ArrayList<>();
+  private final Map<Integer, Checkpoint> checkpoints = new HashMap<>();
+  private Tally tally;
+  private @Nullable Journal journal;
+
+  private Referee(EngineCore core, Terms terms) {
+    this.core = core;
+    this.terms = terms;
+    meter = core.scheduler().newMeter();
+    fixture = new Fixture(terms);
+    tally = new Tally(fixture.seats, terms.test);
+  }
+
+  public static MatchResult play(EngineCore core, Match match) {
+    Terms terms = Terms.of(match);
+    try {
+      return new Referee(core, terms).play();
+    } catch (IOException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException("the match was interrupted");
+      }
+      throw new UncheckedIOException("journal " + terms.journal + ": " + e, e);
+    }
+  }
+
+  private MatchResult play() throws IOException {
+    Path path = terms.journal;
+    int resumed;
+    try (Journal opened = path == null ? null : Journal.open(path, settings(), this::resume)) {
+      journal = opened;
+      resumed = tally.games();
+      if (resumed > 0) {
+        terms.listener.accept(tally.standing());
+      }
+      while (!isOver()) {
+        playOn();
+      }
+    }
+    List<GameRecord> records =
+        IntStream.range(0, kept.size())
+            .mapToObj(game -> fixture.record(game, kept.get(game)))
+            .toList();
+    return new MatchResult(
+        tally.standing(), records, resumed, fixture.selfContained(), Plan.VERSION, meter.report());
+  }
+
+  private boolean isOver() {
+    return tally.games() == terms.games || tally.decided();
+  }
+
+  private boolean resume(Outcome outcome) {
+    if (isOver()) {
+      return false;
+    }
+    count(outcome);
+    return true;
+  }
+
+  private void count(Outcome outcome) {
+    tally.add(outcome);
+    if (terms.keepRecords) {
+      kept.add(outcome);
+    }
+  }
+
+  /** Tallies games until the match is over, or a device turns out to have given wrong answers. */
+  private void playOn() throws IOException {
+    Inbox inbox = new Inbox();
+    Source source =
+        fixture.selfContained()
+            ? DeviceGames.start(fixture, tally.games(), inbox, core.scheduler(), meter)
+            : HostGames.start(fixture, tally.games(), inbox, core, meter);
+    try {
+      // After the last game the source has only its checks to make and its report to finish.
+      while (!tally.decided() && inbox.discredited().isEmpty()) {
+        boolean ended = source.hasEnded();
+        Inbox.Parcel parcel = inbox.take(tally.games(), ended ? 0 : isOver() ? 1 : POLL_MILLIS);
+        if (parcel != null) {
+          accept(parcel);
+        } else if (ended && inbox.discredited().isEmpty()) {
+          if (!isOver()) {
+            throw new IllegalStateException("game " + tally.games() + " was never played");
+          }
+          break;
+        }
+      }
+    } finally {
+      source.stop();
+    }
+    rewind(inbox.discredited());
+  }
+
+  private void accept(Inbox.Parcel parcel) throws IOException {
+    if (!checkpoints.containsKey(parcel.device())) {
+      long length = journal == null ? 0 : journal.length();
+      checkpoints.put(parcel.device(), new Checkpoint(new Tally(tally), length));
+    }
+    for (Outcome outcome : parcel.outcomes()) {
+      if (isOver()) {
+        break;
+      }
+      if (outcome.failure != null) {
+        outcome.failure.addSuppressed(
+            new Place("in game " + tally.games() + " of the match with seed " + terms.seed));
+        throw Threads.unchecked(outcome.failure);
+      }
+      if (journal != null) {
+        journal.append(tally.games(), outcome);
+      }
+      count(outcome);
+    }
+    if (journal != null) {
+      journal.flush();
+    }
+    terms.listener.accept(tally.standing());
+  }
+
+  /** Goes back to before the first game that any of these devices played. */
+  private void rewind(Set<Integer> devices) throws IOException {
+    for (int device : devices) {
+      Checkpoint checkpoint = checkpoints.get(device);
+      if (checkpoint != null) {
+        tally = checkpoint.tally;
+        checkpoints.values().removeIf(later -> later.tally.games() >= tally.games());
+        kept.subList(Math.min(tally.games(), kept.size()), kept.size()).clear();
+        if (journal != null) {
+          journal.cutTo(checkpoint.journalLength);
+        }
+      }
+    }
+  }
+
+  /** Returns all that a journal's games and its stopping point depend on. */
+  private List<String> settings() {
+    Terms.Test test = terms.test;
+    return List.of(
+        "algorithms: " + Plan.VERSION,
+        "game: " + terms.openings.get(0).getClass().getName(),
+        "openings: " + terms.openings.size() + ", hash " + Long.toHexString(fixture.openingsHash()),
+        "rules: sample " + Long.toHexString(sampleOfRules()),
+        "challenger: " + terms.challenger,
+        "champion: " + terms.champion,
+        "seed: " + terms.seed,
+        "games: " + terms.games,
+        "random moves: " + terms.randomMoves,
+        "horizon: " + (terms.horizon == Simulator.NO_HORIZON ? "none" : terms.horizon),
+        "test: " + (test == null ? "none" : test.describe()));
+  }
+
+  /** Hashes how the rules behave, so that new rules or shared data show and a mere rebuild not. */
+  private long sampleOfRules() {
+    Fixture probe = fixture.probe();
+    Table table = new Table(probe);
+    long hash = 0;
+    for (int game = 0; game < SAMPLE_GAMES; game++) {
+      int[] record = table.recordAfter(game, SAMPLE_STEPS);
+      hash = RandomStream.mix(hash + 1 + (record == null ? 0 : probe.hash(0, record)));
+    }
+    return hash;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.Game;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.tree.Tree;
+import dev.manyplay.search.Evaluator;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** A match's player that searches on the host, in many games at once. Thread-safe. */
+public final class HostedPlayer {
+  /** A move, and the leaves that it took. */
+  public record Choice(int move, int leaves) {}
+
+  private static final int WARM_UP_ROLLOUTS = 2000;
+
+  private final Plan plan;
+  private final GameKernel kernel;
+  private final Scorer scorer;
+  private final Queue<HostTree> trees = new ConcurrentLinkedQueue<>();
+  private boolean warm;
+
+  /** Players that are given the same {@code turn} never call their evaluators at once. */
+  public HostedPlayer(
+      EngineCore core, Meter meter, Plan settings, long seed, Game position, Object turn) {
+    plan = new Plan(settings);
+    plan.seed = seed;
+    kernel = HostTree.kernel(plan, position);
+    scorer = new MergingScorer(scorer(core, meter, plan, kernel, position, turn));
+  }
+
+  static Scorer scorer(
+      EngineCore core, Meter meter, Plan plan, GameKernel kernel, Game position, Object turn) {
+    Evaluator evaluator = plan.evaluator;
+    return evaluator == null
+        ? new RolloutScorer(core, meter, plan, position)
+        : new EvaluatorScorer(evaluator, kernel, position.players(), turn);
+  }
+
+  /** Searches a position afresh, with the streams of this key. */
+  public Choice choose(Game position, long key) {
+    if (plan.nanos > 0) {
+      warmUp(position);
+    }
+    return choose(plan, position, key);
+  }
+
+  /**
+   * Searches once off the clock, so that a timed player does not lose its first moves to builds.
+   */
+  private synchronized void warmUp(Game position) {
+    if (!warm) {
+      Plan untimed = new Plan(plan);
+      untimed.nanos = 0;
+      untimed.rollouts = plan.evaluator == null ? WARM_UP_ROLLOUTS : 16;
+      choose(untimed, position, 0);
+      warm = true;
+    }
+  }
+
+  private Choice choose(Plan budget, Game position, long key) {
+    long start = System.nanoTime();
+    HostTree host = trees.poll();
+    host = host == null ? new HostTree(plan, kernel) : host;
+    host.clear();
+    host.plant(position, key);
+    Pipeline pipeline = new Pipeline(host, budget, scorer, start, () -> false);
+    pipeline.run();
+    Tree tree = host.tree();
+    Choice choice = new Choice(tree.move(pipeline.choice()), tree.visits(tree.root));
+    trees.add(host);
+    return choice;
+  }
+}

@@ -1,0 +1,189 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.internal.tree.Halving;
+import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Tree;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One search: it selects batches while earlier ones are scored, and backs them up in order.
+ *
+ * <p>Which batch is selected after which is backed up follows from the settings alone. Selecting
+ * changes no visit, value or proof, so giving up on the batches that are out leaves the result of a
+ * search whose budget ended before them.
+ */
+final class Pipeline {
+  /** Leaves selected between looks at the clock. */
+  private static final int STRIDE = 16;
+
+  private static final long POLL_NANOS = 2_000_000;
+
+  /** A low guess at the speed of growing the tree's array, page faults included. */
+  private static final int NANOS_PER_WORD = 4;
+
+  private record Out(LeafBatch batch, Scorer.@Nullable Call call) {}
+
+  private final HostTree host;
+  private final Plan plan;
+  private final Scorer scorer;
+  private final long deadline;
+  private final BooleanSupplier stopped;
+  private final Deque<Out> out = new ArrayDeque<>();
+  private final Deque<LeafBatch> idle = new ArrayDeque<>();
+  private final int inherited;
+  private int leaves;
+  private long ordered;
+  private long spent;
+  private boolean halving;
+
+  Pipeline(HostTree host, Plan plan, Scorer scorer, long startNanos, BooleanSupplier stopped) {
+    this.host = host;
+    this.plan = plan;
+    this.scorer = scorer;
+    this.deadline = startNanos + plan.nanos;
+    this.stopped = stopped;
+    inherited = host.tree().visits(host.tree().root);
+  }
+
+  /** Searches until the budget is spent or the root is proven, and leaves nothing pending. */
+  void run() {
+    try {
+      while (!host.tree().proven(host.tree().root) && !expired()) {
+        boolean goOn = out.size() < plan.depth() && mayOrder() ? order() : receive();
+        if (!goOn) {
+          break;
+        }
+      }
+    } finally {
+      for (Out abandoned : out) {
+        if (abandoned.call != null) {
+          abandoned.call.cancel();
+        }
+        abandoned.batch.abandon(host.tree());
+      }
+    }
+  }
+
+  long rollouts() {
+    return spent;
+  }
+
+  int inherited() {
+    return inherited;
+  }
+
+  /** Returns the root's child to play. */
+  int choice() {
+    Tree tree = host.tree();
+    int best = tree.bestChild(tree.root);
+    return halving ? new Halving(tree).winner(best) : best;
+  }
+
+  private long rolloutsLeft() {
+    return plan.nanos > 0 ? Long.MAX_VALUE : plan.rollouts - ordered;
+  }
+
+  private boolean mayOrder() {
+    Tree tree = host.tree();
+    boolean needsAllResults =
+        tree.awaitsRootPriors() || (halving && new Halving(tree).roundLeft() == 0);
+    return rolloutsLeft() > 0
+        && leaves <= Plan.MOST_LEAVES
+        && inherited + leaves < Integer.MAX_VALUE - (1 << 17)
+        && (out.isEmpty() || !needsAllResults);
+  }
+
+  /** Selects and submits a batch; returns false if time ran out. */
+  private boolean order() {
+    int size = inherited + leaves;
+    int each = (int) Math.min(plan.rolloutsPerLeaf(size), rolloutsLeft());
+    int count = (int) Math.min(plan.width(size), rolloutsLeft() / each);
+    if (host.tree().awaitsRootPriors()) {
+      count = 1;
+    } else if (plan.algorithm == Rule.GUMBEL) {
+      count = Math.min(count, roundLeft(each));
+    }
+    if (!reserve(count)) {
+      return false;
+    }
+    LeafBatch batch = idle.poll();
+    if (batch == null || batch.capacity < count) {
+      batch = host.newBatch(Integer.highestOneBit(2 * count - 1));
+    }
+    batch.clear(each);
+    while (batch.selected() < count) {
+      if (expired()) {
+        batch.abandon(host.tree());
+        return false;
+      }
+      host.select(
+          batch, leaves + batch.selected(), Math.min(STRIDE, count - batch.selected()), halving);
+    }
+    leaves += count;
+    ordered += (long) count * each;
+    out.add(new Out(batch, batch.asked() == 0 ? null : scorer.submit(List.of(batch))));
+    return true;
+  }
+
+  private int roundLeft(int each) {
+    if (!halving) {
+      host.beginHalving((int) ((rolloutsLeft() + each - 1) / each));
+      halving = true;
+    }
+    Halving rounds = new Halving(host.tree());
+    if (rounds.roundLeft() == 0) {
+      rounds.halve();
+    }
+    return rounds.roundLeft();
+  }
+
+  /** Makes room for all that the leaves out and to come can add, unless that would be late. */
+  private boolean reserve(int count) {
+    long nodes = count;
+    for (Out pending : out) {
+      nodes += pending.batch.selected();
+    }
+    nodes *= host.shape.nodesPerLeaf();
+    long growthNanos = (long) host.growthFor(nodes) * NANOS_PER_WORD;
+    if (plan.nanos > 0 && growthNanos > Math.max(POLL_NANOS / 4, deadline - System.nanoTime())) {
+      return false;
+    }
+    host.reserve(nodes);
+    return true;
+  }
+
+  /** Backs up the oldest batch; returns false if there is none or time ran out. */
+  private boolean receive() {
+    Out oldest = out.peek();
+    if (oldest == null) {
+      return false;
+    }
+    while (oldest.call != null && !oldest.call.await(patience())) {
+      if (expired()) {
+        return false;
+      }
+    }
+    out.remove();
+    oldest.batch.backUp(host.tree());
+    spent += (long) oldest.batch.selected() * oldest.batch.rolloutsEach;
+    idle.add(oldest.batch);
+    return true;
+  }
+
+  private long patience() {
+    long left = plan.nanos > 0 ? deadline - System.nanoTime() : POLL_NANOS;
+    return Math.max(0, Math.min(left, POLL_NANOS));
+  }
+
+  private boolean expired() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the search was interrupted");
+    }
+    return stopped.getAsBoolean() || (plan.nanos > 0 && System.nanoTime() - deadline >= 0);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.Game;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.rollout.Playing;
+import dev.manyplay.internal.rollout.Request;
+import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.rollout.Snapshot;
+import dev.manyplay.internal.rollout.Totals;
+import dev.manyplay.internal.schedule.Meter;
+import java.util.List;
+
+/** Scores leaves by the mean of their rollouts on an engine's devices. */
+final class RolloutScorer implements Scorer {
+  private final EngineCore core;
+  private final Meter meter;
+  private final GameKernel kernel;
+  private final Request settings;
+
+  RolloutScorer(EngineCore core, Meter meter, Plan plan, Game position) {
+    this.core = core;
+    this.meter = meter;
+    kernel = Rollouts.kernel(position);
+    settings = new Request(new Game[] {position});
+    settings.seed = plan.seed;
+    settings.horizon = plan.horizon;
+    // The descent has already redrawn what the searcher cannot see.
+    settings.observer = Simulator.OMNISCIENT;
+    if (plan.priorsPerPlayer() > 0) {
+      settings.priors = new float[][][] {plan.priorsFor(position.players())};
+    }
+  }
+
+  @Override
+  public Call submit(List<LeafBatch> batches) {
+    LeafBatch first = batches.get(0);
+    int count = 0;
+    for (LeafBatch batch : batches) {
+      count += batch.asked();
+    }
+    int[] records = batches.size() == 1 ? first.records : join(batches, count * first.recordWords);
+    Request request = new Request(settings);
+    request.rolloutsEach = first.rolloutsEach;
+    Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
+    return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutScorer::place));
+  }
+
+  private static Place place(int position, long key, long seed, long rollout) {
+    return new Place("in a rollout of the search with seed " + seed);
+  }
+
+  private static int[] join(List<LeafBatch> batches, int words) {
+    int[] records = new int[words];
+    int at = 0;
+    for (LeafBatch batch : batches) {
+      System.arraycopy(batch.records, 0, records, at, batch.asked() * batch.recordWords);
+      at += batch.asked() * batch.recordWords;
+    }
+    return records;
+  }
+
+  private static final class Played implements Call {
+    private final List<LeafBatch> batches;
+    private final Playing playing;
+    private boolean copied;
+
+    Played(List<LeafBatch> batches, Playing playing) {
+      this.batches = batches;
+      this.playing = playing;
+    }
+
+    @Override
+    public boolean await(long nanos) {
+      if (!playing.running().await(nanos)) {
+        return false;
+      }
+      copyScores();
+      return true;
+    }
+
+    private synchronized void copyScores() {
+      if (copied) {
+        return;
+      }
+      Totals totals = playing.await();
+      int position = 0;
+      for (LeafBatch batch : batches) {
+        int players = batch.shape.players;
+        for (int asked = 0; asked < batch.asked(); asked++, position++) {
+          for (int seat = 0; seat < players; seat++) {
+            long sum = totals.count(position, RolloutKernels.WINS + players + seat);
+            batch.scores[batch.leafAsked(asked) * players + seat] =
+                (int) (sum / batch.rolloutsEach);
+          }
+        }
+      }
+      copied = true;
+    }
+
+    @Override
+    public void cancel() {
+      playing.running().cancel();
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.manyplay.internal.search;
+
+import java.util.List;
+
+/** Fills in the scores of the leaves that batches ask about. */
+interface Scorer {
+  /** Starts on batches that ask about some leaf, and have the same rollouts for each. */
+  Call submit(List<LeafBatch> batches);
+
+  /** Scoring under way. Thread-safe. */
+  interface Call {
+    /** Returns whether the batches have their scores, waiting at most this long. */
+    boolean await(long nanos);
+
+    /** Gives up. The batches may still be written to, so they must not be used again. */
+    void cancel();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.Game;
+import dev.manyplay.States;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Tree;
+import dev.manyplay.search.SearchResult;
+import dev.manyplay.search.Searcher;
+import dev.manyplay.search.Strategy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** The searcher of the public API. */
+public final class TreeSearcher implements Searcher {
+  private static final int LONGEST_LINE = 256;
+
+  /** A search as it was asked for. */
+  private static final class Order {
+    final long startNanos = System.nanoTime();
+    final AtomicBoolean stopped = new AtomicBoolean();
+    final Game position;
+    final int[] movesSince;
+
+    Order(Game position, int[] movesSince) {
+      this.position = States.copy(position);
+      this.movesSince = movesSince;
+    }
+  }
+
+  private final EngineCore core;
+  private final Plan plan;
+  private final IntArrayList played = new IntArrayList();
+  private final ReentrantLock searching = new ReentrantLock(true);
+  private volatile @Nullable Order latest;
+
+  // Guarded by the lock.
+  private @Nullable HostTree kept;
+  private long generation;
+
+  public TreeSearcher(EngineCore core, Strategy strategy) {
+    this.core = core;
+    plan = Plan.of(strategy);
+    if (plan.algorithm == Rule.RANDOM) {
+      throw new IllegalArgumentException("random plays matches only; search with uct or gumbel");
+    }
+  }
+
+  @Override
+  public SearchResult search(Game position) {
+    return carryOut(order(position));
+  }
+
+  @Override
+  public CompletableFuture<SearchResult> start(Game position) {
+    Order order = order(position);
+    CompletableFuture<SearchResult> future = new CompletableFuture<>();
+    core.inBackground(future, () -> carryOut(order));
+    return future;
+  }
+
+  @Override
+  public void stop() {
+    Order order = latest;
+    if (order != null) {
+      order.stopped.set(true);
+    }
+  }
+
+  @Override
+  public synchronized void played(int move) {
+    played.add(move);
+  }
+
+  private synchronized Order order(Game position) {
+    if (position.isOver()) {
+      throw new IllegalArgumentException("the game is over, so there is no move to search for");
+    }
+    if (position.player() == Game.CHANCE) {
+      throw new IllegalArgumentException("chance is to move; play its move, and then search");
+    }
+    Order order = new Order(position, played.toArray());
+    played.clear();
+    latest = order;
+    return order;
+  }
+
+  private SearchResult carryOut(Order order) {
+    try {
+      searching.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the search was interrupted");
+    }
+    try {
+      GameKernel kernel = HostTree.kernel(plan, order.position);
+      HostTree host = kept;
+      // A search that throws may leave its tree half changed.
+      kept = null;
+      if (host == null || !host.kernel.equals(kernel)) {
+        host = new HostTree(plan, kernel);
+        generation = 0;
+      } else if (host.follow(order.movesSince, order.position)) {
+        generation++;
+      } else {
+        host.clear();
+        generation = 0;
+      }
+      host.plant(order.position, generation);
+      Meter meter = core.scheduler().newMeter();
+      Scorer scorer = HostedPlayer.scorer(core, meter, plan, kernel, order.position, order);
+      Pipeline pipeline = new Pipeline(host, plan, scorer, order.startNanos, order.stopped::get);
+      pipeline.run();
+      kept = host;
+      return result(host.tree(), pipeline, meter);
+    } finally {
+      searching.unlock();
+    }
+  }
+
+  private static SearchResult result(Tree tree, Pipeline pipeline, Meter meter) {
+    int choice = pipeline.choice();
+    List<SearchResult.Move> moves = new ArrayList<>();
+    for (int node = tree.firstChild(tree.root); node != Tree.NONE; node = tree.sibling(node)) {
+      moves.add(
+          new SearchResult.Move(
+              tree.move(node), tree.visits(node), tree.value(node), tree.proven(node)));
+    }
+    moves.sort(
+        Comparator.comparing((SearchResult.Move move) -> move.move() != tree.move(choice))
+            .thenComparingLong(move -> -move.visits())
+            .thenComparingInt(SearchResult.Move::move));
+    List<Integer> line = new ArrayList<>();
+    int node = choice;
+    do {
+      line.add(tree.move(node));
+      node = tree.bestChild(node);
+    } while (node != Tree.NONE && line.size() < LONGEST_LINE);
+    return new SearchResult(
+        tree.move(choice),
+        tree.value(choice),
+        tree.proven(tree.root),
+        pipeline.rollouts(),
+        pipeline.inherited(),
+        moves,
+        line,
+        Plan.VERSION,
+        meter.report());
+  }
+}

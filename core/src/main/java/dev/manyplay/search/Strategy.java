@@ -1,0 +1,174 @@
+package dev.manyplay.search;
+
+import dev.manyplay.internal.search.Plan;
+import dev.manyplay.internal.search.PlanText;
+import dev.manyplay.internal.tree.Halving;
+import dev.manyplay.internal.tree.Rule;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * How to choose a move: an algorithm, a budget and constants. Immutable; each setting returns a new
+ * strategy. UCT and Gumbel need {@link #rollouts} or {@link #time}.
+ */
+public final class Strategy {
+  static {
+    Plan.install(strategy -> strategy.plan);
+  }
+
+  private final Plan plan;
+
+  private Strategy(Plan plan) {
+    this.plan = plan;
+  }
+
+  /** UCT with proven wins and losses, or PUCT where an evaluator gives priors. */
+  public static Strategy uct() {
+    return new Strategy(new Plan(Rule.UCT));
+  }
+
+  /** Gumbel sequential halving at the root and UCT below it, for small budgets of rollouts. */
+  public static Strategy gumbel() {
+    return new Strategy(new Plan(Rule.GUMBEL));
+  }
+
+  /** A uniformly random legal move, as a match's weakest player. It takes no settings. */
+  public static Strategy random() {
+    return new Strategy(new Plan(Rule.RANDOM));
+  }
+
+  /**
+   * Reads a strategy such as {@code random}, {@code uct:sims=200,c=1.4} or {@code uct:time=20ms}.
+   *
+   * @throws IllegalArgumentException naming the part that is wrong
+   */
+  public static Strategy parse(String text) {
+    return PlanText.parse(text);
+  }
+
+  /** Sets a budget that gives the same tree on any devices. An evaluator's leaf counts as one. */
+  public Strategy rollouts(long rollouts) {
+    check("rollouts", rollouts, 1, Long.MAX_VALUE);
+    return with(
+        next -> {
+          next.rollouts = rollouts;
+          next.nanos = 0;
+        });
+  }
+
+  /** Sets a budget of time from the call, in place of one of rollouts. */
+  public Strategy time(Duration time) {
+    if (time.compareTo(Duration.ofNanos(1000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException("the time must be from 1 us to a day, not " + time);
+    }
+    if (plan.algorithm == Rule.GUMBEL) {
+      throw new IllegalArgumentException(
+          "gumbel divides a known number of rollouts, so it takes no time budget; use uct");
+    }
+    return with(
+        next -> {
+          next.nanos = time.toNanos();
+          next.rollouts = 0;
+        });
+  }
+
+  /** Sets the weight of exploration against scores of 0 to 1. */
+  public Strategy exploration(double constant) {
+    if (!(constant == 0 || (constant >= 0.001 && constant <= 1000))) {
+      throw new IllegalArgumentException(
+          "the exploration constant must be 0 or from 0.001 to 1000, not " + constant);
+    }
+    return with(next -> next.exploration = (float) constant);
+  }
+
+  /** Fixes the rollouts of each leaf, which by default grow with the tree. */
+  public Strategy rolloutsPerLeaf(int rollouts) {
+    check("rollouts for each leaf", rollouts, 1, 1 << 16);
+    return with(next -> next.rolloutsPerLeaf = rollouts);
+  }
+
+  /** Fixes the leaves of each batch, which by default grow with the tree. */
+  public Strategy batchWidth(int leaves) {
+    check("the batch width", leaves, 1, 1 << 16);
+    return with(next -> next.width = leaves);
+  }
+
+  /** Sets how many batches may be out at once; with 1, nothing is selected while one runs. */
+  public Strategy pipelineDepth(int batches) {
+    check("the pipeline depth", batches, 1, 64);
+    return with(next -> next.depth = batches);
+  }
+
+  /** Sets how many root moves Gumbel considers, 16 by default. */
+  public Strategy considered(int moves) {
+    if (plan.algorithm != Rule.GUMBEL) {
+      throw new IllegalArgumentException("only gumbel has a number of moves to consider");
+    }
+    check("the moves considered", moves, 1, Halving.MAX_CANDIDATES);
+    return with(next -> next.considered = moves);
+  }
+
+  /** Scores each rollout after this many players' moves from its leaf. */
+  public Strategy horizon(int moves) {
+    check("the horizon", moves, 0, Integer.MAX_VALUE);
+    return with(next -> next.horizon = moves);
+  }
+
+  /** Sets the personality priors of rollouts: a row for each seat, or one row for all. */
+  public Strategy priors(float[][] priors) {
+    float[][] copy = new float[priors.length][];
+    for (int row = 0; row < copy.length; row++) {
+      copy[row] = priors[row].clone();
+      if (copy[row].length != copy[0].length) {
+        throw new IllegalArgumentException(
+            "row " + row + " has " + copy[row].length + " priors, but row 0 has " + copy[0].length);
+      }
+      for (float prior : copy[row]) {
+        if (!Float.isFinite(prior)) {
+          throw new IllegalArgumentException("row " + row + " has the prior " + prior);
+        }
+      }
+    }
+    return with(next -> next.priors = copy);
+  }
+
+  /** Scores leaves with an evaluator, in place of rollouts. */
+  public Strategy evaluator(Evaluator evaluator) {
+    Objects.requireNonNull(evaluator);
+    return with(next -> next.evaluator = evaluator);
+  }
+
+  /** Limits the tree, to 256 MiB by default. A full tree stops growing, and the search goes on. */
+  public Strategy memoryCap(long bytes) {
+    check("the memory cap", bytes, 4096, 8L << 30);
+    return with(next -> next.memoryCap = bytes);
+  }
+
+  /** Sets the seed of a search, 0 by default. A match uses its own. */
+  public Strategy seed(long seed) {
+    return with(next -> next.seed = seed);
+  }
+
+  /** Returns the text that {@link #parse} reads, which cannot hold an evaluator or a seed. */
+  @Override
+  public String toString() {
+    return PlanText.write(plan);
+  }
+
+  private Strategy with(Consumer<Plan> change) {
+    if (plan.algorithm == Rule.RANDOM) {
+      throw new IllegalArgumentException("random takes no settings");
+    }
+    Plan next = new Plan(plan);
+    change.accept(next);
+    return new Strategy(next);
+  }
+
+  private static void check(String what, long value, long least, long most) {
+    if (value < least || value > most) {
+      String range = most == Long.MAX_VALUE ? "at least " + least : "from " + least + " to " + most;
+      throw new IllegalArgumentException(what + " must be " + range + ", not " + value);
+    }
+  }
+}
