@@ -46,6 +46,15 @@ public final class TestDevices {
     return JvmBackend.adapter(settings());
   }
 
+  /** Returns the first OpenCL device in a worker process, or skips the test. */
+  public static Adapter isolated() {
+    String id = require(1).get(0).facts().id();
+    return Discovery.discover("opencl", new DeviceSettings(cacheFolder(), 2, true)).stream()
+        .filter(adapter -> adapter.facts().id().equals(id))
+        .findFirst()
+        .orElseThrow();
+  }
+
   /** Returns a backend's usable devices; none if it is not installed. */
   public static List<Adapter> usable(String backend) {
     return Discovery.backends().contains(backend)

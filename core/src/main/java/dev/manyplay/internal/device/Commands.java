@@ -1,7 +1,9 @@
 package dev.manyplay.internal.device;
 
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Program;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Refuses a malformed command before it reaches a driver, where it could corrupt memory. */
@@ -16,6 +18,14 @@ public final class Commands {
   }
 
   private Commands() {}
+
+  public static List<Kind> parameters(Program program) {
+    List<Kind> kinds = new ArrayList<>();
+    for (Program.Buffer buffer : program.buffers()) {
+      kinds.add(buffer.memory().kind());
+    }
+    return kinds;
+  }
 
   public static void checkLength(int length) {
     if (length < 1) {

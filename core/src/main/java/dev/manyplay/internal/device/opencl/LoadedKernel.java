@@ -1,6 +1,7 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
+import dev.manyplay.internal.device.Commands;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A built kernel with its tables. It sets only the arguments that differ from the last launch. */
 final class LoadedKernel {
-  final List<Kind> parameters = new ArrayList<>();
+  final List<Kind> parameters;
   final int groupSize;
   final int scratchBytesPerLane;
   private final ProgramBuilder.Built built;
@@ -26,9 +27,7 @@ final class LoadedKernel {
     this.built = built;
     this.groupSize = groupSize;
     this.scratchBytesPerLane = source.scratchBytesPerLane();
-    for (Program.Buffer buffer : program.buffers()) {
-      parameters.add(buffer.memory().kind());
-    }
+    parameters = Commands.parameters(program);
     firstAt = 2 * parameters.size() + source.tables().size();
     buffers = new DeviceBuffer[firstAt + 3];
     numbers = new int[firstAt + 3];

@@ -53,6 +53,9 @@ final class Probe {
    * @throws DeviceException if no worker starts or the thread is interrupted
    */
   static Verdict run(Driver driver, Set<String> untouched) {
+    if (driver.library().isEmpty() && !driver.equals(Driver.ALL)) {
+      return new Verdict(driver, List.of(), List.of(), "that can crash the loader", false, false);
+    }
     return new Probe(driver, untouched).run();
   }
 

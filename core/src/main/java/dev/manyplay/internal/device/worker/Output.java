@@ -58,8 +58,11 @@ final class Output {
               text.lines()
                   .filter(line -> line.matches("# +(SIG|EXCEPTION_|Internal|[CJjVv] ).*"))
                   .map(line -> line.substring(1).replaceAll(" at pc=.*", " in"))
+                  .distinct()
                   .toList());
     }
-    return text.replaceAll("\\s+", " ").strip();
+    return text.replaceAll(".*for signal chaining was deprecated.*", "")
+        .replaceAll("\\s+", " ")
+        .strip();
   }
 }

@@ -8,8 +8,6 @@ import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.device.worker.Wire.Request;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Program;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A session in a worker process. Interrupting a call that waits kills the worker. */
@@ -28,10 +26,7 @@ final class RemoteSession implements Session, Commands.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    List<Kind> parameters = new ArrayList<>();
-    for (Program.Buffer buffer : image.program().buffers()) {
-      parameters.add(buffer.memory().kind());
-    }
+    List<Kind> parameters = Commands.parameters(image.program());
     byte[] program = Wire.serialize(image.program());
     worker.request(Request.LOAD, null).putBytes(program);
     return kernels.add(new Kernel(worker.reply().getInt(), parameters));
