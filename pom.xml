@@ -17,6 +17,7 @@
 
   <modules>
     <module>core</module>
+    <module>tornado-kernels</module>
     <module>cli</module>
     <module>tests</module>
   </modules>

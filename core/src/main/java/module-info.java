@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Monte-Carlo rollouts, tree search, matches and crowds on every device, with the same bits. */
 @NullMarked
+@SuppressWarnings("module") // The TornadoVM plug-in is built after this module.
 module dev.manyplay {
   requires transitive org.jspecify;
   requires jdk.unsupported;
@@ -12,6 +13,12 @@ module dev.manyplay {
 
   exports dev.manyplay;
   exports dev.manyplay.games;
+  exports dev.manyplay.internal.device to
+      dev.manyplay.tornado;
+  exports dev.manyplay.internal.device.worker to
+      dev.manyplay.tornado;
+  exports dev.manyplay.internal.ir to
+      dev.manyplay.tornado;
 
   uses dev.manyplay.internal.device.Backend;
 }

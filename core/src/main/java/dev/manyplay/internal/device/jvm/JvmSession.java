@@ -1,7 +1,9 @@
 package dev.manyplay.internal.device.jvm;
 
 import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.Commands;
 import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.Elements;
 import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
@@ -13,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Buffers are Java arrays, and a launch is shared out over the owner and a crew of threads. */
-final class JvmSession implements Session {
+final class JvmSession implements Session, Commands.Shapes {
   private final Map<Integer, Object> buffers = new HashMap<>();
   private final Map<Integer, Loaded> kernels = new HashMap<>();
   private final int threads;
@@ -59,6 +61,7 @@ final class JvmSession implements Session {
 
   @Override
   public Timings execute(List<Command> commands) {
+    Commands.check(commands, this);
     long kernelNanos = 0;
     long begun = System.nanoTime();
     for (Command command : commands) {
@@ -88,6 +91,21 @@ final class JvmSession implements Session {
   }
 
   @Override
+  public Kind kind(int buffer) {
+    return Elements.kindOf(buffer(buffer));
+  }
+
+  @Override
+  public int length(int buffer) {
+    return Array.getLength(buffer(buffer));
+  }
+
+  @Override
+  public List<Kind> parameters(int kernel) {
+    return known(kernels.get(kernel), kernel).parameters;
+  }
+
+  @Override
   public void close() {
     crew.close();
     buffers.clear();
@@ -106,11 +124,13 @@ final class JvmSession implements Session {
   }
 
   private static final class Loaded {
+    final List<Kind> parameters;
     private final KernelImage image;
     private final KernelImage.@Nullable Runner[] runners;
 
     Loaded(KernelImage image, int threads) {
       this.image = image;
+      this.parameters = Commands.parameters(image.program());
       this.runners = new KernelImage.Runner[threads];
     }
 
