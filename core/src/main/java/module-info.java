@@ -12,7 +12,9 @@ module dev.manyplay {
   requires org.objectweb.asm.tree;
 
   exports dev.manyplay;
+  exports dev.manyplay.arena;
   exports dev.manyplay.games;
+  exports dev.manyplay.search;
   exports dev.manyplay.internal.device to
       dev.manyplay.tornado;
   exports dev.manyplay.internal.device.worker to
