@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -106,6 +107,7 @@ class BadDriverTest {
 
   /** CI names a folder of real drivers' {@code .icd} files, Intel's CPU runtime among them. */
   @Test
+  @Tag("awkward-drivers")
   void realDriversInstalledTogetherGiveRightAnswersOrAReason() throws Exception {
     String real = System.getenv("MANYPLAY_AWKWARD_VENDORS");
     assumeTrue(real != null, "MANYPLAY_AWKWARD_VENDORS names no folder of .icd files");

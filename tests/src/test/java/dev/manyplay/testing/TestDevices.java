@@ -29,6 +29,7 @@ public final class TestDevices {
   /** For {@code @MethodSource}: the JVM, then one OpenCL device of each kind. */
   public static final String EACH_BUILT_IN = "dev.manyplay.testing.TestDevices#eachBuiltIn";
 
+  private static final String REQUIRED_BACKEND = System.getenv("MANYPLAY_REQUIRE_BACKEND");
   private static final Map<String, List<Adapter>> FOUND = new ConcurrentHashMap<>();
 
   private TestDevices() {}
@@ -55,11 +56,16 @@ public final class TestDevices {
         .orElseThrow();
   }
 
-  /** Returns a backend's usable devices; none if it is not installed. */
+  /**
+   * Returns a backend's usable devices; none if it is not installed. Having none fails the test if
+   * the environment's {@code MANYPLAY_REQUIRE_BACKEND} names the backend.
+   */
   public static List<Adapter> usable(String backend) {
-    return Discovery.backends().contains(backend)
-        ? found(backend).stream().filter(adapter -> adapter.facts().usable()).toList()
-        : List.of();
+    List<Adapter> found = Discovery.backends().contains(backend) ? found(backend) : List.of();
+    List<Adapter> usable = found.stream().filter(adapter -> adapter.facts().usable()).toList();
+    return usable.isEmpty() && backend.equals(REQUIRED_BACKEND)
+        ? fail("MANYPLAY_REQUIRE_BACKEND asks for " + backend + ", but found " + found)
+        : usable;
   }
 
   private static List<Adapter> found(String backend) {
@@ -89,6 +95,9 @@ public final class TestDevices {
   }
 
   public static Stream<Named<Adapter>> eachKind() {
+    if (REQUIRED_BACKEND != null) {
+      usable(REQUIRED_BACKEND);
+    }
     return named(Discovery.backends());
   }
 

@@ -29,7 +29,8 @@ final class Tuning {
     long room = Math.max(0, device.limits().localBytes() - RESERVED_LOCAL_BYTES) / group;
     int local = property("localBytes", device.nvidia() ? NVIDIA_LOCAL_BYTES : 0);
     return new OpenClTarget(
-        device.arithmetic().roundedDivision(),
+        device.arithmetic().roundedDivision()
+            && !Boolean.getBoolean("manyplay.opencl.exactRoutines"),
         group,
         (int) Math.min(local, room),
         property("privateBytes", device.gpu() ? GPU_PRIVATE_BYTES : CPU_PRIVATE_BYTES),

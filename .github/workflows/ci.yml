@@ -1,0 +1,80 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  devices:
+    name: ${{ matrix.stage }}, Java ${{ matrix.java }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        stage: [two-devices, no-opencl, one-device, two-vendors, awkward]
+        java: [17]
+        include:
+          - { stage: two-devices, java: 25 }
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: "${{ matrix.java }}", cache: maven }
+      - uses: mamba-org/setup-micromamba@v2
+        if: matrix.stage == 'two-vendors' || matrix.stage == 'awkward'
+        with: { init-shell: none }
+      - run: .ci/run ${{ matrix.stage }}
+
+  tornado:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    env:
+      SDK: 5.2.0-jdk25
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 25, cache: maven }
+      - name: Install the TornadoVM SDK
+        env:
+          GH_TOKEN: ${{ github.token }}
+        working-directory: ${{ runner.temp }}
+        run: |
+          gh release download "v$SDK" --repo beehive-lab/TornadoVM --pattern '*-opencl-linux-amd64.zip'
+          unzip -q tornadovm-*.zip
+          test -e "tornadovm-$SDK-opencl/etc/tornado.release"
+          echo "TORNADOVM_HOME=$PWD/tornadovm-$SDK-opencl" >> "$GITHUB_ENV"
+      - run: .ci/run tornado
+
+  # Set the repository variable TWO_GPU_RUNNER to true once a runner has these labels.
+  # Pull requests never reach it, since they would run strangers' code on that machine.
+  two-gpus:
+    if: vars.TWO_GPU_RUNNER == 'true' && github.event_name != 'pull_request'
+    runs-on: [self-hosted, linux, two-gpus]
+    timeout-minutes: 45
+    defaults:
+      run: { shell: bash }
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17 }
+      - run: mvn -B verify
+        env:
+          MANYPLAY_REQUIRE_DEVICES: 2
+      - name: Report the gain over one GPU, from 64 rollouts a batch upward
+        run: |
+          {
+            echo '```'
+            scripts/manyplay diagnose connect4 --devices gpu --html diagnosis.html
+            echo '```'
+          } | tee -a "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with: { name: two-gpu-diagnosis, path: diagnosis.html }
