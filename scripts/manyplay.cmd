@@ -11,7 +11,7 @@ set "APP=%ROOT%\cli\target\app"
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java.exe"
 if not exist "%APP%\stamp" goto build
-powershell -NoProfile -NonInteractive -Command "Set-Location -LiteralPath $env:ROOT; $built = (Get-Item -LiteralPath ($env:APP + '\stamp')).LastWriteTimeUtc; $all = @(Get-Item pom.xml, core\pom.xml, cli\pom.xml) + @(Get-ChildItem -Recurse core\src\main, cli\src\main); if ($all | Where-Object { $_.LastWriteTimeUtc -gt $built }) { exit 1 }" <nul 1>&2
+powershell -NoProfile -NonInteractive -Command "Set-Location -LiteralPath $env:ROOT; $built = (Get-Item -LiteralPath ($env:APP + '\stamp')).LastWriteTimeUtc; $all = @(Get-Item pom.xml, core\pom.xml, cli\pom.xml, tornado-kernels\pom.xml) + @(Get-ChildItem -Recurse core\src\main, cli\src\main, tornado-kernels\src); if ($all | Where-Object { $_.LastWriteTimeUtc -gt $built }) { exit 1 }" <nul 1>&2
 if not errorlevel 1 goto run
 
 :build

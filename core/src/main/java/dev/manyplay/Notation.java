@@ -18,7 +18,8 @@ public final class Notation {
 
   /**
    * Returns the position after {@code moves}, leaving {@code start} as it was. Moves that shuffle
-   * or roll inside draw from a fixed stream, so the same text always gives the same position.
+   * or roll inside draw from a fixed stream, so the same text always gives the same position. A
+   * first word such as {@code seed=7} chooses another stream.
    *
    * @throws IllegalArgumentException naming the first move that is not legal, and those that are
    */

@@ -1,6 +1,5 @@
 package dev.manyplay.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.manyplay.Game;
 import dev.manyplay.cli.io.Cells;
 import dev.manyplay.cli.io.Csv;
@@ -11,7 +10,6 @@ import dev.manyplay.cli.io.TextInput;
 import dev.manyplay.cli.io.TextInput.Line;
 import java.io.IOException;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The moves of each position in a file, freed from the form that the file gave them. */
@@ -28,11 +26,11 @@ interface MoveLines {
     boolean named = column != null && !column.matches("(?i)\\d{1,9}|all");
     String names = column != null && named ? column : NAMES;
     if (JsonInput.isAt(input)) {
-      return fromJson(input, names);
+      return new JsonLines(input, names);
     }
     Header header = Header.find(input, keys -> TableReader.indexOf(keys, names) >= 0);
     if (header != null && (named || (column == null && isTable(input, header)))) {
-      return fromTable(new TableReader(input, header), names);
+      return fromTable(new TableReader(input, header), names, input.name(), console);
     }
     if (named) {
       throw new IllegalArgumentException(input.name() + " has no column named " + column);
@@ -56,7 +54,8 @@ interface MoveLines {
         : rows.isEmpty() || rows.stream().anyMatch(cells -> cells.size() > 1);
   }
 
-  private static MoveLines fromTable(TableReader table, String names) {
+  private static MoveLines fromTable(
+      TableReader table, String names, String file, Console console) {
     return () -> {
       if (!table.next()) {
         return null;
@@ -64,38 +63,21 @@ interface MoveLines {
       if (table.endsBefore(names)) {
         throw table.error("the row ends before the column of moves");
       }
-      return new Line(table.line(), Csv.unguard(table.text(names)));
+      return fromCell(table.text(names), file, table.line(), console);
     };
   }
 
-  private static MoveLines fromJson(TextInput input, String names) throws IOException {
-    JsonInput json = new JsonInput(input);
-    List<String> keys = List.of(names.split("\\|", -1));
-    // One array a line is a list of moves, but one array in all is a list of positions.
-    boolean arrayLines =
-        input.peek(2).stream().filter(line -> line.text().matches("\\s*\\[.*]\\s*")).count() == 2;
-    return () -> {
-      JsonNode record = arrayLines ? json.nextValue() : json.nextRecord();
-      if (record == null) {
-        return null;
-      }
-      JsonNode moves = record.isObject() ? null : record;
-      for (int i = 0; moves == null && i < keys.size(); i++) {
-        moves = JsonInput.member(record, keys.get(i));
-      }
-      if (moves == null) {
-        throw input.error(
-            json.line(),
-            "the object has no \"" + keys.get(0) + "\"; name the key of the moves with --column");
-      }
-      StringJoiner text = new StringJoiner(" ");
-      for (JsonNode move : moves.isArray() ? moves : List.of(moves)) {
-        if (!move.isTextual() && !move.isIntegralNumber()) {
-          throw input.error(json.line(), "the moves must be a string, or an array of names");
-        }
-        text.add(move.asText().strip());
-      }
-      return new Line(json.line(), text.toString());
-    };
+  /** Undoes what a spreadsheet does to moves that look like a number, where that is possible. */
+  static Line fromCell(String cell, String file, long line, Console console) {
+    if (cell.isEmpty()) {
+      console.note("%s, line %d has no moves, so it is the start".formatted(file, line));
+    }
+    if (cell.indexOf('.') > 0 && cell.matches("\\d\\.\\d+[eE]\\+?\\d+")) {
+      throw new IllegalArgumentException(
+          "%s, line %d: the moves were saved as the rounded number %s; format them as text"
+              .formatted(file, line, cell));
+    }
+    boolean asFloat = cell.endsWith(".0") && cell.matches("\\d{1,15}\\.0");
+    return new Line(line, Csv.unguard(asFloat ? cell.substring(0, cell.length() - 2) : cell));
   }
 }

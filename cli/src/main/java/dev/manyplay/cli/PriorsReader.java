@@ -48,6 +48,13 @@ final class PriorsReader implements Closeable {
       throw new IllegalArgumentException(from.input.name() + " holds no priors");
     }
     if (readValue(from)) {
+      // Lines of bare rows could be meant for players or for positions.
+      if (!PriorSets.isByPlayer(pending.element().set)) {
+        throw new IllegalArgumentException(
+            pending.element().place
+                + ": each of several values is one position's priors, and needs a row for each"
+                + " player; to give the players one row each, put the rows in an array");
+      }
       return;
     }
     Pending only = pending.remove();

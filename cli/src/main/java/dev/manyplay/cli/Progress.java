@@ -3,6 +3,7 @@ package dev.manyplay.cli;
 import dev.manyplay.Task;
 import java.time.Duration;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -17,6 +18,7 @@ final class Progress implements AutoCloseable {
   private static final int FRAME_MILLIS = 200;
 
   private final Console console;
+  private final Supplier<String> note;
   private final Thread painter;
   private boolean closed;
 
@@ -27,7 +29,13 @@ final class Progress implements AutoCloseable {
    * @param done the amount done so far; another thread calls it
    */
   Progress(Console console, String task, long total, LongSupplier done) {
+    this(console, task, total, done, () -> "");
+  }
+
+  /** Also shows a short {@code note} after the bar; another thread calls it. */
+  Progress(Console console, String task, long total, LongSupplier done, Supplier<String> note) {
     this.console = console;
+    this.note = note;
     painter = new Thread(() -> paint(task, total, done), "manyplay-progress");
     painter.setDaemon(true);
     if (console.terminal()) {
@@ -60,7 +68,7 @@ final class Progress implements AutoCloseable {
       }
       try (ProgressBar bar = builder.build()) {
         while (true) {
-          bar.stepTo(done.getAsLong());
+          bar.stepTo(done.getAsLong()).setExtraMessage(note.get());
           Thread.sleep(FRAME_MILLIS);
         }
       }

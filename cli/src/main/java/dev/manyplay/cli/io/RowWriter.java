@@ -18,6 +18,10 @@ public final class RowWriter implements Closeable {
 
   private final Writer out;
   private final @Nullable AtomicFile file;
+
+  /** Holds JSON back from standard output, because half an object is of no use to a program. */
+  private final @Nullable Spool spool;
+
   private final Format format;
   private final String key;
   private final Table table;
@@ -34,7 +38,8 @@ public final class RowWriter implements Closeable {
     this.format = format;
     this.key = key;
     this.file = file;
-    out = file == null ? stdout : file.writer();
+    spool = file == null && format == Format.JSON ? new Spool(stdout) : null;
+    out = file != null ? file.writer() : spool != null ? spool : stdout;
     table = new Table(out);
   }
 
@@ -81,6 +86,9 @@ public final class RowWriter implements Closeable {
       }
     }
     out.flush();
+    if (spool != null) {
+      spool.release();
+    }
     if (file != null) {
       file.commit();
     }
@@ -97,6 +105,9 @@ public final class RowWriter implements Closeable {
 
   @Override
   public void close() throws IOException {
+    if (spool != null) {
+      spool.close();
+    }
     if (file != null) {
       file.close();
     }

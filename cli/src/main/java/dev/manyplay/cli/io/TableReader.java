@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,7 @@ public final class TableReader {
   private final Numbers numbers = new Numbers();
   private final Map<String, Integer> indexes = new HashMap<>();
   private List<String> keys = List.of();
+  private List<String> names = List.of();
   private String headerText = "";
   private char delimiter;
   private List<String> cells = List.of();
@@ -83,6 +85,7 @@ public final class TableReader {
     keys = header.keys();
     delimiter = header.delimiter();
     headerText = header.line().text();
+    names = Objects.requireNonNull(Cells.split(headerText, delimiter));
     Line skipped;
     do {
       skipped = input.next();
@@ -162,10 +165,12 @@ public final class TableReader {
       throw error("a row must be a JSON object");
     }
     keys = new ArrayList<>();
+    names = new ArrayList<>();
     cells = new ArrayList<>();
     indexes.clear();
     for (Map.Entry<String, JsonNode> member : object.properties()) {
       JsonNode value = member.getValue();
+      names.add(member.getKey());
       keys.add(Cells.key(member.getKey()));
       cells.add(value.isContainerNode() ? value.toString() : Cells.strip(value.asText("")));
     }
@@ -180,6 +185,16 @@ public final class TableReader {
   /** Returns an error that names the file and the row's line. */
   public IllegalArgumentException error(String problem) {
     return input.error(line, problem);
+  }
+
+  /** Returns the columns' names as the file spells them; in JSON, those of the current row. */
+  public List<String> names() {
+    return Collections.unmodifiableList(names);
+  }
+
+  /** Returns the row's cells, in the order of {@link #names}. The last ones may be missing. */
+  public List<String> cells() {
+    return Collections.unmodifiableList(cells);
   }
 
   /** Returns whether the row has a value in this column. */

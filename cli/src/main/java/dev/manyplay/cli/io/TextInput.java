@@ -26,6 +26,9 @@ public final class TextInput implements Closeable {
   private static final int SNIFFED_BYTES = 1 << 16;
   private static final int LONGEST_LINE = 1 << 24;
 
+  /** What is left around a file that was pasted from Markdown. */
+  private static final String FENCE = "```";
+
   /** A line and its number in the file, from 1. */
   public record Line(long number, String text) {
     /** Returns whether this is more than a comment, or an empty row of a spreadsheet. */
@@ -33,7 +36,7 @@ public final class TextInput implements Closeable {
       for (int i = 0; i < text.length(); i++) {
         char c = text.charAt(i);
         if (!Cells.isBlank(c) && c != ',' && c != ';' && c != '"') {
-          return c != '#' && !text.startsWith("//", i);
+          return c != '#' && !text.startsWith("//", i) && !text.startsWith(FENCE, i);
         }
       }
       return false;
@@ -140,7 +143,7 @@ public final class TextInput implements Closeable {
           if (next == null) {
             return -1;
           }
-          line = CharBuffer.wrap(next.text() + "\n");
+          line = CharBuffer.wrap(next.text().startsWith(FENCE) ? "\n" : next.text() + "\n");
         }
         int count = Math.min(length, line.remaining());
         line.get(into, offset, count);

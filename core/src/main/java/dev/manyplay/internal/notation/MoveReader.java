@@ -9,6 +9,7 @@ public final class MoveReader {
   private static final int NONE = -1;
   private static final int MOST_NAMES_LISTED = 128;
   private static final int LONGEST_QUOTE = 40;
+  private static final String SEED = "seed=";
 
   private final Simulator simulator;
   private final Game game;
@@ -29,7 +30,7 @@ public final class MoveReader {
   }
 
   public void playAll() {
-    simulator.random.family(0, 0);
+    simulator.random.family(readSeed(), 0);
     simulator.random.start(0);
     int passesLeftOut = 0;
     while (skipSeparators()) {
@@ -59,6 +60,20 @@ public final class MoveReader {
       throw illegal(quote(text.strip()));
     }
     return simulator.list.move(index);
+  }
+
+  private long readSeed() {
+    skipSeparators();
+    if (!text.regionMatches(true, offset, SEED, 0, SEED.length())) {
+      return 0;
+    }
+    String word = nextWord();
+    offset += word.length();
+    try {
+      return Long.parseLong(word.substring(SEED.length()));
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(quote(word) + " needs a whole number of 64 bits", e);
+    }
   }
 
   private boolean mustPass() {
