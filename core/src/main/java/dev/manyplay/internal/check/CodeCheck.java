@@ -1,0 +1,38 @@
+package dev.manyplay.internal.check;
+
+import dev.manyplay.Game;
+import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.compiler.CompiledKernel;
+import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.state.StateLayout;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds all in a game that devices cannot run. */
+public final class CodeCheck {
+  private CodeCheck() {}
+
+  /** Returns whether the game compiles. */
+  public static boolean run(Game position, Findings findings) {
+    List<String> problems = new ArrayList<>();
+    try {
+      StateLayout layout = StateLayout.salvage(position, problems);
+      CompiledKernel.compile(CodeCheck.class, "everyMethod", new Simulator(position, layout));
+    } catch (UnsupportedGameException e) {
+      problems.addAll(e.problems());
+    }
+    problems.forEach(findings::problem);
+    return problems.isEmpty();
+  }
+
+  /** Never launched. Unlike the rollout kernel, it reaches moves() beside a game's own policy. */
+  @Kernel
+  static void everyMethod(int lane, Simulator simulator, int[] words) {
+    simulator.slot.load(words, 0);
+    simulator.priors.view(words, 0, lane);
+    simulator.redraw(lane);
+    simulator.playOut(lane);
+    words[0] = simulator.listMoves() + simulator.score(lane);
+  }
+}
