@@ -101,6 +101,7 @@ final class Interpreter {
     return switch (op) {
       case MOVE -> a;
       case SELECT -> in.get(a.bits() != 0 ? 1 : 2);
+      case FMA -> Constant.of(Math.fma(a.asFloat(), in.get(1).asFloat(), b.asFloat()));
       case REINTERPRET -> new Constant(target, a.bits());
       case CONVERT ->
           cast(a.kind().isFloating() ? (Number) a.asDouble() : (Number) a.bits(), target);

@@ -42,7 +42,7 @@ class KernelClassTest {
   @Test
   void refusesWhatTornadoVmCannotDoExactly() {
     Sample fused = new Sample(1);
-    fused.compute(Kind.FLOAT, Op.FMA, Constant.of(1f), Constant.of(2f), Constant.of(3f));
+    fused.compute(Kind.DOUBLE, Op.FMA, Constant.of(1.0), Constant.of(2.0), Constant.of(3.0));
     assertThatThrownBy(() -> generate(fused))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("Math.fma");

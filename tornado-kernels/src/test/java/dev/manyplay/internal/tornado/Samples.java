@@ -125,6 +125,13 @@ final class Samples {
 
   private static void floatOperations(Sample sample, Kind kind, Variable a, Variable b) {
     sample.output(kind + " DIV", sample.compute(kind, Op.DIV, a, b));
+    sample.output(kind + " REM", sample.compute(kind, Op.REM, a, b));
+    if (kind == Kind.FLOAT) {
+      sample.output("FMA", sample.compute(kind, Op.FMA, a, b, a));
+      // 4097 squared lies halfway between two floats, so the smallest addend decides.
+      Constant root = Constant.of(4097f);
+      sample.output("FMA at a tie", sample.compute(kind, Op.FMA, root, root, b));
+    }
     for (Op op : List.of(Op.ABS, Op.SQRT, Op.FLOOR, Op.CEIL, Op.RINT)) {
       sample.output(kind + " " + op, sample.compute(kind, op, a));
     }

@@ -8,6 +8,8 @@ import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Appends operations, as they are, to a list of steps, and names their results. */
 final class Calculator {
@@ -62,6 +64,26 @@ final class Calculator {
     operands.forEach(operand -> printable.add(printable(operand)));
     out.add(new Step.Do(new Statement.Assign(target, op, printable)));
     return target;
+  }
+
+  /** Returns a variable that starts with a value. */
+  Variable variable(Operand first) {
+    return set(variables.fresh(first.kind()), first);
+  }
+
+  Variable set(Variable target, Operand value) {
+    return assign(target, Op.MOVE, List.of(value));
+  }
+
+  /**
+   * Appends a loop. Its condition and its body each write to the calculator that they are given.
+   */
+  void loop(Function<Calculator, Operand> condition, Consumer<Calculator> body) {
+    Variable again = variable(condition.apply(this));
+    Calculator inner = new Calculator(variables, new ArrayList<>());
+    body.accept(inner);
+    inner.set(again, condition.apply(inner));
+    out.add(new Step.While(again, inner.out));
   }
 
   /** TornadoVM writes NaN as a literal that C does not have, so a division stands in. */

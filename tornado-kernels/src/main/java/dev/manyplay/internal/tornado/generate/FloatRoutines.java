@@ -8,10 +8,11 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
 
 /**
  * The operations on floats or doubles that TornadoVM lacks or gets wrong, made of those it has.
- * Every product here is exact, so it does no harm if a driver fuses one with an addition.
+ * Products here are exact unless {@link #rounded}, so a driver may fuse them with additions.
  */
 final class FloatRoutines {
   private final Calculator c;
@@ -83,6 +84,55 @@ final class FloatRoutines {
 
   Operand ceil(Operand value) {
     return c.apply(Op.NEG, floor(c.apply(Op.NEG, value)));
+  }
+
+  /** Long division: every subtraction is exact. */
+  Operand remainder(Operand dividend, Operand divisor) {
+    Operand magnitude = c.apply(Op.ABS, dividend);
+    Operand unit = c.apply(Op.ABS, divisor);
+    Operand finite = c.apply(Op.LT, magnitude, real(kind, Double.POSITIVE_INFINITY));
+    Operand defined = c.apply(Op.AND, finite, c.apply(Op.LT, real(kind, 0), unit));
+    Variable rest = c.variable(c.select(defined, magnitude, real(kind, Double.NaN)));
+    Variable multiple = c.variable(unit);
+    c.loop(
+        in -> in.apply(Op.LT, in.apply(Op.ADD, multiple, multiple), rest),
+        in -> in.set(multiple, in.apply(Op.ADD, multiple, multiple)));
+    c.loop(
+        in -> new FloatRoutines(in, kind).lessOrEqual(unit, rest),
+        in -> {
+          Operand tooLarge = in.apply(Op.LT, rest, multiple);
+          in.set(rest, in.select(tooLarge, rest, in.apply(Op.SUB, rest, multiple)));
+          Operand half = in.apply(Op.MUL, multiple, real(kind, 0.5));
+          in.set(multiple, in.select(tooLarge, half, multiple));
+        });
+    Operand signed = c.select(c.apply(Op.LT, dividend, 0), c.apply(Op.NEG, rest), rest);
+    return c.select(c.apply(Op.AND, defined, c.apply(Op.EQ, dividend, 0)), dividend, signed);
+  }
+
+  /**
+   * Works in doubles, where the product is exact. Rounding twice goes wrong only if the sum lands
+   * halfway between two floats, so a sum of so few bits is nudged towards what it lost.
+   */
+  Operand fusedMultiplyAdd(Operand a, Operand b, Operand addend, Operand hiddenZero) {
+    if (kind == Kind.DOUBLE) {
+      throw new Refusal("TornadoVM does not compile Math.fma of doubles");
+    }
+    FloatRoutines wide = new FloatRoutines(c, Kind.DOUBLE);
+    Operand product = c.apply(Op.MUL, c.convert(a, Kind.DOUBLE), c.convert(b, Kind.DOUBLE));
+    Operand term = c.convert(addend, Kind.DOUBLE);
+    Operand sum = c.apply(Op.ADD, product, term);
+    Operand kept = c.apply(Op.SUB, sum, product);
+    Operand lost =
+        c.apply(
+            Op.ADD,
+            c.apply(Op.SUB, product, c.apply(Op.SUB, sum, kept)),
+            c.apply(Op.SUB, term, kept));
+    Operand spread = wide.rounded(c.apply(Op.MUL, sum, (1 << 27) + 1), hiddenZero);
+    Operand top26Bits = c.apply(Op.SUB, spread, c.apply(Op.SUB, spread, sum));
+    Operand tie = c.apply(Op.AND, c.apply(Op.EQ, top26Bits, sum), c.apply(Op.NE, lost, 0));
+    Operand nudge = wide.scale(c.apply(Op.ABS, sum), -40);
+    Operand towards = c.select(c.apply(Op.LT, lost, 0), c.apply(Op.NEG, nudge), nudge);
+    return c.convert(c.select(tie, c.apply(Op.ADD, sum, towards), sum), Kind.FLOAT);
   }
 
   /** Finds the exponent by bisection. Every NaN gives the canonical bits. */

@@ -34,7 +34,7 @@ final class Rewriter {
         if (result == null) {
           calculator.assign(assign.target(), assign.op(), assign.operands());
         } else {
-          calculator.assign(assign.target(), Op.MOVE, List.of(result));
+          calculator.set(assign.target(), result);
         }
       } else if (statement instanceof Statement.Load load) {
         out.add(new Step.Do(load));
@@ -80,8 +80,8 @@ final class Rewriter {
         case FLOOR -> floats.floor(a);
         case CEIL -> floats.ceil(a);
         case RINT -> floats.rint(a);
-        case REM -> throw new Refusal("TornadoVM has no remainder of floats");
-        case FMA -> throw new Refusal("TornadoVM does not compile Math.fma");
+        case REM -> floats.remainder(a, b);
+        case FMA -> floats.fusedMultiplyAdd(a, assign.operands().get(1), b, variables.hiddenZero);
         default -> null;
       };
     }
