@@ -29,6 +29,9 @@ final class CommandQueue {
   private static final int STAGING_BYTES = 4 << 20;
   private static final int ALIGNMENT = 64;
 
+  /** Some drivers make times up: rusticl says 1 ns. The host's clock then stands in. */
+  private static final int SHORTEST_KERNEL_NANOS = 10;
+
   /** A command in flight. A read still has to be copied from staging to its array. */
   private record Pending(cl_event event, boolean launch, @Nullable Delivery delivery) {}
 
@@ -45,6 +48,8 @@ final class CommandQueue {
   private int staged;
   private long kernelNanos;
   private long transferNanos;
+  private long started;
+  private boolean clockless;
 
   @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
   CommandQueue(cl_context context, cl_device_id device) {
@@ -114,6 +119,7 @@ final class CommandQueue {
   void launch(cl_kernel kernel, int lanes, int groupSize) {
     long[] global = {((long) lanes + groupSize - 1) / groupSize * groupSize};
     long[] local = {groupSize};
+    started = started == 0 ? System.nanoTime() : started;
     cl_event event = new cl_event();
     Jocl.check(
         CL.clEnqueueNDRangeKernel(queue, kernel, 1, null, global, local, 0, null, event),
@@ -129,7 +135,13 @@ final class CommandQueue {
   /** Waits for every command, and returns their times since the last call. */
   Timings finish() {
     drain();
+    if (clockless) {
+      kernelNanos = System.nanoTime() - started;
+      transferNanos = 0;
+    }
     Timings timings = new Timings(kernelNanos, transferNanos);
+    clockless = false;
+    started = 0;
     kernelNanos = 0;
     transferNanos = 0;
     return timings;
@@ -185,6 +197,7 @@ final class CommandQueue {
     long nanos = start == 0 ? 0 : Math.max(0, end - start);
     if (command.launch()) {
       kernelNanos += nanos;
+      clockless |= nanos < SHORTEST_KERNEL_NANOS;
     } else {
       transferNanos += nanos;
     }

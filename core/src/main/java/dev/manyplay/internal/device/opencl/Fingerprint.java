@@ -35,7 +35,8 @@ final class Fingerprint {
 
   static String of(List<Driver> drivers, Map<String, String> environment) {
     List<String> parts = new ArrayList<>();
-    for (String property : List.of("java.home", "java.vm.version", "os.name", "os.version")) {
+    for (String property :
+        List.of("java.home", "java.vm.version", "os.name", "os.version", "java.io.tmpdir")) {
       parts.add(System.getProperty(property, ""));
     }
     parts.add(Integer.toString(Runtime.getRuntime().availableProcessors()));
@@ -54,10 +55,12 @@ final class Fingerprint {
     parts.add(stamp("/etc/ld.so.cache"));
     parts.add(stamp(windows.concat("/System32/OpenCL.dll")));
     parts.add(stamp(windows.concat("/System32/DriverStore/FileRepository")));
-    // And these whenever a card comes or goes.
+    // And these whenever a card comes or goes, or the user gains the right to one.
     parts.addAll(names("/sys/bus/pci/devices"));
     parts.addAll(names("/proc/driver/nvidia/gpus"));
-    parts.addAll(names("/dev/dri"));
+    for (String node : List.of("/dev/nvidiactl", "/dev/kfd", "/dev/dri/renderD128")) {
+      parts.add(Boolean.toString(new File(node).canWrite()));
+    }
     return DiskCache.key(parts);
   }
 

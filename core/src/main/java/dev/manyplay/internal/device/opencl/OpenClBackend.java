@@ -10,7 +10,6 @@ import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.opencl.Survey.Finding;
 import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.Workers;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,10 +91,7 @@ public final class OpenClBackend implements Backend {
     @Override
     public Session open() {
       Open job = new Open(finding.device().identity(), cacheFolder.toAbsolutePath().toString());
-      if (!finding.hazard().isEmpty()) {
-        System.getLogger(OpenClBackend.class.getName())
-            .log(Level.DEBUG, "{0} runs in a worker: {1}", facts.id(), finding.hazard());
-      }
+
       try {
         return facts.isolated() ? Workers.open(finding.driver().workerCommand(), job) : job.run();
       } catch (DeviceException e) {

@@ -78,7 +78,13 @@ final class Platforms {
       boolean noLoader = message.contains("Implementation library could not be loaded");
       String first = message.lines().findFirst().orElse("");
       devices.add(
-          OpenClDevice.absent("OpenCL", noLoader ? NO_DRIVER : "JOCL does not load: " + first));
+          OpenClDevice.absent(
+              "OpenCL",
+              noLoader
+                  ? NO_DRIVER
+                  : "JOCL does not load from java.io.tmpdir, which must be writable and allow"
+                        + " running code: "
+                      + first));
     }
   }
 

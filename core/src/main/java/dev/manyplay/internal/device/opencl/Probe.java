@@ -34,6 +34,8 @@ final class Probe {
   /** What HotSpot prints under {@code -Xcheck:jni}. */
   private static final Pattern TAKEN = Pattern.compile("Warning: (SIG\\w+) handler");
 
+  private static final Duration START_LIMIT = Duration.ofMinutes(1);
+
   private final Driver driver;
   private final Set<String> untouched;
   private final Duration limit = Duration.ofSeconds(Long.getLong("manyplay.probeSeconds", 30));
@@ -63,12 +65,24 @@ final class Probe {
     Worker worker =
         new Worker(driver.workerCommand().unguarded().withOptions(List.of("-Xcheck:jni")));
     try (worker) {
-      return verdict(examine(worker), true);
-    } catch (DeviceException e) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw e;
+      control(worker);
+      try {
+        return verdict(examine(worker), true);
+      } catch (DeviceException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        return listed ? verdict("it failed a trial: " + e.getMessage(), false) : afterFailedLoad(e);
       }
-      return listed ? verdict("it failed a trial: " + e.getMessage(), false) : afterFailedLoad(e);
+    }
+  }
+
+  /** A worker that fails before it has loaded any driver says nothing about drivers. */
+  private static void control(Worker worker) {
+    try {
+      worker.ask(new ProbeJobs.RaiseSignals(0, null), START_LIMIT);
+    } catch (DeviceException e) {
+      throw new DeviceException(Reason.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -79,7 +79,7 @@ final class ProbeJobs {
   }
 
   /** Runs Java that the JVM serves with signals. Returns the number of exceptions caught. */
-  record RaiseSignals(int zero, int @Nullable [] absent) implements Job<Integer> {
+  record RaiseSignals(int zero, @Nullable String absent) implements Job<Integer> {
     static final int ROUNDS = 20;
 
     @Override
@@ -88,7 +88,7 @@ final class ProbeJobs {
       int caught = 0;
       for (int round = 0; round < ROUNDS; round++) {
         try {
-          caught -= absent.length;
+          caught -= absent.length();
         } catch (NullPointerException expected) {
           caught++;
         }

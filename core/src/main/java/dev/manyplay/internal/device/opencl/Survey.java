@@ -20,7 +20,10 @@ import java.util.concurrent.FutureTask;
  * @param expires in milliseconds since 1970
  */
 record Survey(List<Finding> findings, Map<String, String> stamps, long expires) {
-  private static final Duration SETTLED_LIFE = Duration.ofDays(30);
+  private static final Duration COMPLETE_LIFE = Duration.ofDays(30);
+
+  /** What is left out may be mended in ways that no fingerprint shows. */
+  private static final Duration INCOMPLETE_LIFE = Duration.ofDays(1);
 
   /** A crash or a hang may come from a busy machine or a full card, so it is looked at again. */
   private static final Duration UNSETTLED_LIFE = Duration.ofHours(1);
@@ -62,7 +65,7 @@ record Survey(List<Finding> findings, Map<String, String> stamps, long expires) 
     List<Finding> findings = new ArrayList<>();
     Map<String, String> stamps = new TreeMap<>();
     Set<String> seen = new HashSet<>();
-    Duration life = SETTLED_LIFE;
+    boolean settled = true;
     for (Verdict verdict : verdicts) {
       Driver driver = verdict.driver();
       // After the single drivers, the loader's own choice only adds devices that they missed.
@@ -81,8 +84,10 @@ record Survey(List<Finding> findings, Map<String, String> stamps, long expires) 
       for (String library : verdict.libraries()) {
         stamps.put(library, Fingerprint.stamp(library));
       }
-      life = verdict.settled() || (extrasOnly && !verdict.loadable()) ? life : UNSETTLED_LIFE;
+      settled &= verdict.settled() || (extrasOnly && !verdict.loadable());
     }
+    boolean complete = findings.stream().allMatch(finding -> finding.device().usable());
+    Duration life = !settled ? UNSETTLED_LIFE : complete ? COMPLETE_LIFE : INCOMPLETE_LIFE;
     return new Survey(findings, stamps, System.currentTimeMillis() + life.toMillis());
   }
 

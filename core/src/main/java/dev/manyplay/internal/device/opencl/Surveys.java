@@ -10,6 +10,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,7 @@ final class Surveys {
     }
     if (survey == null || !survey.current()) {
       survey = Survey.take(installed);
+      System.getLogger(Surveys.class.getName()).log(Level.DEBUG, "probed {0}", survey.findings());
       disk(cacheFolder).write(key, encode(survey));
     }
     latest = survey;

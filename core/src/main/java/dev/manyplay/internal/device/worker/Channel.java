@@ -146,6 +146,11 @@ final class Channel {
     return memory.getInt(claim(Integer.BYTES));
   }
 
+  @SuppressWarnings("EnumOrdinal") // Both ends run the same classes.
+  void putConstant(Enum<?> constant) {
+    putInt(constant.ordinal());
+  }
+
   void putLong(long value) {
     memory.putLong(claim(Long.BYTES), value);
   }

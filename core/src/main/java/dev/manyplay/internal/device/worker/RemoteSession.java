@@ -41,7 +41,7 @@ final class RemoteSession implements Session, Commands.Shapes {
   public int allocate(Kind kind, int length) {
     Commands.checkLength(length);
     Channel request = worker.request(Request.ALLOCATE, null);
-    request.putInt(kind.ordinal());
+    request.putConstant(kind);
     request.putInt(length);
     return buffers.add(new Buffer(worker.reply().getInt(), kind, length));
   }
@@ -130,7 +130,7 @@ final class RemoteSession implements Session, Commands.Shapes {
     Buffer buffer = buffers.get(handle);
     request.putInt(type);
     request.putInt(buffer.remote());
-    request.putInt(buffer.kind().ordinal());
+    request.putConstant(buffer.kind());
     request.putInt(offset);
     request.putInt(count);
   }

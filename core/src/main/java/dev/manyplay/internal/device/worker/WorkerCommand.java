@@ -23,6 +23,10 @@ public record WorkerCommand(
   private static final List<String> HOST_OPTIONS =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+  /** JOCL finds or unpacks its native library by these. */
+  private static final List<String> SHARED_PROPERTIES =
+      List.of("java.io.tmpdir", "java.library.path");
+
   private static final List<String> COMMON_OPTIONS =
       List.of(
           "-XX:+IgnoreUnrecognizedVMOptions",
@@ -77,7 +81,7 @@ public record WorkerCommand(
     List<String> line = new ArrayList<>(List.of(java.toString()));
     line.addAll(COMMON_OPTIONS);
     for (String name : System.getProperties().stringPropertyNames()) {
-      if (name.startsWith("manyplay.") || name.equals("java.io.tmpdir")) {
+      if (name.startsWith("manyplay.") || SHARED_PROPERTIES.contains(name)) {
         line.add("-D" + name + "=" + System.getProperty(name));
       }
     }

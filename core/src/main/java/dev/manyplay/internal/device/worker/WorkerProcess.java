@@ -99,7 +99,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     limit = timeLimit;
     started = timeLimit == null ? 0 : System.nanoTime();
     channel.rewind();
-    channel.putInt(request.ordinal());
+    channel.putConstant(request);
     return channel;
   }
 
