@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -19,12 +20,9 @@ final class Failures {
   static int report(Throwable thrown, PrintWriter err, boolean debug) {
     Throwable failure = unwrap(thrown);
     int status = Subcommand.NOT_DONE;
-    Optional<FailedRollout> rollout = FailedRollout.of(failure);
-    if (rollout.isPresent()) {
-      FailedRollout place = rollout.get();
-      err.printf(
-          "error: the rules failed in position %d, seed %d, rollout %d: %s%n",
-          place.key(), place.seed(), place.rollout(), failure);
+    Optional<String> place = placeInRules(failure);
+    if (place.isPresent()) {
+      err.println("error: the rules failed " + place.get() + ": " + failure);
     } else if (failure instanceof UnsupportedGameException unsupported) {
       err.println("error: devices cannot run this game");
       unsupported.problems().forEach(problem -> err.print(("- " + problem).indent(2)));
@@ -53,6 +51,22 @@ final class Failures {
       printGameFrames(failure, err);
     }
     return status;
+  }
+
+  /** The library marks what the rules threw with a suppressed exception that says where. */
+  private static Optional<String> placeInRules(Throwable failure) {
+    return FailedRollout.of(failure)
+        .map(
+            place ->
+                "in position %d, seed %d, rollout %d"
+                    .formatted(place.key(), place.seed(), place.rollout()))
+        .or(
+            () ->
+                Arrays.stream(failure.getSuppressed())
+                    .filter(mark -> mark.getClass().getName().startsWith("dev.manyplay."))
+                    .map(Failures::messageOf)
+                    .filter(message -> message.startsWith("in "))
+                    .reduce((earlier, later) -> later));
   }
 
   /** Shows the place in the user's rules, which is all that they need of a stack trace. */

@@ -10,6 +10,7 @@ import dev.manyplay.cli.io.Fields;
 import dev.manyplay.cli.io.RowWriter;
 import dev.manyplay.cli.io.Table;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -92,6 +93,9 @@ final class RolloutCommand extends Subcommand {
 
   private void printKernel(Game start, Console console) throws IOException {
     String source = Engine.kernelSource(start);
+    if (game.name.endsWith(".java")) {
+      source = KernelListing.withJava(source, Path.of(game.name));
+    }
     try (RowWriter out = output.open(console, "positions")) {
       out.text(source.stripTrailing());
       if (!out.isTable() && !out.isJson()) {

@@ -26,6 +26,7 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +142,15 @@ final class SourceCompiler {
     Output(JavaFileManager files, Source source) {
       super(files);
       this.source = source;
+    }
+
+    /** Hides a project's module declaration, because the game runs on the class path here. */
+    @Override
+    public @Nullable JavaFileObject getJavaFileForInput(
+        Location location, String className, JavaFileObject.Kind kind) throws IOException {
+      return location == StandardLocation.SOURCE_PATH && className.equals("module-info")
+          ? null
+          : super.getJavaFileForInput(location, className, kind);
     }
 
     @Override

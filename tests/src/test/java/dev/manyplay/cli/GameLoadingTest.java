@@ -37,6 +37,7 @@ class GameLoadingTest {
     Files.writeString(
         sources.resolve("Track.java"),
         "package my.games; class Track { static final int STRIDE = 2; }");
+    Files.writeString(sources.resolve("../../module-info.java"), "module my { requires other; }");
     return Files.writeString(sources.resolve("Race.java"), source);
   }
 
@@ -72,6 +73,12 @@ class GameLoadingTest {
         .hasSize(9);
     assertThat(Cli.run("show", "hex", "-P", "size=big").expect(2).err()).contains("takes INT");
     assertThat(Cli.run("show", "hex", "-P", "size=99").expect(2).err()).contains("99");
+  }
+
+  @Test
+  void theKernelQuotesTheUsersLines() throws IOException {
+    assertThat(Cli.run("rollout", write(RACE), "--print-kernel").expect(0).out())
+        .containsPattern("// Race.java:11 .*left -= move;");
   }
 
   @Test
