@@ -3,6 +3,7 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A hold on one device, for work that keeps its buffers there. Other work runs between its calls.
@@ -23,7 +24,12 @@ public interface Pin extends AutoCloseable {
    * @param units what the report credits to the device if the work succeeds
    * @throws java.util.concurrent.CancellationException on an interrupt, or if the engine closes
    */
-  <T> T call(Meter meter, long units, Function<Device, T> work);
+  default <T> T call(Meter meter, long units, Function<Device, T> work) {
+    return start(meter, units, work).get();
+  }
+
+  /** Begins a {@link #call}. The supplier waits for its end, and throws as the call would. */
+  <T> Supplier<T> start(Meter meter, long units, Function<Device, T> work);
 
   /** Frees the pin's buffers. */
   @Override

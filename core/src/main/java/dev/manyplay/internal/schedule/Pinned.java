@@ -5,6 +5,7 @@ import dev.manyplay.internal.device.DeviceFacts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pin on one session of a device. */
@@ -29,7 +30,7 @@ final class Pinned implements Pin {
   }
 
   @Override
-  public <T> T call(Meter meter, long units, Function<Device, T> work) {
+  public <T> Supplier<T> start(Meter meter, long units, Function<Device, T> work) {
     if (closed) {
       throw new IllegalStateException("the pin is closed");
     } else if (failure != null) {
@@ -48,13 +49,15 @@ final class Pinned implements Pin {
             null);
     board.noteAbsent(meter, null, System.nanoTime());
     board.post(station, errand);
-    try {
-      errand.await();
-    } catch (DeviceException e) {
-      failure = e;
-      throw e;
-    }
-    return result.get(0);
+    return () -> {
+      try {
+        errand.await();
+      } catch (DeviceException e) {
+        failure = e;
+        throw e;
+      }
+      return result.get(0);
+    };
   }
 
   @Override

@@ -106,6 +106,20 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
+  /** Pins every chosen device that is working and acceptable, or else the JVM. */
+  public List<Pin> pinAll(Predicate<DeviceFacts> acceptable) {
+    synchronized (board) {
+      board.checkOpen();
+      long now = System.nanoTime();
+      List<Pin> pins =
+          stations.stream()
+              .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts))
+              .<Pin>map(one -> new Pinned(board, one, newMeter()))
+              .toList();
+      return pins.isEmpty() ? List.of(pin(acceptable)) : pins;
+    }
+  }
+
   /** Cancels all work and ends every thread, but for one that a driver never gives back. */
   @Override
   public void close() {

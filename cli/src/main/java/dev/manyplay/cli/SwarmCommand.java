@@ -1,0 +1,195 @@
+package dev.manyplay.cli;
+
+import dev.manyplay.Engine;
+import dev.manyplay.cli.io.AtomicFile;
+import dev.manyplay.cli.io.Fields;
+import dev.manyplay.cli.io.Table;
+import dev.manyplay.cli.io.TextInput;
+import dev.manyplay.cli.swarm.AgentRows;
+import dev.manyplay.cli.swarm.Replay;
+import dev.manyplay.cli.swarm.Run;
+import dev.manyplay.cli.swarm.Scene;
+import dev.manyplay.cli.swarm.SceneFiles;
+import dev.manyplay.cli.swarm.StandardScene;
+import dev.manyplay.swarm.Swarm;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Move a crowd of agents around each other and around walls.")
+final class SwarmCommand extends Subcommand {
+  @Option(
+      names = "--scene",
+      paramLabel = "NAME",
+      order = 10,
+      description = "circle, crossing, corridor, blocks or random.")
+  @Nullable StandardScene standard;
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      order = 11,
+      description = "The agents of --scene (default: 1000).")
+  @Nullable Integer count;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      order = 12,
+      description = "Varies the start of --scene (default: 0).")
+  long seed;
+
+  @Option(
+      names = "--agents",
+      paramLabel = "FILE",
+      order = 20,
+      description =
+          "A table of id, px, py, vx, vy, radius, max_speed, and pref_vx, pref_vy or goal_x,"
+              + " goal_y.")
+  @Nullable Path agents;
+
+  @Option(
+      names = "--params",
+      paramLabel = "FILE",
+      order = 21,
+      description =
+          "One row of time_step, neighbor_dist, max_neighbors, time_horizon, time_horizon_obst"
+              + " (default: 0.1, 5, 16, 2, 2).")
+  @Nullable Path params;
+
+  @Option(
+      names = "--obstacles",
+      paramLabel = "FILE",
+      order = 22,
+      description = "A table of polygon, vertex, x, y.")
+  @Nullable Path obstacles;
+
+  @Option(
+      names = "--steps",
+      paramLabel = "N",
+      order = 30,
+      description = "Steps to take (default: 1 for --agents; for --scene, until all arrive).")
+  @Nullable Integer steps;
+
+  @Option(
+      names = {"-o", "--out"},
+      paramLabel = "FILE",
+      order = 310,
+      description = "Write the agents as CSV, with px, py, vx and vy after the last step.")
+  @Nullable Path out;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      order = 311,
+      description = "Write a self-contained replay.")
+  @Nullable Path html;
+
+  @Mixin EngineOptions engineOptions = new EngineOptions();
+  @Mixin JsonOption json = new JsonOption();
+
+  @Override
+  int run(Console console) throws IOException {
+    if (steps != null && steps < 0) {
+      throw new IllegalArgumentException("--steps must not be negative: " + steps);
+    }
+    if (out != null && html != null && out.toAbsolutePath().equals(html.toAbsolutePath())) {
+      throw new IllegalArgumentException("--out and --html name the same file");
+    }
+    AgentRows rows = new AgentRows();
+    Scene scene = scene(console, rows);
+    try (AtomicFile table = out == null ? null : AtomicFile.create(out);
+        AtomicFile page = html == null ? null : AtomicFile.create(html);
+        Engine engine = engineOptions.open(console);
+        Swarm swarm = scene.open(engine)) {
+      Run run = new Run(scene, swarm, steps);
+      Replay replay = page == null ? null : new Replay(scene);
+      try (Progress progress = new Progress(console, "steps", run.mostSteps(), run::steps)) {
+        run.play(replay);
+        progress.clear();
+      }
+      if (table != null) {
+        rows.write(scene, swarm, table.writer());
+        table.commit();
+      }
+      if (page != null && replay != null) {
+        replay.write(page.writer());
+        page.commit();
+      }
+      Reports.warn(swarm.report(), console);
+      if (json.enabled) {
+        json.print(console, Reports.addTo(summary(swarm, run), swarm.report(), "agentSteps"));
+      } else {
+        describe(swarm, run, console.out());
+      }
+    }
+    return DONE;
+  }
+
+  private Scene scene(Console console, AgentRows rows) throws IOException {
+    Scene scene;
+    if (standard != null && agents == null) {
+      scene = standard.build(Objects.requireNonNullElse(count, 1000), seed);
+    } else if (standard != null || agents == null) {
+      throw new IllegalArgumentException("give either --scene NAME or --agents FILE");
+    } else if (count != null) {
+      throw new IllegalArgumentException("--count goes with --scene; --agents takes every row");
+    } else {
+      try (TextInput input = TextInput.open(agents, console.in())) {
+        scene = SceneFiles.readAgents(input, out == null ? null : rows);
+      }
+    }
+    if (params != null) {
+      try (TextInput input = TextInput.open(params, console.in())) {
+        SceneFiles.readSettings(input, scene, console::note);
+      }
+    }
+    if (obstacles != null) {
+      try (TextInput input = TextInput.open(obstacles, console.in())) {
+        SceneFiles.readObstacles(input, scene);
+      }
+    }
+    return scene;
+  }
+
+  private static Fields summary(Swarm swarm, Run run) {
+    return new Fields()
+        .put("version", Swarm.version())
+        .put("agents", swarm.size())
+        .put("steps", run.steps())
+        .put("withGoals", run.withGoals())
+        .put("arrived", run.census().arrived())
+        .put("overlaps", run.census().overlaps())
+        .put("mostOverlaps", run.mostOverlaps())
+        .put("deepestOverlap", run.deepestOverlap())
+        .put("checksum", Reports.checksum(swarm.checksum()))
+        .put("secondsPerStep", run.secondsPerStep())
+        .put("secondsPerStepP99", run.percentile(0.99));
+  }
+
+  private static void describe(Swarm swarm, Run run, PrintWriter out) throws IOException {
+    out.printf("agents    %s%n", Table.format(swarm.size()));
+    out.printf(
+        "steps     %s, at %s each (99th percentile %s)%n",
+        Table.format(run.steps()),
+        Table.time(run.secondsPerStep()),
+        Table.time(run.percentile(0.99)));
+    if (run.withGoals() > 0) {
+      out.printf(
+          "arrived   %s of %s%n",
+          Table.format(run.census().arrived()), Table.format(run.withGoals()));
+    }
+    out.printf(
+        "overlaps  %s pairs at the end, %s at most; the deepest was %s of the two radii%n",
+        Table.format(run.census().overlaps()),
+        Table.format(run.mostOverlaps()),
+        Table.percent(run.deepestOverlap()));
+    out.printf("checksum  %s%n%n", Reports.checksum(swarm.checksum()));
+    out.println(Reports.table(swarm.report(), "agent-steps"));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.manyplay.internal.swarm;
+
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.kernel.PrefixSum;
+import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.swarm.kernel.GridKernels;
+import dev.manyplay.internal.swarm.kernel.ParcelKernels;
+import dev.manyplay.internal.swarm.kernel.SteeringKernel;
+
+/** The kernels of a step. */
+enum Stage {
+  UNPACK(ParcelKernels.class, "unpack"),
+  COUNT(GridKernels.class, "count"),
+  TOTALS(PrefixSum.class, "totals"),
+  OFFSETS(PrefixSum.class, "offsets"),
+  PLACE(GridKernels.class, "place"),
+  GATHER(GridKernels.class, "gather"),
+  STEER(SteeringKernel.class, "steer"),
+  STEER_AMONG_WALLS(SteeringKernel.class, "steer"),
+  PACK(ParcelKernels.class, "pack");
+
+  private final Class<?> owner;
+  private final String method;
+
+  Stage(Class<?> owner, String method) {
+    this.owner = owner;
+    this.method = method;
+  }
+
+  KernelImage image() {
+    return KernelCache.plain(owner, method, name(), this::workspaces);
+  }
+
+  /** Returns the kernel's handle on a device, which builds and tests it the first time. */
+  int on(Device device) {
+    return device.kernel(image(), (tested, kernel) -> StageTests.run(this, tested, kernel));
+  }
+
+  private Object[] workspaces() {
+    return owner == SteeringKernel.class
+        ? new Object[] {new SteeringKernel.Workspace(this == STEER_AMONG_WALLS)}
+        : new Object[0];
+  }
+}

@@ -1,0 +1,154 @@
+package dev.manyplay.internal.swarm.kernel;
+
+import dev.manyplay.internal.kernel.LaunchLog;
+
+/** Where each value sits in the buffers of a swarm. Floats in int buffers are stored as bits. */
+public final class Layout {
+  private Layout() {}
+
+  /** Reads a float from an int buffer. */
+  public static float real(int[] buffer, int at) {
+    return Float.intBitsToFloat(buffer[at]);
+  }
+
+  public static void putReal(int[] buffer, int at, float value) {
+    buffer[at] = Float.floatToRawIntBits(value);
+  }
+
+  /** The floats that a step changes, by slot. */
+  public static final class Motion {
+    public static final int X = 0;
+    public static final int Y = 1;
+    public static final int VX = 2;
+    public static final int VY = 3;
+    public static final int WORDS = 4;
+
+    /** The x of an agent that another device is moving. */
+    public static final float ABSENT = Float.POSITIVE_INFINITY;
+
+    private Motion() {}
+  }
+
+  /** What only the host changes, by slot. */
+  public static final class Traits {
+    public static final int ID = 0;
+    public static final int RADIUS = 1;
+    public static final int TOP_SPEED = 2;
+
+    /** 1 if the aim is a goal, 0 if it is a preferred velocity. */
+    public static final int HAS_GOAL = 3;
+
+    public static final int AIM_X = 4;
+    public static final int AIM_Y = 5;
+    public static final int WORDS = 6;
+
+    private Traits() {}
+  }
+
+  /** An agent as a step sees it, in grid order. Positions have a buffer of their own. */
+  public static final class Body {
+    public static final int ID = 0;
+    public static final int VX = 1;
+    public static final int VY = 2;
+    public static final int RADIUS = 3;
+    public static final int TOP_SPEED = 4;
+    public static final int WISH_X = 5;
+    public static final int WISH_Y = 6;
+
+    /** -1 for a ghost, which is seen but not moved. */
+    public static final int SLOT = 7;
+
+    public static final int WORDS = 8;
+
+    private Body() {}
+  }
+
+  /** An agent on its way between devices: its slot, then its {@link Motion}. */
+  public static final class Parcel {
+    public static final int SLOT = 0;
+    public static final int MOTION = 1;
+    public static final int WORDS = MOTION + Motion.WORDS;
+
+    private Parcel() {}
+  }
+
+  /**
+   * A node of the wall tree, in depth-first order. A leaf is an edge from A to B with the solid on
+   * its left; a branch is a box from corner A to corner B.
+   */
+  public static final class Wall {
+    /** Orders edges at the same distance; -1 for a branch. */
+    public static final int RANK = 0;
+
+    public static final int AX = 1;
+    public static final int AY = 2;
+    public static final int BX = 3;
+    public static final int BY = 4;
+
+    /** Branches only: the first node after this one's descendants. */
+    public static final int SKIP = 5;
+
+    /** The unit vector from A to B. */
+    public static final int ALONG_X = 5;
+
+    public static final int ALONG_Y = 6;
+
+    /** The cosine and sine of the outline's left turn at A, then at B. */
+    public static final int TURNS = 7;
+
+    public static final int WORDS = 11;
+
+    private Wall() {}
+  }
+
+  /** The settings of a launch, and the counts that it hands back. */
+  public static final class Control {
+    public static final int TIME_STEP = LaunchLog.WORDS;
+    public static final int STEP_RATE = TIME_STEP + 1;
+    public static final int HORIZON_RATE = STEP_RATE + 1;
+    public static final int WALL_HORIZON = HORIZON_RATE + 1;
+    public static final int WALL_NODES = WALL_HORIZON + 1;
+    public static final int RANGE = WALL_NODES + 1;
+    public static final int NEIGHBOURS = RANGE + 1;
+    public static final int COLUMNS_PER_UNIT = NEIGHBOURS + 1;
+    public static final int ROWS_PER_UNIT = COLUMNS_PER_UNIT + 1;
+
+    /** A power of two. */
+    public static final int BUCKETS = ROWS_PER_UNIT + 1;
+
+    public static final int ROW_STRIDE = BUCKETS + 1;
+
+    /** {@link Motion#X} or {@link Motion#Y}: the coordinate by which regions divide the world. */
+    public static final int AXIS = ROW_STRIDE + 1;
+
+    /** The device moves agents from here up to, but without, {@link #OWN_TO}. */
+    public static final int OWN_FROM = AXIS + 1;
+
+    public static final int OWN_TO = OWN_FROM + 1;
+
+    /** The device sees agents from here to {@link #SEEN_TO}, inclusive. */
+    public static final int SEEN_FROM = OWN_TO + 1;
+
+    public static final int SEEN_TO = SEEN_FROM + 1;
+
+    /** No other device sees agents strictly between this and {@link #PRIVATE_TO}. */
+    public static final int PRIVATE_FROM = SEEN_TO + 1;
+
+    public static final int PRIVATE_TO = PRIVATE_FROM + 1;
+
+    /** The place in grid order of lane 0, where steering is cut into several launches. */
+    public static final int FIRST = PRIVATE_TO + 1;
+
+    /** Counts the parcels packed. */
+    public static final int PARCELS = 48;
+
+    /** Counts the agents moved, in stripes a cache line apart so that threads do not contend. */
+    public static final int MOVED = 64;
+
+    public static final int STRIPES = 32;
+    public static final int STRIPE_WORDS = 16;
+    public static final int WORDS = MOVED + STRIPES * STRIPE_WORDS;
+
+    private Control() {}
+  }
+}

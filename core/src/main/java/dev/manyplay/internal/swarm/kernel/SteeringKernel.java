@@ -1,0 +1,79 @@
+package dev.manyplay.internal.swarm.kernel;
+
+import static dev.manyplay.internal.swarm.kernel.Layout.real;
+
+import dev.manyplay.internal.kernel.Atomics;
+import dev.manyplay.internal.kernel.FaultFlag;
+import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.kernel.LaunchLog;
+import dev.manyplay.internal.swarm.kernel.Layout.Body;
+import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+
+/**
+ * One step of optimal reciprocal collision avoidance, after van den Berg, Guy, Lin and Manocha,
+ * "Reciprocal n-body collision avoidance". A lane reads the copy that {@link GridKernels} sorted,
+ * and writes its own agent's motion.
+ */
+public final class SteeringKernel {
+  public static final int MAX_NEIGHBOURS = Nearest.CAPACITY;
+
+  private SteeringKernel() {}
+
+  /** A lane's lists. Without walls they are small enough for a GPU's fast memory. */
+  public static final class Workspace {
+    final boolean walled;
+    final Nearest nearest = new Nearest();
+    final WallAvoidance walls = new WallAvoidance();
+    final VelocityProgram program;
+
+    public Workspace(boolean walled) {
+      this.walled = walled;
+      program = new VelocityProgram(MAX_NEIGHBOURS + (walled ? WallAvoidance.CAPACITY : 0));
+    }
+  }
+
+  @Kernel
+  public static void steer(
+      int lane,
+      Workspace work,
+      @FaultFlag int[] control,
+      int[] starts,
+      float[] points,
+      int[] bodies,
+      int[] walls,
+      float[] motion) {
+    LaunchLog.sign(lane, control);
+    int self = control[Control.FIRST] + lane;
+    if (self >= starts[control[Control.BUCKETS]]) {
+      return;
+    }
+    int body = self * Body.WORDS;
+    int slot = bodies[body + Body.SLOT];
+    if (slot < 0) {
+      return;
+    }
+    VelocityProgram program = work.program;
+    float topSpeed = real(bodies, body + Body.TOP_SPEED);
+    program.reset(topSpeed);
+    if (work.walled) {
+      work.walls.constrain(self, work.nearest, program, control, points, bodies, walls);
+    }
+    Grid.findNeighbours(self, work.nearest, control, starts, points, bodies);
+    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies);
+    program.solve(real(bodies, body + Body.WISH_X), real(bodies, body + Body.WISH_Y));
+
+    // No input is known to overflow, but one NaN would spread through the whole crowd.
+    boolean finite = Math.abs(program.vx) + Math.abs(program.vy) < Float.POSITIVE_INFINITY;
+    float vx = finite ? program.vx : 0;
+    float vy = finite ? program.vy : 0;
+    float timeStep = real(control, Control.TIME_STEP);
+    int at = slot * Motion.WORDS;
+    motion[at + Motion.X] = points[2 * self] + vx * timeStep;
+    motion[at + Motion.Y] = points[2 * self + 1] + vy * timeStep;
+    motion[at + Motion.VX] = vx;
+    motion[at + Motion.VY] = vy;
+    int stripe = (self >> 7) & (Control.STRIPES - 1);
+    Atomics.add(control, Control.MOVED + stripe * Control.STRIPE_WORDS, 1);
+  }
+}

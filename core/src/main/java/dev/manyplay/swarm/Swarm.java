@@ -1,0 +1,300 @@
+package dev.manyplay.swarm;
+
+import dev.manyplay.Engine;
+import dev.manyplay.Report;
+import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.swarm.Limits;
+import dev.manyplay.internal.swarm.Polygon;
+import dev.manyplay.internal.swarm.Roster;
+import dev.manyplay.internal.swarm.Simulation;
+import dev.manyplay.internal.swarm.World;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.Traits;
+import dev.manyplay.internal.swarm.kernel.SteeringKernel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+
+/**
+ * Round agents in a plane that avoid each other and static walls, by optimal reciprocal collision
+ * avoidance (van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance"). It
+ * steers locally and finds no paths. One thread at a time.
+ *
+ * <p>A step is a function of the set of agents and the settings. The devices, their failures and
+ * the order in which agents were added never change a bit of it.
+ *
+ * <p>Agents stay on the devices between steps. The first call after a step that reads or changes
+ * any agent copies them all back, once. That call, like a step, throws {@link
+ * CancellationException} if the thread is interrupted, and leaves the swarm usable.
+ *
+ * <p>Coordinates lie within ±1e9, velocities within ±1e6, and radii and top speeds from 0 to 1e6.
+ * Any other value, or an unknown id, is an {@link IllegalArgumentException} and changes nothing.
+ */
+public final class Swarm implements AutoCloseable {
+  private final Simulation simulation;
+  private boolean closed;
+
+  private Swarm(Simulation simulation) {
+    this.simulation = simulation;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the version of the algorithm. Releases with the same version give the same bits. */
+  public static int version() {
+    return 1;
+  }
+
+  /**
+   * Adds an agent that stands still. Its index is the old {@link #size}.
+   *
+   * @param id any number that no other agent has now; it also orders equally near neighbours
+   */
+  public void add(int id, float x, float y, float radius, float topSpeed) {
+    if (indexOf(id) >= 0) {
+      throw new IllegalArgumentException("there is already an agent with the id " + id);
+    }
+    if (size() == Limits.AGENTS) {
+      throw new IllegalArgumentException("a swarm holds at most " + Limits.AGENTS + " agents");
+    }
+    current()
+        .add(
+            id,
+            Limits.coordinate("x", x),
+            Limits.coordinate("y", y),
+            Limits.magnitude("the radius", radius),
+            Limits.magnitude("the top speed", topSpeed));
+  }
+
+  /** Removes an agent. The agent with the last index takes over its index, and keeps its own id. */
+  public void remove(int id) {
+    current().remove(slotOf(id));
+  }
+
+  /**
+   * Sends an agent to a point at its top speed, where it stops. On the way it bears right by under
+   * a degree, so that agents which meet in perfect symmetry pass each other.
+   */
+  public void setGoal(int id, float x, float y) {
+    current()
+        .setAim(
+            slotOf(id),
+            true,
+            Limits.coordinate("the goal's x", x),
+            Limits.coordinate("the goal's y", y));
+  }
+
+  /** Replaces an agent's goal with the velocity that it would take if nothing were in its way. */
+  public void setPreferredVelocity(int id, float vx, float vy) {
+    current()
+        .setAim(
+            slotOf(id),
+            false,
+            Limits.velocity("the preferred vx", vx),
+            Limits.velocity("the preferred vy", vy));
+  }
+
+  public void setPosition(int id, float x, float y) {
+    current().setMotion(slotOf(id), Motion.X, Limits.coordinate("x", x), Limits.coordinate("y", y));
+  }
+
+  /** Sets the velocity that the next step starts from, as when loading a saved game. */
+  public void setVelocity(int id, float vx, float vy) {
+    current()
+        .setMotion(slotOf(id), Motion.VX, Limits.velocity("vx", vx), Limits.velocity("vy", vy));
+  }
+
+  public void setTopSpeed(int id, float topSpeed) {
+    current().setTrait(slotOf(id), Traits.TOP_SPEED, Limits.magnitude("the top speed", topSpeed));
+  }
+
+  /** Takes one step. */
+  public void step() {
+    step(1);
+  }
+
+  /**
+   * Takes steps and waits for them. After an interrupt, {@link #steps} tells how many were taken.
+   *
+   * @throws IllegalStateException if not even the JVM can run the swarm
+   */
+  public void step(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("the number of steps must not be negative: " + count);
+    }
+    open().step(count);
+  }
+
+  /** Returns the steps taken so far. */
+  public long steps() {
+    return simulation.steps();
+  }
+
+  public int size() {
+    return open().members().size();
+  }
+
+  /** Returns an agent's place in the bulk reads, or -1. Only {@link #remove} changes it. */
+  public int indexOf(int id) {
+    return open().members().slotOf(id);
+  }
+
+  /** Writes each agent's id at its index. */
+  public void ids(int[] into) {
+    Roster roster = open().members();
+    checkRoom(into.length, roster.size());
+    for (int index = 0; index < roster.size(); index++) {
+      into[index] = roster.idAt(index);
+    }
+  }
+
+  /** Writes each agent's x at twice its index, and its y after that. */
+  public void positions(float[] into) {
+    checkRoom(into.length, 2 * size());
+    current().copyMotion(Motion.X, into);
+  }
+
+  /** Writes velocities as {@link #positions} writes positions. */
+  public void velocities(float[] into) {
+    checkRoom(into.length, 2 * size());
+    current().copyMotion(Motion.VX, into);
+  }
+
+  /** Returns a hash of every agent's id, position and velocity, whatever their order. */
+  public long checksum() {
+    return current().checksum();
+  }
+
+  /**
+   * Returns what ran where since the swarm was opened. Work is in agent-steps, replays included.
+   */
+  public Report report() {
+    return simulation.report();
+  }
+
+  /** Frees the swarm's memory on the devices. Only the step count and the report remain. */
+  @Override
+  public void close() {
+    closed = true;
+    simulation.close();
+  }
+
+  private Simulation open() {
+    if (closed) {
+      throw new IllegalStateException("the swarm is closed");
+    }
+    return simulation;
+  }
+
+  private Roster current() {
+    return open().current();
+  }
+
+  private int slotOf(int id) {
+    int slot = indexOf(id);
+    if (slot < 0) {
+      throw new IllegalArgumentException("there is no agent with the id " + id);
+    }
+    return slot;
+  }
+
+  private static void checkRoom(int length, int needed) {
+    if (length < needed) {
+      throw new IllegalArgumentException("the array needs " + needed + " elements, not " + length);
+    }
+  }
+
+  /**
+   * A swarm's settings and walls. Times and distances lie from 1e-6 to 1e6. One thread at a time.
+   */
+  public static final class Builder {
+    private final List<Polygon> polygons = new ArrayList<>();
+    private int vertices;
+    private float timeStep = 0.1f;
+    private float neighbourDistance = 5;
+    private int neighbours = SteeringKernel.MAX_NEIGHBOURS;
+    private float horizon = 2;
+    private float obstacleHorizon = 2;
+
+    private Builder() {}
+
+    /** The default is 0.1. */
+    public Builder timeStep(float time) {
+      timeStep = Limits.scale("the time step", time);
+      return this;
+    }
+
+    /** An agent heeds only those whose centres are nearer than this. The default is 5. */
+    public Builder neighbourDistance(float distance) {
+      neighbourDistance = Limits.scale("the neighbour distance", distance);
+      return this;
+    }
+
+    /** Sets how many of the nearest agents an agent heeds, from 0 to the default of 16. */
+    public Builder neighbours(int most) {
+      if (most < 0 || most > SteeringKernel.MAX_NEIGHBOURS) {
+        throw new IllegalArgumentException(
+            "the number of neighbours must be from 0 to %d, not %d"
+                .formatted(SteeringKernel.MAX_NEIGHBOURS, most));
+      }
+      neighbours = most;
+      return this;
+    }
+
+    /** Sets for how long a chosen velocity must be clear of other agents. The default is 2. */
+    public Builder horizon(float time) {
+      horizon = Limits.scale("the time horizon", time);
+      return this;
+    }
+
+    /** Sets for how long a chosen velocity must be clear of walls. The default is 2. */
+    public Builder obstacleHorizon(float time) {
+      obstacleHorizon = Limits.scale("the time horizon for obstacles", time);
+      return this;
+    }
+
+    /**
+     * Adds a polygon that agents stay out of. Two vertices make a thin wall. Polygons may overlap.
+     *
+     * @param xy x and y of each vertex, in either winding
+     * @throws IllegalArgumentException if the outline crosses or touches itself
+     */
+    public Builder obstacle(float... xy) {
+      return add(Polygon.of(xy, true));
+    }
+
+    /** Adds a polygon that agents stay inside, given as for {@link #obstacle}. */
+    public Builder enclosure(float... xy) {
+      return add(Polygon.of(xy, false));
+    }
+
+    /**
+     * Opens an empty swarm that divides its world among all of the engine's devices. Close it
+     * before the engine.
+     *
+     * @throws IllegalArgumentException if one step could carry an agent through a wall
+     */
+    public Swarm open(Engine engine) {
+      if (!polygons.isEmpty() && obstacleHorizon < timeStep) {
+        throw new IllegalArgumentException(
+            "the time horizon for obstacles (%s) must be at least the time step (%s)"
+                .formatted(obstacleHorizon, timeStep));
+      }
+      World world =
+          new World(timeStep, neighbourDistance, neighbours, horizon, obstacleHorizon, polygons);
+      return new Swarm(new Simulation(EngineAccess.core(engine).scheduler(), world));
+    }
+
+    private Builder add(Polygon polygon) {
+      if (vertices + polygon.size() > Limits.VERTICES) {
+        throw new IllegalArgumentException(
+            "a swarm's polygons have at most " + Limits.VERTICES + " vertices in all");
+      }
+      vertices += polygon.size();
+      polygons.add(polygon);
+      return this;
+    }
+  }
+}
