@@ -126,7 +126,15 @@ class BadDriverTest {
     arguments.addAll(List.of(Host.class.getName(), "cache"));
     return ChildJvm.start(
         folder,
-        Map.of("OCL_ICD_VENDORS", vendors.toString(), "RUSTICL_ENABLE", "llvmpipe", "LP_CL", "1"),
+        Map.of(
+            "OCL_ICD_VENDORS",
+            vendors.toString(),
+            "RUSTICL_ENABLE",
+            "llvmpipe",
+            "LP_CL",
+            "1",
+            "OCL_ICD_FILENAMES",
+            ""),
         arguments.toArray(String[]::new));
   }
 

@@ -136,6 +136,23 @@ class SessionContractTest {
   }
 
   @Test
+  void aListMayRepeatWithNewDataAndNeedNotEndInARead() {
+    long[] turns = new long[1];
+    long[] output = new long[3];
+    List<Command> commands = SampleKernels.churning(session, turns, output);
+    for (int round = 0; round < 200; round++) {
+      turns[0] = round % 7;
+      if (round % 2 == 0) {
+        session.execute(commands);
+      } else {
+        session.execute(commands.subList(0, 2));
+        session.execute(commands.subList(2, 3));
+      }
+      assertThat(output).isEqualTo(SampleKernels.churned(3, turns[0]));
+    }
+  }
+
+  @Test
   void aLaneThatThrowsStopsAloneAndRaisesTheFlag() {
     long[] output = new long[3];
     assertThat(scale(3, new int[] {10, 0, 100}, output)).containsExactly(1, 2);

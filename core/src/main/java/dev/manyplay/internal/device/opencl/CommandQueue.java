@@ -1,15 +1,15 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.Elements;
 import dev.manyplay.internal.device.NativeHandles;
-import dev.manyplay.internal.device.Pacer;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.Pointer;
@@ -22,61 +22,75 @@ import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An in-order queue whose transfers pass through one block of pinned host memory, so that no call
- * blocks and a list of commands costs one wait. Larger transfers go through it in pieces.
+ * Runs a list of commands in order, between {@link #begin} and {@link #finish}. No call to the
+ * driver blocks, and a list costs one wait unless it overflows the staging memory.
  */
 final class CommandQueue {
-  private static final int STAGING_BYTES = 4 << 20;
-  private static final int ALIGNMENT = 64;
+  private static final int SHAPES_KEPT = 256;
 
   /** Some drivers make times up: rusticl says 1 ns. The host's clock then stands in. */
   private static final int SHORTEST_KERNEL_NANOS = 10;
 
-  /** A command in flight. A read still has to be copied from staging to its array. */
-  private record Pending(cl_event event, boolean launch, @Nullable Delivery delivery) {}
+  private record Pending(cl_event event, boolean launch) {}
 
-  private record Delivery(Kind kind, Object array, int to, int count, int at) {}
+  /** Each list goes wholly to one queue: the one that keeps times, or the faster one. */
+  private final cl_command_queue timedQueue;
 
-  private final cl_command_queue queue;
-  private final cl_mem pinned;
-  private final ByteBuffer staging;
-  private final Pointer stagingStart;
+  private final cl_command_queue plainQueue;
+  private final Staging staging;
+  private final Map<Long, Sample> samples = new HashMap<>();
   private final List<Pending> pending = new ArrayList<>();
-  private final Pacer pacer = new Pacer();
   private final ByteBuffer answer = Info.output(Long.BYTES);
   private final Pointer toAnswer = Pointer.to(answer);
-  private int staged;
+  private Sample sample = new Sample();
+  private boolean timed;
+  private boolean lastHasNoEvent;
+  private boolean clockless;
+  private long started;
   private long kernelNanos;
   private long transferNanos;
-  private long started;
-  private boolean clockless;
 
-  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
   CommandQueue(cl_context context, cl_device_id device) {
-    int[] status = new int[1];
-    queue =
-        Jocl.created(
-            CL.clCreateCommandQueue(context, device, CL.CL_QUEUE_PROFILING_ENABLE, status),
-            status,
-            "clCreateCommandQueue");
-    cl_mem memory = null;
+    List<cl_command_queue> made = new ArrayList<>();
     try {
-      long flags = CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR;
-      memory = CL.clCreateBuffer(context, flags, STAGING_BYTES, null, status);
-      Jocl.check(status[0], "allocating pinned host memory");
-      long access = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
-      staging =
-          CL.clEnqueueMapBuffer(
-              queue, memory, true, access, 0, STAGING_BYTES, 0, null, null, status);
-      pinned = Jocl.created(memory, status, "mapping pinned host memory");
+      timedQueue = create(context, device, CL.CL_QUEUE_PROFILING_ENABLE, made);
+      plainQueue = create(context, device, 0, made);
+      staging = new Staging(context, timedQueue);
     } catch (RuntimeException e) {
-      if (memory != null) {
-        CL.clReleaseMemObject(memory);
-      }
-      Jocl.release(() -> CL.clReleaseCommandQueue(queue));
+      made.forEach(queue -> Jocl.release(() -> CL.clReleaseCommandQueue(queue)));
       throw e;
     }
-    stagingStart = Pointer.to(staging);
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
+  private static cl_command_queue create(
+      cl_context context, cl_device_id device, long properties, List<cl_command_queue> made) {
+    int[] status = new int[1];
+    cl_command_queue queue = CL.clCreateCommandQueue(context, device, properties, status);
+    made.add(Jocl.created(queue, status, "creating a queue"));
+    return queue;
+  }
+
+  /** Starts a list of the given {@link Sample#shape}. */
+  void begin(long shape) {
+    Sample known = samples.get(shape);
+    if (known == null) {
+      if (samples.size() == SHAPES_KEPT) {
+        samples.clear();
+      }
+      known = new Sample();
+      samples.put(shape, known);
+    }
+    sample = known;
+    timed = known.wantsTiming();
+    clockless = false;
+    kernelNanos = 0;
+    transferNanos = 0;
+    started = System.nanoTime();
+  }
+
+  private cl_command_queue queue() {
+    return timed ? timedQueue : plainQueue;
   }
 
   /** Copies between a buffer and an array; the array is filled by the time of {@link #finish}. */
@@ -84,73 +98,58 @@ final class CommandQueue {
       boolean read, cl_mem buffer, Kind kind, int offset, Object array, int start, int count) {
     int done = 0;
     while (done < count) {
-      if (staged == STAGING_BYTES) {
+      if (staging.room(kind) == 0 || (!read && staging.owes(array))) {
         drain();
       }
-      int piece = Math.min(count - done, (STAGING_BYTES - staged) / kind.bytes());
-      int bytes = piece * kind.bytes();
-      if (!read) {
-        if (awaitsDelivery(array)) {
-          drain();
-        }
-        Elements.put(kind, array, start + done, piece, staging, staged);
-      }
-      cl_event event = new cl_event();
+      int piece = Math.min(count - done, staging.room(kind));
+      Pointer host =
+          read
+              ? staging.expect(kind, array, start + done, piece)
+              : staging.send(kind, array, start + done, piece);
+      cl_event event = timed || read ? new cl_event() : null;
       long place = ((long) offset + done) * kind.bytes();
-      Pointer host = stagingStart.withByteOffset(staged);
       Jocl.check(
-          Transfers.enqueue(read, queue, buffer, place, bytes, host, event),
+          Transfers.enqueue(read, queue(), buffer, place, (long) piece * kind.bytes(), host, event),
           read ? "reading a buffer" : "writing a buffer");
-      track(event, false, read ? new Delivery(kind, array, start + done, piece, staged) : null);
-      staged += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+      track(event, false);
       done += piece;
     }
-  }
-
-  private boolean awaitsDelivery(Object array) {
-    for (Pending command : pending) {
-      if (command.delivery() != null && command.delivery().array() == array) {
-        return true;
-      }
-    }
-    return false;
   }
 
   void launch(cl_kernel kernel, int lanes, int groupSize) {
     long[] global = {((long) lanes + groupSize - 1) / groupSize * groupSize};
     long[] local = {groupSize};
-    started = started == 0 ? System.nanoTime() : started;
-    cl_event event = new cl_event();
+    cl_event event = timed ? new cl_event() : null;
     Jocl.check(
-        CL.clEnqueueNDRangeKernel(queue, kernel, 1, null, global, local, 0, null, event),
+        CL.clEnqueueNDRangeKernel(queue(), kernel, 1, null, global, local, 0, null, event),
         "launching a kernel");
-    track(event, true, null);
+    track(event, true);
   }
 
-  private void track(cl_event event, boolean launch, @Nullable Delivery delivery) {
-    NativeHandles.acquired();
-    pending.add(new Pending(event, launch, delivery));
+  private void track(@Nullable cl_event event, boolean launch) {
+    lastHasNoEvent = event == null;
+    if (event != null) {
+      NativeHandles.acquired();
+      pending.add(new Pending(event, launch));
+    }
   }
 
-  /** Waits for every command, and returns their times since the last call. */
+  /** Waits for every command of the list, and returns their times. */
   Timings finish() {
     drain();
-    if (clockless) {
-      kernelNanos = System.nanoTime() - started;
-      transferNanos = 0;
+    long wall = System.nanoTime() - started;
+    if (!timed) {
+      return sample.untimed(wall);
     }
-    Timings timings = new Timings(kernelNanos, transferNanos);
-    clockless = false;
-    started = 0;
-    kernelNanos = 0;
-    transferNanos = 0;
-    return timings;
+    return sample.timed(
+        clockless ? new Timings(wall, 0) : new Timings(kernelNanos, transferNanos), wall);
   }
 
   /** After a failure, waits for the commands before it, so that smaller work can be tried. */
   void settle() {
+    staging.cancelDeliveries();
     try {
-      finish();
+      drain();
     } catch (DeviceException | CLException e) {
       System.getLogger(CommandQueue.class.getName()).log(Level.DEBUG, "the queue failed again", e);
     }
@@ -158,31 +157,39 @@ final class CommandQueue {
 
   /** Returns whether commands may still be running, which after a failure means for ever. */
   boolean busy() {
-    return !pending.isEmpty();
+    return lastHasNoEvent || !pending.isEmpty();
   }
 
   private void drain() {
-    if (pending.isEmpty()) {
-      return;
+    if (lastHasNoEvent) {
+      cl_event marker = new cl_event();
+      Jocl.check(CL.clEnqueueMarkerWithWaitList(queue(), 0, null, marker), "ending a list");
+      track(marker, false);
     }
-    Jocl.check(CL.clFlush(queue), "clFlush");
-    // The driver's own waits spin for the whole of a kernel, and cannot be interrupted.
-    cl_event last = pending.get(pending.size() - 1).event();
-    pacer.start();
+    if (!pending.isEmpty()) {
+      await(pending.get(pending.size() - 1).event());
+    }
+    try {
+      for (Pending command : pending) {
+        collect(command);
+      }
+      staging.deliver();
+    } finally {
+      forget();
+    }
+  }
+
+  /** The driver's own waits spin for the whole of a kernel, and cannot be interrupted. */
+  private void await(cl_event last) {
+    Jocl.check(CL.clFlush(queue()), "clFlush");
+    long waitStarted = System.nanoTime();
+    long expected = sample.expectedNanos() - (waitStarted - started);
     while (status(last) > CL.CL_COMPLETE) {
       if (Thread.currentThread().isInterrupted()) {
         throw new DeviceException(
             DeviceException.Reason.HUNG, "interrupted while waiting for the device");
       }
-      pacer.pause();
-    }
-    pacer.finish();
-    try {
-      for (Pending command : pending) {
-        collect(command);
-      }
-    } finally {
-      forget();
+      Pacer.pause(System.nanoTime() - waitStarted, Math.max(0, expected));
     }
   }
 
@@ -190,20 +197,17 @@ final class CommandQueue {
     cl_event event = command.event();
     int status = status(event);
     if (status < 0) {
-      throw Jocl.failure(status, command.launch() ? "a kernel" : "a transfer");
+      throw Jocl.failure(status, command.launch() ? "a kernel" : "a command");
+    } else if (!timed) {
+      return;
     }
     long start = time(event, CL.CL_PROFILING_COMMAND_START);
-    long end = time(event, CL.CL_PROFILING_COMMAND_END);
-    long nanos = start == 0 ? 0 : Math.max(0, end - start);
+    long nanos = start == 0 ? 0 : Math.max(0, time(event, CL.CL_PROFILING_COMMAND_END) - start);
     if (command.launch()) {
       kernelNanos += nanos;
       clockless |= nanos < SHORTEST_KERNEL_NANOS;
     } else {
       transferNanos += nanos;
-    }
-    Delivery read = command.delivery();
-    if (read != null) {
-      Elements.get(read.kind(), read.array(), read.to(), read.count(), staging, read.at());
     }
   }
 
@@ -230,18 +234,18 @@ final class CommandQueue {
       Jocl.release(() -> CL.clReleaseEvent(command.event()));
     }
     pending.clear();
-    staged = 0;
+    staging.clear();
   }
 
   /** Blocks until the device is idle, because it may be writing to the staging memory. */
   void release() {
     Jocl.release(
         () -> {
-          CL.clEnqueueUnmapMemObject(queue, pinned, staging, 0, null, null);
-          CL.clFinish(queue);
-          CL.clReleaseMemObject(pinned);
+          CL.clFinish(plainQueue);
+          CL.clReleaseCommandQueue(plainQueue);
         });
+    staging.release();
     forget();
-    Jocl.release(() -> CL.clReleaseCommandQueue(queue));
+    Jocl.release(() -> CL.clReleaseCommandQueue(timedQueue));
   }
 }

@@ -93,6 +93,7 @@ final class OpenClSession implements Session, Commands.Shapes {
     }
     LoadedKernel kernel = new LoadedKernel(built, program, source, target.groupSize());
     try {
+      queue.begin(-1);
       for (Kind kind : source.tables()) {
         Object contents = Objects.requireNonNull(program.tables().get(kind));
         int length = Array.getLength(contents);
@@ -135,6 +136,7 @@ final class OpenClSession implements Session, Commands.Shapes {
     checkUsable();
     Commands.check(commands, this);
     try {
+      queue.begin(Sample.shape(commands));
       for (Command command : commands) {
         enqueue(command);
       }

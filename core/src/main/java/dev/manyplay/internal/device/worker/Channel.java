@@ -51,6 +51,7 @@ final class Channel {
   private final Peer peer;
   private volatile @Nullable Thread sleeper;
   private int at = DATA_AT;
+  private long lastWait;
 
   private Channel(Path file, int side, Peer peer, OpenOption... options) throws IOException {
     try (FileChannel opened = FileChannel.open(file, options)) {
@@ -113,12 +114,18 @@ final class Channel {
   void awaitTurn() {
     rewind();
     long started = System.nanoTime();
-    while (!mine() && System.nanoTime() - started < SPIN_NANOS) {
+    // After one long launch the next is mostly long too, whereas requests follow replies closely.
+    long spin = side == PARENT && lastWait > 5 * SPIN_NANOS ? 0 : SPIN_NANOS;
+    while (!mine() && System.nanoTime() - started < spin) {
       Thread.onSpinWait();
     }
-    if (mine()) {
-      return;
+    if (!mine()) {
+      sleep();
     }
+    lastWait = System.nanoTime() - started;
+  }
+
+  private void sleep() {
     sleeper = Thread.currentThread();
     WORD.setVolatile(memory, ASLEEP_AT + 4 * side, 1);
     while (!mine()) {
