@@ -135,6 +135,14 @@ final class Samples {
     for (Op op : List.of(Op.ABS, Op.SQRT, Op.FLOOR, Op.CEIL, Op.RINT)) {
       sample.output(kind + " " + op, sample.compute(kind, op, a));
     }
+    Kind bits = kind == Kind.FLOAT ? Kind.INT : Kind.LONG;
+    Variable copied = sample.compute(kind, Op.REINTERPRET, sample.compute(bits, Op.REINTERPRET, b));
+    Constant literal = kind == Kind.FLOAT ? Constant.of(-0.5f) : Constant.of(-0.5);
+    sample.set(copied, Op.SELECT, sample.compute(Op.AND, sample.lane, 1), literal, copied);
+    sample.output(kind + " known bits", sample.compute(bits, Op.REINTERPRET, copied));
+    Variable mixed =
+        sample.compute(kind, Op.SELECT, sample.compute(Op.AND, sample.lane, 2), a, copied);
+    sample.output(kind + " partly known bits", sample.compute(bits, Op.REINTERPRET, mixed));
     Variable product = sample.compute(kind, Op.MUL, a, a);
     sample.output(kind + " unfused product", sample.compute(kind, Op.ADD, product, b));
   }

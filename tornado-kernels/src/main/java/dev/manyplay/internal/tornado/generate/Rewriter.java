@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites statements into the few that {@link Instructions} can write. */
 final class Rewriter {
   private final Variables variables;
+  private final KnownBits knownBits;
 
-  Rewriter(Variables variables) {
+  Rewriter(List<Statement> program, Variables variables) {
+    knownBits = new KnownBits(program, variables);
     this.variables = variables;
   }
 
@@ -30,12 +32,7 @@ final class Rewriter {
     Calculator calculator = new Calculator(variables, out);
     for (Statement statement : statements) {
       if (statement instanceof Statement.Assign assign) {
-        Operand result = replacement(assign, calculator);
-        if (result == null) {
-          calculator.assign(assign.target(), assign.op(), assign.operands());
-        } else {
-          calculator.set(assign.target(), result);
-        }
+        knownBits.expand(assign).forEach(part -> assign(part, calculator));
       } else if (statement instanceof Statement.Load load) {
         out.add(new Step.Do(load));
         if (load.memory().kind() == Kind.CHAR) {
@@ -48,6 +45,15 @@ final class Rewriter {
       } else if (statement instanceof Statement.Atomic) {
         throw new Refusal("TornadoVM has no atomic update that returns the old value");
       }
+    }
+  }
+
+  private void assign(Statement.Assign assign, Calculator calculator) {
+    Operand result = replacement(assign, calculator);
+    if (result == null) {
+      calculator.assign(assign.target(), assign.op(), assign.operands());
+    } else {
+      calculator.set(assign.target(), result);
     }
   }
 

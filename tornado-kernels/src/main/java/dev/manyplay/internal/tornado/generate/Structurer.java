@@ -33,7 +33,7 @@ final class Structurer {
   private Structurer(Program program, Variables variables) {
     this.variables = variables;
     graph = new FlowGraph(program.blocks(), variables.sound);
-    rewriter = new Rewriter(variables);
+    rewriter = new Rewriter(program.statements(), variables);
   }
 
   static List<Step> structure(Program program, Variables variables) {
