@@ -64,7 +64,11 @@ public final class Results {
     return totals.exact(position, scoreColumn(player));
   }
 
-  /** Returns a hash of every total, which stays the same from release to release. */
+  /**
+   * Returns a hash of every key and total, which stays the same from release to release. It is a
+   * sum over the positions, so the checksums of a batch's parts, with their keys, add up to its
+   * own.
+   */
   public long checksum() {
     return totals.checksum();
   }

@@ -13,8 +13,8 @@ final class Accumulator {
 
   private final List<IntObjectHashMap<Totals>> partsByDevice = new ArrayList<>(0);
 
-  Accumulator(int positions, int players) {
-    totals = new Totals(positions, players);
+  Accumulator(Totals totals) {
+    this.totals = totals;
   }
 
   void addPart(int device, int position, long[] tally) {
@@ -23,7 +23,7 @@ final class Accumulator {
     }
     Totals part = partsByDevice.get(device).get(position);
     if (part == null) {
-      part = new Totals(1, totals.players());
+      part = new Totals(1, totals.players(), null);
       partsByDevice.get(device).put(position, part);
     }
     part.add(0, tally);

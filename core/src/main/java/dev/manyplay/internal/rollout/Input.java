@@ -1,19 +1,12 @@
 package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.kernel.RolloutKernels;
 import dev.manyplay.internal.state.Words;
 import java.util.List;
 
 /** The input buffer of one launch: the header, the priors and the records. */
 final class Input {
-  /** A burst that no playout reaches. */
-  static final int WHOLE_PLAYOUT = 1 << 20;
-
-  private static final int SHORT_BURST = 4;
-  private static final int SMALL_STATE_WORDS = 32;
-  private static final int FORCED_BURST = Integer.getInteger("manyplay.burst", 0);
 
   /** Up to here, copying everything together is quicker than three transfers. */
   private static final int JOINED_WORDS = 16 << 10;
@@ -32,15 +25,6 @@ final class Input {
     this.burst = burst;
     priorWords = batch.priors.length(shape.positions());
     recordWords = shape.positions() * batch.recordWords;
-  }
-
-  /** Restarting a lane early pays where lanes run in step and a state is quick to load. */
-  static int burst(Snapshot batch, DeviceFacts device) {
-    if (FORCED_BURST > 0) {
-      return Math.min(FORCED_BURST, WHOLE_PLAYOUT);
-    }
-    boolean small = batch.kernel().layout().words() <= SMALL_STATE_WORDS;
-    return device.gpu() && small ? SHORT_BURST : WHOLE_PLAYOUT;
   }
 
   int length() {

@@ -15,7 +15,7 @@ final class Replay {
   /** Returns the tally of one lane, or null if the rules throw in it. */
   static long @Nullable [] tally(Snapshot batch, Shape lane, int nonce) {
     long[] tally = new long[batch.tallyLength()];
-    int[] input = new Input(batch, lane, nonce, Input.WHOLE_PLAYOUT).joined();
+    int[] input = new Input(batch, lane, nonce, Bursts.WHOLE_PLAYOUT).joined();
     return thrown(batch, 0, input, tally) == null ? tally : null;
   }
 
@@ -37,7 +37,7 @@ final class Replay {
     int position = lane.position();
     for (long skipped = lane.skipped(); skipped < lane.skipped() + lane.rollouts(); skipped++) {
       int[] input =
-          new Input(batch, Shape.lane(position, skipped, 1), 1, Input.WHOLE_PLAYOUT).joined();
+          new Input(batch, Shape.lane(position, skipped, 1), 1, Bursts.WHOLE_PLAYOUT).joined();
       Throwable thrown = thrown(batch, 0, input, tally);
       if (thrown != null) {
         Throwable real = thrown instanceof LoopLimitException ? thrown : own(batch, input, thrown);

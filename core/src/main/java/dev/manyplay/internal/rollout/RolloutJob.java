@@ -54,7 +54,7 @@ final class RolloutJob implements Job {
     this.batch = batch;
     this.blame = blame;
     image = batch.kernel().image();
-    accumulator = new Accumulator(batch.positions, batch.players);
+    accumulator = new Accumulator(new Totals(batch.positions, batch.players, batch.keys));
   }
 
   @Override
@@ -96,7 +96,7 @@ final class RolloutJob implements Job {
     int play = playKernel(device);
     int sum = shape.fanIn() > 1 ? sumKernel(device) : -1;
     int nonce = device.nonce();
-    Input input = new Input(batch, shape, nonce, Input.burst(batch, device.facts()));
+    Input input = new Input(batch, shape, nonce, Bursts.choose(batch, device.facts(), shape));
     int sumCount = shape.lanes() / shape.fanIn();
     int readLength = sumCount * batch.tallyLength();
     int inputs = device.scratch(0, Kind.INT, input.length());

@@ -37,7 +37,9 @@ public final class Rollouts {
   }
 
   public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
-    return snapshot.positions == 0 ? new Totals(0, 0) : start(snapshot, core, meter, blame).await();
+    return snapshot.positions == 0
+        ? new Totals(0, 0, null)
+        : start(snapshot, core, meter, blame).await();
   }
 
   public static Report prepare(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {

@@ -14,6 +14,7 @@ import java.util.List;
 final class SelfTests {
   private static final int LANES_EACH = 12;
   private static final int PER_LANE = 3;
+  private static final int BURST = 5;
   private static final int LEAST_LANES = 2;
 
   /** A slow game is tested on fewer lanes, so as not to delay the first result. */
@@ -29,7 +30,7 @@ final class SelfTests {
     int positions = Math.min(2, batch.positions);
     Shape shape = new Shape(0, positions, 0, LANES_EACH * PER_LANE - 1, LANES_EACH, PER_LANE, 1);
     int nonce = device.nonce();
-    int[] input = new Input(batch, shape, nonce, Input.burst(batch, device.facts())).joined();
+    int[] input = new Input(batch, shape, nonce, BURST).joined();
     int width = batch.tallyLength();
     long[] expected = new long[shape.lanes() * width];
     int lanes = 0;

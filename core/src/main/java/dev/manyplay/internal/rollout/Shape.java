@@ -23,10 +23,10 @@ record Shape(
   static final int MOST_PER_LANE = 1 << 20;
 
   /** How many times over a long launch fills the device, so that its last lanes matter little. */
-  static final int FILLS = Math.max(1, Integer.getInteger("manyplay.fills", 4));
+  private static final int FILLS = 4;
 
   /** Lanes of a GPU idle until the longest ends, which evens out over this many rollouts. */
-  private static final int EVEN_RUN = Math.max(1, Integer.getInteger("manyplay.evenRun", 32));
+  private static final int EVEN_RUN = 32;
 
   /** Up to here, reading every tally is quicker than a second kernel. */
   private static final int READ_WHOLE_BYTES = 32 << 10;
@@ -39,8 +39,7 @@ record Shape(
     long each = batch.rolloutsEach;
     int positions = (int) Math.max(1, count / each);
     long rollouts = count / positions;
-    long filling =
-        Math.max(device.lanes(), Math.min((long) FILLS * device.lanes(), count / EVEN_RUN));
+    long filling = count <= device.lanes() ? count : filling(device.lanes(), count);
     long wanted = Math.max(1, Math.min(filling, mostLanes) / positions);
     int perLane = (int) Math.min(MOST_PER_LANE, ceilDiv(rollouts, wanted));
     int lanes = (int) ceilDiv(rollouts, perLane);
@@ -53,6 +52,11 @@ record Shape(
       lanes = sums * fanIn;
     }
     return new Shape((int) (from / each), positions, from % each, rollouts, lanes, perLane, fanIn);
+  }
+
+  private static long filling(long lanes, long count) {
+    long even = count / Math.max(1, Integer.getInteger("manyplay.evenRun", EVEN_RUN));
+    return Math.max(lanes, Math.min(Integer.getInteger("manyplay.fills", FILLS) * lanes, even));
   }
 
   /** Returns the shape of one lane that plays some rollouts of one position. */

@@ -29,6 +29,7 @@ public final class Snapshot {
   final int[] records;
 
   final int recordWords;
+  final long @Nullable [] keys;
   final PackedPriors priors;
 
   private final @Nullable GameKernel kernel;
@@ -41,6 +42,7 @@ public final class Snapshot {
     recordWords = kernel == null ? 0 : RolloutKernels.KEY_WORDS + kernel.layout().words();
     rolloutsEach = request.rolloutsEach;
     seed = request.seed;
+    keys = request.keys == null ? null : request.keys.clone();
     firstRollout = request.firstRollout;
     horizon = request.horizon;
     observer = request.observer == Request.NO_OBSERVER ? Simulator.OMNISCIENT : request.observer;

@@ -18,10 +18,14 @@ public final class Totals {
   private final int width;
   private final long[] low;
 
+  /** Absent where each position's key is its index. */
+  private final long @Nullable [] keys;
+
   /** Absent until a total carries, which takes some 10^12 rollouts of one position. */
   private long @Nullable [] high;
 
-  Totals(int positions, int players) {
+  Totals(int positions, int players, long @Nullable [] keys) {
+    this.keys = keys;
     this.positions = positions;
     this.players = players;
     width = RolloutKernels.tallyLength(players);
@@ -89,14 +93,17 @@ public final class Totals {
 
   /** Released checksums depend on every step of this; docs/api.md defines it. */
   public long checksum() {
-    long hash = 0;
-    for (int start = 0; start < low.length; start += width) {
+    long sum = 0;
+    for (int position = 0; position < positions; position++) {
+      int start = position * width;
+      long hash = RandomStream.mix(GOLDEN + (keys == null ? position : keys[position]));
       for (int at = start + RolloutKernels.PLIES; at < start + width; at++) {
         hash = RandomStream.mix(hash + GOLDEN + low[at]);
         hash = RandomStream.mix(hash + GOLDEN + high(at));
       }
+      sum += hash;
     }
-    return hash;
+    return sum;
   }
 
   private int index(int position, int column) {

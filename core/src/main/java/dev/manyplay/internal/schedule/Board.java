@@ -90,6 +90,10 @@ final class Board {
 
   /** Returns a device's next step, or null if it has none now. */
   synchronized @Nullable Step next(Station station) {
+    if (closed) {
+      // The bell stays open, so that the thread does not go to sleep.
+      return null;
+    }
     long now = System.nanoTime();
     station.bell.shut();
     station.dozing = false;
@@ -131,7 +135,7 @@ final class Board {
       }
     }
     Running running = station.rehearsal;
-    if (running == null || closed || !balancer.takesPart(station, running, now)) {
+    if (running == null || !balancer.takesPart(station, running, now)) {
       station.rehearsal = null;
       return null;
     } else if (!Balancer.prepared(station, running)) {

@@ -111,15 +111,20 @@ public final class Meter {
     tally.units += units;
     tally.launches += effort.launches;
     tally.spotChecks += effort.spotChecks;
-    tally.busyNanos += to - from;
+
     tally.kernelNanos += effort.kernelNanos;
     tally.transferNanos += effort.transferNanos;
     built(device, effort.compiler);
-    end = to - end > 0 ? to : end;
+    busy(device, from, to);
     if (spans != null && spans.size() < MOST_SPANS) {
       spans.add(
           new Span(device, from - start, to - from, effort.kernelNanos, effort.transferNanos));
     }
+  }
+
+  synchronized void busy(int device, long from, long to) {
+    tallies[device].busyNanos += to - from;
+    end = to - end > 0 ? to : end;
   }
 
   synchronized void built(int device, String compiler) {

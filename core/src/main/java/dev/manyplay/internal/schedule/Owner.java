@@ -127,14 +127,14 @@ final class Owner implements Runnable {
       spotCheck(shard, claim.standing(), nanos);
     }
     boolean wanted = board.ran(claim, nanos, end);
+    long checked = System.nanoTime();
+    if (claim.purpose == Claim.Purpose.WORK && !running.isDone()) {
+      running.meter.ran(
+          station.index, wanted ? claim.count : 0, claim.start, checked, device.effort);
+    }
     if (wanted) {
       running.commit(shard);
-    }
-    if (claim.purpose == Claim.Purpose.WORK && !running.isDone()) {
-      long units = wanted ? claim.count : 0;
-      running.meter.ran(station.index, units, claim.start, System.nanoTime(), device.effort);
-    }
-    if (wanted) {
+      running.meter.busy(station.index, checked, System.nanoTime());
       board.committed(claim);
     }
   }

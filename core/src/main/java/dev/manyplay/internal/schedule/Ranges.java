@@ -13,10 +13,6 @@ final class Ranges {
     return units;
   }
 
-  int ranges() {
-    return bounds.size() / 2;
-  }
-
   long first() {
     return bounds.get(0);
   }

@@ -1,0 +1,66 @@
+package dev.manyplay.internal.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+/** Launch sizes, on modelled devices. */
+class SpeedTest {
+  private static final long TARGET = 40_000_000;
+  private static final LongUnaryOperator GPU = units -> 50_000 + units / 8;
+
+  private final Speed speed = new Speed(4096, TARGET);
+
+  @Test
+  void reachesTheTargetInFiveLaunchesWithoutPassingIt() {
+    for (int i = 0; i < 5; i++) {
+      assertThat(launch(GPU)).isLessThanOrEqualTo(TARGET);
+    }
+    assertThat(launch(GPU)).isBetween(TARGET * 95 / 100, TARGET);
+  }
+
+  @Test
+  void oneLongLaunchIsEnoughToShrink() {
+    settle(GPU);
+    LongUnaryOperator busy = units -> 10 * GPU.applyAsLong(units);
+    launch(busy);
+    assertThat(launch(busy)).isCloseTo(TARGET, withinPercentage(5));
+  }
+
+  @Test
+  void smallBatchesDoNotShrinkLargeOnes() {
+    settle(GPU);
+    long limit = speed.limit();
+    speed.record(256, GPU.applyAsLong(256), 0);
+    assertThat(speed.limit()).isEqualTo(limit);
+  }
+
+  @Test
+  void aDeviceIsStillFilledWhereOnePlayoutOutlastsTheTarget() {
+    settle(units -> 3 * TARGET * Math.max(100_000, units) / 100_000);
+    assertThat(speed.limit()).isBetween(100_000L, 200_000L);
+  }
+
+  @Test
+  void predictsBetweenMeasurementsAndShrugsOffAnOutlier() {
+    settle(GPU);
+    assertThat(speed.nanos(300_000))
+        .isCloseTo((double) GPU.applyAsLong(300_000), withinPercentage(1));
+    speed.record(4096, 1_000_000_000, 0);
+    assertThat(speed.nanos(4096)).isLessThan(2.0 * GPU.applyAsLong(4096));
+  }
+
+  private void settle(LongUnaryOperator device) {
+    for (int i = 0; i < 12; i++) {
+      launch(device);
+    }
+  }
+
+  private long launch(LongUnaryOperator device) {
+    long nanos = device.applyAsLong(speed.limit());
+    speed.record(speed.limit(), nanos, 0);
+    return nanos;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.manyplay.testing;
+
+import dev.manyplay.Engine;
+import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.internal.schedule.Scheduler;
+import java.util.List;
+
+/** Opens engines on given adapters, real or fake, and with settings that users cannot reach. */
+public final class Engines {
+  private Engines() {}
+
+  public static Engine open(Adapter... devices) {
+    return open(Policy.defaults(), List.of(devices));
+  }
+
+  public static Engine open(Policy policy, Adapter... devices) {
+    return open(policy, List.of(devices));
+  }
+
+  public static Engine open(Policy policy, List<? extends Adapter> devices) {
+    Scheduler scheduler = new Scheduler(List.copyOf(devices), TestDevices.jvm(), policy);
+    return EngineAccess.wrap(new EngineCore(scheduler, 2));
+  }
+}
