@@ -47,7 +47,7 @@ final class Jocl {
     } catch (IOException e) {
       System.getLogger(Jocl.class.getName()).log(Level.DEBUG, "cannot unpack " + file, e);
       // It may be another user's file, which must not be loaded.
-      System.setProperty("jocl.uniqueLibraryNames", "true");
+      System.setProperty("uniqueLibraryNames", "true");
     }
   }
 
