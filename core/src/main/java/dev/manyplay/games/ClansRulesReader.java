@@ -59,6 +59,9 @@ final class ClansRulesReader {
   }
 
   static ClansRules read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new IllegalArgumentException(file + " is a folder, not a rules file");
+    }
     try (InputStream in = Files.newInputStream(file)) {
       ClansRulesReader reader = new ClansRulesReader(file.toString(), in, STANDARD.numbers);
       return new ClansRules(reader.map.isEmpty() ? STANDARD.map : reader.map, reader.numbers);

@@ -181,7 +181,9 @@ public final class RuleCheck {
     simulator.slot.store(after, 0);
     int changed = Arrays.mismatch(before, after);
     if (changed >= 0) {
-      problem(method + " changes the state", ": " + pathOf(changed));
+      // Other methods often call the guilty one, so only the first is named.
+      String path = pathOf(changed);
+      findings.problem(path, () -> method + " changes the state: " + path + where());
       simulator.slot.load(before, 0);
     }
     return answer;
