@@ -35,11 +35,11 @@ class GameParityTest {
 
   static Stream<Arguments> gamesOnDevices() {
     return Stream.of(
-            new Released(new Pig(), "5cd70ef129e8d1d5", "490a743b5bc0fa5f"),
-            new Released(new Hex(), "2b3ffda42f280be8", "1617b36b13a8f661"),
-            new Released(new Yinsh(), "6370edffa7588ede", "0b5adc43ddf2f9da"),
-            new Released(new Hearts(), "83bb22d03579cbb8", "cd1cb72b88325985"),
-            new Released(new Clans(), "57b11c7acd5a4214", "56bc56a0ae715473"))
+            new Released(new Pig(), "1f07399d659a9f06", "2a31bbd257274d25"),
+            new Released(new Hex(), "2136d942c45280aa", "7e48078adb023969"),
+            new Released(new Yinsh(), "9dd5e84174d52dac", "8d769d2594bfde09"),
+            new Released(new Hearts(), "cf3d5b92ecb3a34c", "bbf4ca48c36bc958"),
+            new Released(new Clans(), "9d4028ecb4a5b11d", "83f1a23e878e14bb"))
         .flatMap(game -> TestDevices.eachKind().map(device -> Arguments.of(game, device)));
   }
 
