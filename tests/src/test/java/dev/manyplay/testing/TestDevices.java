@@ -7,6 +7,7 @@ import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.Discovery;
+import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.jvm.JvmBackend;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ public final class TestDevices {
    * the environment's {@code MANYPLAY_REQUIRE_BACKEND} names the backend.
    */
   public static List<Adapter> usable(String backend) {
-    List<Adapter> found = Discovery.backends().contains(backend) ? found(backend) : List.of();
+    List<Adapter> found = found(backend);
     List<Adapter> usable = found.stream().filter(adapter -> adapter.facts().usable()).toList();
     return usable.isEmpty() && backend.equals(REQUIRED_BACKEND)
         ? fail("MANYPLAY_REQUIRE_BACKEND asks for " + backend + ", but found " + found)
@@ -69,7 +70,15 @@ public final class TestDevices {
   }
 
   private static List<Adapter> found(String backend) {
-    return FOUND.computeIfAbsent(backend, name -> Discovery.discover(name, settings()));
+    return FOUND.computeIfAbsent(backend, TestDevices::discover);
+  }
+
+  private static List<Adapter> discover(String backend) {
+    try {
+      return Discovery.discover(backend, settings());
+    } catch (IllegalArgumentException notInstalled) {
+      return List.of(LeftOut.of(backend, backend, backend, notInstalled.getMessage()));
+    }
   }
 
   /**
