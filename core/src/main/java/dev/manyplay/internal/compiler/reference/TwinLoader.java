@@ -72,6 +72,14 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
     return defineClass(null, bytes, 0, bytes.length);
   }
 
+  /** The platform loader also finds every class on the module path, and those need twins too. */
+  @Override
+  protected synchronized Class<?> loadClass(String name, boolean resolve)
+      throws ClassNotFoundException {
+    Class<?> type = super.loadClass(name, resolve);
+    return type.getClassLoader() == this || Fields.isPlatform(type) ? type : findClass(name);
+  }
+
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     return define(TwinClass.write(ClassFile.of(original(name)), statics));
