@@ -69,8 +69,8 @@ public final class ConnectFour implements Game {
   }
 
   private static long fours(long discs, int step) {
-    long pairs = discs & (discs >>> step);
-    return pairs & (pairs >>> (2 * step));
+    long pairs = discs & (discs << step);
+    return pairs & (pairs << (2 * step));
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class Othello implements Game {
 
   @Override
   public void play(int move) {
-    long taken = move == PASS ? 0 : flips(move) | (1L << move);
+    long taken = move == PASS ? 0 : OthelloFlips.of(own, other, move & 63) | (1L << move);
     long played = own | taken;
     own = other & ~taken;
     other = played;
@@ -65,49 +65,31 @@ public final class Othello implements Game {
     over = legal == 0 && ((own | other) == -1L || legalSquares(other, own) == 0);
   }
 
-  private long flips(int square) {
-    long inner = other & INNER_FILES;
-    return flipsUp(0x0000_0000_0000_00FEL << square, inner)
-        | flipsUp(0x0002_0408_1020_4080L << square, inner)
-        | flipsUp(0x0101_0101_0101_0100L << square, other)
-        | flipsUp(0x8040_2010_0804_0200L << square, inner)
-        | flipsDown(0x7F00_0000_0000_0000L >>> (63 - square), inner)
-        | flipsDown(0x0102_0408_1020_4000L >>> (63 - square), inner)
-        | flipsDown(0x0080_8080_8080_8080L >>> (63 - square), other)
-        | flipsDown(0x0040_2010_0804_0201L >>> (63 - square), inner);
-  }
-
-  private long flipsUp(long ray, long flippable) {
-    long gaps = ray & ~flippable;
-    long throughGap = gaps ^ (gaps - 1);
-    return (throughGap & gaps & own) != 0 ? throughGap & ray & flippable : 0;
-  }
-
-  private long flipsDown(long ray, long flippable) {
-    long gaps = ray & ~flippable;
-    long throughGap = -1L << (63 - Long.numberOfLeadingZeros(gaps));
-    return (throughGap & gaps & own) != 0 ? throughGap & ray & flippable : 0;
-  }
-
   private static long legalSquares(long own, long other) {
     long inner = other & INNER_FILES;
-    long ends = runEnds(own, inner, 1) | runEnds(own, other, 8);
-    return (ends | runEnds(own, inner, 7) | runEnds(own, inner, 9)) & ~(own | other);
+    long ends = runEnds(own, other, 8) | runEnds(own, inner, 7) | runEnds(own, inner, 9);
+    // Along a row, a carry crosses a whole run at once.
+    long rightwards = inner + (inner & (own << 1));
+    return (ends | rightwards | runEndsDown(own, inner, 1)) & ~(own | other);
   }
 
   /** Returns the squares just past each run of the other's discs that starts beside an own disc. */
   private static long runEnds(long own, long other, int step) {
-    long pairs = other & (other << step);
+    long pairs = (other & (other >>> step)) << step;
     long up = other & (own << step);
     up |= other & (up << step);
     up |= pairs & (up << (2 * step));
     up |= pairs & (up << (2 * step));
-    pairs >>>= step;
+    return (up << step) | runEndsDown(own, other, step);
+  }
+
+  private static long runEndsDown(long own, long other, int step) {
+    long pairs = other & (other >>> step);
     long down = other & (own >>> step);
     down |= other & (down >>> step);
     down |= pairs & (down >>> (2 * step));
     down |= pairs & (down >>> (2 * step));
-    return (up << step) | (down >>> step);
+    return down >>> step;
   }
 
   @Override

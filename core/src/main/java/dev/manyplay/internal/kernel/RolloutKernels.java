@@ -115,9 +115,8 @@ public final class RolloutKernels {
         simulator.begin(horizon);
         stopped = simulator.stopped();
       }
-      int pause = simulator.plies + burst;
-      while (!stopped && simulator.plies != pause) {
-        simulator.step();
+      if (!stopped) {
+        simulator.advance(burst);
         stopped = simulator.stopped();
       }
       if (stopped) {

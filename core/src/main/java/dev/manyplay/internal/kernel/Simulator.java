@@ -39,7 +39,8 @@ public final class Simulator {
 
   private final Moves moves;
   private final boolean variableSeats;
-  private int turnsLeft;
+  private int horizon;
+  private int chancePlies;
 
   /** Plays on {@code game} itself; pass a copy to keep the original. */
   public Simulator(Game game) {
@@ -122,34 +123,61 @@ public final class Simulator {
   /** Starts counting a playout from the current position. */
   public void begin(int horizon) {
     plies = 0;
-    turnsLeft = horizon;
+    chancePlies = 0;
+    this.horizon = horizon;
   }
 
   /** Returns whether the playout is at the game's end, its horizon or an unbounded game's limit. */
   public boolean stopped() {
-    return game.isOver() || (turnsLeft <= 0 && game.canScore()) || (unbounded && plies >= maxPlies);
+    return game.isOver()
+        || (turnsLeft() <= 0 && game.canScore())
+        || (unbounded && plies >= maxPlies);
+  }
+
+  private int turnsLeft() {
+    return horizon - (plies - chancePlies);
   }
 
   /** Plays one move of a playout that has not stopped. */
   public void step() {
+    checkPlies();
+    playOne();
+    plies++;
+  }
+
+  /**
+   * Plays from 1 to {@code most} moves of a playout that has not stopped, and never past its stop.
+   * The limits are worked out once, so each move costs only a look at the game's end.
+   */
+  public void advance(int most) {
+    checkPlies();
+    int left = Math.min(Math.min(most, maxPlies - plies), Math.max(turnsLeft(), 1));
+    plies += left;
+    do {
+      playOne();
+    } while (--left != 0 && !game.isOver());
+    plies -= left;
+  }
+
+  private void checkPlies() {
     if (plies >= maxPlies) {
       throw new IllegalStateException(
           "the game went past maxPlies = "
               + maxPlies
               + "; raise it, or declare @Rules(unbounded = true)");
     }
-    if (player() != Game.CHANCE) {
-      turnsLeft--;
-    }
+  }
+
+  private void playOne() {
+    chancePlies += player() == Game.CHANCE ? 1 : 0;
     play(game.pickMove(playout));
-    plies++;
   }
 
   /** Plays from the current position until the playout stops. */
   public void playOut(int horizon) {
     begin(horizon);
     while (!stopped()) {
-      step();
+      advance(maxPlies);
     }
   }
 

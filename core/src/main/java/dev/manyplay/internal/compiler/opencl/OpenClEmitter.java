@@ -5,7 +5,6 @@ import static dev.manyplay.internal.compiler.opencl.CSyntax.type;
 
 import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Variable;
@@ -22,7 +21,6 @@ import java.util.TreeSet;
 
 /** Writes a lowered program as OpenCL C 1.2. */
 public final class OpenClEmitter {
-  private static final String STOP_IF_FAULTED = "if (faulted) goto fault;";
   private static final int NAMES_PER_LINE = 10;
 
   private final Program program;
@@ -92,7 +90,6 @@ public final class OpenClEmitter {
   }
 
   private void writeBody() {
-    line("bool faulted = false;");
     line("if (get_global_id(0) >= (size_t) (end - first)) return;");
     assign(program.lane(), "first + (int) get_global_id(0)");
     program
@@ -107,7 +104,7 @@ public final class OpenClEmitter {
     }
     for (int i = 0; i < blocks.size(); i++) {
       if (labelled.get(i)) {
-        body.append('b').append(i).append(":\n");
+        body.append('b').append(i).append(":;\n");
       }
       blocks.get(i).statements().forEach(this::write);
       write(blocks.get(i).exit(), i + 1);
@@ -130,31 +127,28 @@ public final class OpenClEmitter {
     } else if (statement instanceof Statement.Load load) {
       assign(load.target(), placement.element(load.memory(), operand(load.index())));
     } else if (statement instanceof Statement.Store store) {
-      if (store.memory().space() == Memory.Space.BUFFER) {
-        line(STOP_IF_FAULTED);
-      }
       Kind kind = store.memory().kind();
       String cast = kind == kind.widened() ? "" : "(" + type(kind) + ") ";
       String element = placement.element(store.memory(), operand(store.index()));
       line(element + " = " + cast + operand(store.value()) + ";");
     } else if (statement instanceof Statement.Atomic atomic) {
-      line(STOP_IF_FAULTED);
       String function = "atomic_" + atomic.op().name().toLowerCase(Locale.ROOT);
       String element = placement.element(atomic.memory(), operand(atomic.index()));
       assign(atomic.target(), function + "(&" + element + ", " + operand(atomic.value()) + ")");
     } else if (statement instanceof Statement.Check check) {
-      line("faulted |= !" + operand(check.condition()) + ";");
+      // Stopping at once lets the driver drop the clamp behind a check, and is faster than a flag.
+      line("if (!" + operand(check.condition()) + ") goto fault;");
     } else if (statement instanceof Statement.SourceLine source) {
       String place = source.file() + ":" + source.line() + " " + source.method();
       line("// " + place.replaceAll("[^\\w .:$<>-]", "_"));
-    } else {
-      line(STOP_IF_FAULTED);
     }
   }
 
   private void write(Block.Exit exit, int next) {
     if (exit instanceof Block.Jump jump) {
-      line(jump.target() == next ? ";" : "goto b" + jump.target() + ";");
+      if (jump.target() != next) {
+        line("goto b" + jump.target() + ";");
+      }
     } else if (exit instanceof Block.Branch branch) {
       use(branch.condition());
       String condition = operand(branch.condition());
@@ -165,7 +159,6 @@ public final class OpenClEmitter {
         write(new Block.Jump(branch.otherwise()), next);
       }
     } else if (exit instanceof Block.Return) {
-      line(STOP_IF_FAULTED);
       line("return;");
     } else {
       line("goto fault;");
