@@ -102,6 +102,9 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <environmentVariables>
+              <MANYPLAY_CACHE>${project.build.directory}/test-cache</MANYPLAY_CACHE>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -15,6 +15,7 @@ module dev.manyplay {
   exports dev.manyplay.arena;
   exports dev.manyplay.games;
   exports dev.manyplay.search;
+  exports dev.manyplay.swarm;
   exports dev.manyplay.internal.device to
       dev.manyplay.tornado;
   exports dev.manyplay.internal.device.worker to

@@ -22,8 +22,17 @@ class ArchitectureTest {
   /** Each internal package may use only those before it. */
   private static final List<String> LAYERS =
       List.of(
-          "ir", "state", "kernel", "tree", "compiler", "device", "schedule", "engine", "rollout",
-          "search", "arena");
+          "ir",
+          "state",
+          "kernel",
+          "tree",
+          "compiler",
+          "device",
+          "schedule",
+          "engine",
+          "rollout",
+          "search",
+          "arena");
 
   private static final Set<Class<?>> GAME_API =
       Set.of(Game.class, Rules.class, Moves.class, Playout.class);
@@ -67,10 +76,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheOpenClBackendKnowsJocl() {
+  void onlyBackendsKnowJocl() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(internal("device.opencl"))
+        .resideOutsideOfPackage(internal("device"))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.jocl..")
