@@ -48,4 +48,16 @@ public record Report(double seconds, List<Share> devices, List<Failure> failures
    * @param message what happened, and what the engine did about it
    */
   public record Failure(String device, String kind, String message) {}
+
+  /**
+   * One piece of work on one device.
+   *
+   * @param startSeconds since the call's first launch
+   */
+  public record Span(
+      String device,
+      double startSeconds,
+      double seconds,
+      double kernelSeconds,
+      double transferSeconds) {}
 }

@@ -1,6 +1,7 @@
 package dev.manyplay;
 
 import dev.manyplay.internal.schedule.Meter;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -13,10 +14,16 @@ public final class Task<T> extends CompletableFuture<T> {
 
   Task(Meter meter) {
     this.meter = meter;
+    meter.keepSpans();
   }
 
   /** Returns the part done, from 0 to 1. It can fall when a device's work is done again. */
   public double progress() {
     return isDone() && !isCompletedExceptionally() ? 1 : meter.progress();
+  }
+
+  /** Returns the pieces of work that devices have finished so far, up to the first 4,096. */
+  public List<Report.Span> timeline() {
+    return meter.spans();
   }
 }

@@ -55,7 +55,8 @@ public final class EngineCore implements AutoCloseable {
 
   @Override
   public void close() {
+    threads.cancelAll();
     scheduler.close();
-    threads.close();
+    threads.join();
   }
 }

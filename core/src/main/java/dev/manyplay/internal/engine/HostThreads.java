@@ -95,10 +95,14 @@ final class HostThreads {
     }
   }
 
-  void close() {
+  void cancelAll() {
     calls.shutdown();
     helpers.shutdown();
     unfinished.forEach(future -> future.cancel(true));
+  }
+
+  /** Waits for the threads, unless a user's action on a task holds one for long. */
+  void join() {
     long limit = System.nanoTime() + TimeUnit.SECONDS.toNanos(IDLE_SECONDS);
     started.forEach(thread -> Threads.join(thread, () -> System.nanoTime() - limit > 0));
   }

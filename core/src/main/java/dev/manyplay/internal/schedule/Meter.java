@@ -12,10 +12,6 @@ public final class Meter {
   private static final int MOST_SPANS = 4096;
   private static final double NANOS = 1e9;
 
-  /** One run on one device, with times counted from the first launch of the call. */
-  public record Span(
-      int device, long startNanos, long nanos, long kernelNanos, long transferNanos) {}
-
   private static final class Tally {
     String compiler = "";
     long units;
@@ -30,7 +26,7 @@ public final class Meter {
   private final int chosen;
   private final Tally[] tallies;
   private final List<Report.Failure> failures = new ArrayList<>();
-  private @Nullable List<Span> spans;
+  private @Nullable List<Report.Span> spans;
   private boolean started;
   private long start;
   private long end;
@@ -62,7 +58,7 @@ public final class Meter {
     spans = new ArrayList<>();
   }
 
-  public synchronized List<Span> spans() {
+  public synchronized List<Report.Span> spans() {
     return spans == null ? List.of() : List.copyOf(spans);
   }
 
@@ -118,7 +114,12 @@ public final class Meter {
     busy(device, from, to);
     if (spans != null && spans.size() < MOST_SPANS) {
       spans.add(
-          new Span(device, from - start, to - from, effort.kernelNanos, effort.transferNanos));
+          new Report.Span(
+              devices.get(device).id(),
+              (from - start) / NANOS,
+              (to - from) / NANOS,
+              effort.kernelNanos / NANOS,
+              effort.transferNanos / NANOS));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs jobs and pinned work on a set of devices, and survives their failures. Thread-safe. */
 public final class Scheduler implements AutoCloseable {
@@ -92,11 +93,8 @@ public final class Scheduler implements AutoCloseable {
   /** Pins the largest working device that is acceptable, GPUs first, or else the JVM. */
   public Pin pin(Predicate<DeviceFacts> acceptable) {
     synchronized (board) {
-      board.checkOpen();
-      long now = System.nanoTime();
       Station largest =
-          stations.stream()
-              .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts))
+          working(acceptable)
               .max(
                   Comparator.comparing((Station one) -> one.facts.gpu())
                       .thenComparingInt(one -> one.facts.lanes()))
@@ -109,13 +107,8 @@ public final class Scheduler implements AutoCloseable {
   /** Pins every chosen device that is working and acceptable, or else the JVM. */
   public List<Pin> pinAll(Predicate<DeviceFacts> acceptable) {
     synchronized (board) {
-      board.checkOpen();
-      long now = System.nanoTime();
       List<Pin> pins =
-          stations.stream()
-              .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts))
-              .<Pin>map(one -> new Pinned(board, one, newMeter()))
-              .toList();
+          working(acceptable).<Pin>map(one -> new Pinned(board, one, newMeter())).toList();
       return pins.isEmpty() ? List.of(pin(acceptable)) : pins;
     }
   }
@@ -134,6 +127,13 @@ public final class Scheduler implements AutoCloseable {
     }
     stopWatching.open();
     Threads.join(watchdog, () -> false);
+  }
+
+  private Stream<Station> working(Predicate<DeviceFacts> acceptable) {
+    board.checkOpen();
+    long now = System.nanoTime();
+    return stations.stream()
+        .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts));
   }
 
   private void watch() {

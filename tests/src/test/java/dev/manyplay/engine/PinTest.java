@@ -1,0 +1,126 @@
+package dev.manyplay.engine;
+
+import static dev.manyplay.engine.Fixtures.batch;
+import static dev.manyplay.engine.Fixtures.failures;
+import static dev.manyplay.engine.Fixtures.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.manyplay.Engine;
+import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.schedule.Pin;
+import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.internal.schedule.Scheduler;
+import dev.manyplay.testing.Engines;
+import dev.manyplay.testing.FakeDevice;
+import dev.manyplay.testing.MultiDevice;
+import dev.manyplay.testing.TestDevices;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Work that keeps its buffers on one device. */
+@Timeout(120)
+class PinTest {
+  private static final int[] DATA = {3, -1, 4, Integer.MIN_VALUE};
+  private static final Policy STRICT = Policy.defaults().withBackOff(Duration.ofHours(1));
+
+  @MultiDevice
+  @Test
+  void aBufferOutlastsOtherWorkAndMovesToAnotherDevice() {
+    List<Adapter> devices = TestDevices.require(2).subList(0, 2);
+    try (Engine engine = Engines.open(STRICT.withRoundRobin(true), devices)) {
+      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Meter meter = scheduler.newMeter();
+      int[] data = DATA;
+      for (Adapter device : devices) {
+        try (Pin pin = scheduler.pin(device.facts()::equals)) {
+          assertThat(pin.facts()).isEqualTo(device.facts());
+          int buffer = write(pin, meter, data);
+          engine.rollouts(batch(5, 100));
+          data = read(pin, meter, buffer);
+        }
+      }
+      assertThat(data).isNotSameAs(DATA).isEqualTo(DATA);
+    }
+  }
+
+  @Test
+  void aLossThatOtherWorkFindsEndsThePinAndTheNextIsElsewhere() {
+    FakeDevice gpu = FakeDevice.gpu("gpu");
+    try (Engine engine = Engines.open(STRICT, gpu)) {
+      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Meter meter = scheduler.newMeter();
+      try (Pin pin = scheduler.pin(any -> true)) {
+        int buffer = write(pin, meter, DATA);
+        gpu.driver =
+            (number, commands, honestly) -> {
+              throw FakeDevice.failure(DeviceException.Reason.LOST);
+            };
+        engine.rollouts(batch(1, 1));
+        assertThatThrownBy(() -> read(pin, meter, buffer)).isInstanceOf(DeviceException.class);
+      }
+      try (Pin pin = scheduler.pin(any -> true)) {
+        assertThat(pin.facts().id()).isEqualTo("jvm");
+        assertThat(read(pin, meter, write(pin, meter, DATA))).isEqualTo(DATA);
+      }
+      assertThat(failures(meter.report())).containsExactly("gpu lost");
+    }
+  }
+
+  @Test
+  void aHungCallEnds() {
+    FakeDevice gpu = FakeDevice.gpu("gpu");
+    gpu.driver =
+        (number, commands, honestly) -> {
+          throw FakeDevice.hang();
+        };
+    try (Engine engine =
+        Engines.open(STRICT.withLaunch(Duration.ofMillis(1), Duration.ofMillis(300)), gpu)) {
+      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Meter meter = scheduler.newMeter();
+      assertThatThrownBy(() -> write(scheduler.pin(any -> true), meter, DATA))
+          .isInstanceOf(DeviceException.class);
+      assertThat(failures(meter.report())).containsExactly("gpu hung");
+    }
+  }
+
+  @Test
+  void closingAPinFreesItsBuffers() {
+    FakeDevice gpu = FakeDevice.gpu("gpu");
+    try (Engine engine = Engines.open(gpu)) {
+      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      try (Pin pin = scheduler.pin(any -> true)) {
+        write(pin, scheduler.newMeter(), DATA);
+        assertThat(gpu.handles).hasValue(2);
+      }
+      until(() -> gpu.handles.get() == 1);
+    }
+  }
+
+  private static int write(Pin pin, Meter meter, int[] data) {
+    return pin.call(
+        meter,
+        1,
+        device -> {
+          int buffer = device.allocate(Kind.INT, data.length);
+          device.execute(List.of(new Command.Write(buffer, 0, data, 0, data.length)));
+          return buffer;
+        });
+  }
+
+  private static int[] read(Pin pin, Meter meter, int buffer) {
+    int[] data = new int[DATA.length];
+    pin.call(
+        meter,
+        1,
+        device -> device.execute(List.of(new Command.Read(buffer, 0, data, 0, data.length))));
+    return data;
+  }
+}
