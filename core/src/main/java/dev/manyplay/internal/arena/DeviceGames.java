@@ -176,7 +176,7 @@ final class DeviceGames implements Job {
     public void spotCheck() {
       int lane = Math.floorMod(device.nonce() * 0x9E37_79B9, parcel.outcomes().size());
       Outcome found = parcel.outcomes().get(lane);
-      Outcome expected = new Table(fixture).play(parcel.firstGame() + lane, () -> {});
+      Outcome expected = new Table(fixture).play(parcel.firstGame() + lane, device::checkWanted);
       if (found.hash != expected.hash
           || found.simulations != expected.simulations
           || !Arrays.equals(found.moves, expected.moves)) {

@@ -189,6 +189,15 @@ final class Fixture {
     return hash == Words.getLong(records, lane * recordWords + MatchKernel.MOVES_HASH);
   }
 
+  /** Returns a bound on the steps of one game, in which a leaf's rollouts count as one each. */
+  long mostSteps() {
+    long perMove = 0;
+    for (Plan plan : plans) {
+      perMove = Math.max(perMove, plan.rollouts + plan.rolloutsPerLeaf(0));
+    }
+    return (long) ((perMove + 1.0) * (traits.maxPlies() + 1));
+  }
+
   int maxPlies() {
     return traits.maxPlies();
   }

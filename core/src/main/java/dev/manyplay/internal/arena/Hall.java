@@ -32,6 +32,7 @@ final class Hall {
 
   private int lanes;
   private int steps = FIRST_STEPS;
+  private long stepsPlayed;
 
   Hall(Fixture fixture, Device device, int kernel, int firstGame, int games) {
     this.fixture = fixture;
@@ -60,6 +61,10 @@ final class Hall {
 
   /** Plays for about one launch's time, and returns the first lane that left no receipt, if any. */
   int launch() {
+    if (stepsPlayed > fixture.mostSteps()) {
+      throw DeviceGames.wrong("a game has had more steps than any can take");
+    }
+    stepsPlayed += steps;
     long nanos = launch(steps);
     double growth = Math.min(AIM * (double) device.launchNanos() / (double) nanos, MOST_GROWTH);
     steps = (int) Math.max(1, Math.min(Math.round(steps * growth), MOST_STEPS));

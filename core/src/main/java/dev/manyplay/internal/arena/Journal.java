@@ -159,8 +159,8 @@ final class Journal implements Closeable {
       if (outcome != null && damaged == 0 && reader.test(outcome)) {
         game++;
         intact = offset;
-      } else if (isWhole(line)) {
-        // A kill tears only the end. Whole games after a bad line mean that something else wrote.
+      } else if (isWhole(line) || (damaged != 0 && !line.isEmpty())) {
+        // A kill tears only the last line, so anything more means that something else wrote.
         int bad = damaged == 0 ? lineNumber : damaged;
         throw refusal("is damaged in line " + bad + "; delete the lines from there on to resume");
       } else if (damaged == 0 && !line.isEmpty()) {

@@ -93,6 +93,8 @@ final class MatchKernel {
   private final int position;
   private final int log;
   private final Tree tree;
+  private final Halving halving;
+  private final Descent descent;
 
   private MatchKernel(
       int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
@@ -107,6 +109,8 @@ final class MatchKernel {
     position = lane * input[REGION_WORDS];
     log = lane * input[LOG_WORDS];
     tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
+    halving = new Halving(tree);
+    descent = new Descent(tree, simulator, 0);
   }
 
   @Kernel
@@ -242,7 +246,7 @@ final class MatchKernel {
     tree.clear(input[rule + Rule.TREE_WORDS]);
     tree.expandRoot(mover, legal, random);
     if (algorithm == Rule.GUMBEL) {
-      new Halving(tree).begin(input[rule + Rule.CONSIDERED], input[rule + Rule.LEAVES], random);
+      halving.begin(input[rule + Rule.CONSIDERED], input[rule + Rule.LEAVES], random);
     }
     return SEARCHING;
   }
@@ -251,7 +255,6 @@ final class MatchKernel {
     int rule = rule();
     int number = tree.visits(tree.root);
     boolean gumbel = input[rule + Rule.ALGORITHM] == Rule.GUMBEL;
-    Halving halving = new Halving(tree);
     if (gumbel && halving.roundLeft() == 0) {
       halving.halve();
     }
@@ -259,7 +262,7 @@ final class MatchKernel {
     simulator.priors.view(
         input, input[rule + Rule.PRIORS_AT], input[rule + Rule.PRIORS_PER_PLAYER]);
     float exploration = Float.intBitsToFloat(input[rule + Rule.EXPLORATION]);
-    int leaf = new Descent(tree, simulator, exploration, 0).run(gumbel);
+    int leaf = descent.run(gumbel, exploration);
     boolean over = simulator.game.isOver();
     if (tree.proven(leaf)) {
       for (int seat = 0; seat < workspace.scores.length; seat++) {

@@ -5,6 +5,7 @@ import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.search.HostedPlayer;
+import dev.manyplay.internal.search.Reloaded;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.Words;
 import java.util.function.IntFunction;
@@ -98,7 +99,7 @@ final class Table {
   /** The runner has its own copies of the game's classes, so the user's own play the game again. */
   private Throwable realFailure(int game, Throwable thrown) {
     if (thrown instanceof LoopLimitException || !fixture.selfContained()) {
-      return thrown;
+      return Reloaded.restore(thrown, fixture.kernel.prototype());
     }
     Game position = GraphCopier.copyState(fixture.kernel.prototype());
     MatchKernel.Workspace workspace = new MatchKernel.Workspace(new Simulator(position));

@@ -11,7 +11,6 @@ import dev.manyplay.search.Leaves;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -57,8 +56,7 @@ final class EvaluatorScorer implements Scorer {
         } catch (ExecutionException e) {
           throw Threads.unchecked(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
-          Thread.currentThread().interrupt();
-          throw new CancellationException("the search was interrupted");
+          throw Waits.interrupted();
         }
       }
 

@@ -5,6 +5,7 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.kernel.GameTraits;
 import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.schedule.Threads;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Halving;
 import dev.manyplay.internal.tree.Subtrees;
@@ -146,13 +147,10 @@ final class HostTree {
   private void run(Object[] buffers) {
     try {
       kernel.runOnHost(0, 1, buffers);
-    } catch (RuntimeException e) {
-      // The runner has its own copies of the game's classes, which a caller could not catch.
-      ClassLoader loader = e.getClass().getClassLoader();
-      boolean known = loader == null || loader.equals(HostTree.class.getClassLoader());
-      RuntimeException failure = known ? e : new IllegalStateException(e.toString(), e);
+    } catch (RuntimeException | AssertionError e) {
+      Throwable failure = Reloaded.restore(e, kernel.prototype());
       failure.addSuppressed(new Place("in the tree of the search with seed " + plan.seed));
-      throw failure;
+      throw Threads.unchecked(failure);
     }
   }
 }

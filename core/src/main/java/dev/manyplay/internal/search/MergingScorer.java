@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -113,13 +111,8 @@ final class MergingScorer implements Scorer {
     }
 
     private boolean helpSend(long end) {
-      try {
-        if (!sending.tryLock(end - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-          return false;
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("the search was interrupted");
+      if (!Waits.tryLock(sending, end - System.nanoTime())) {
+        return false;
       }
       Call ahead;
       try {

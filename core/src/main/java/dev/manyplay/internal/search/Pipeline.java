@@ -6,7 +6,6 @@ import dev.manyplay.internal.tree.Tree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -182,7 +181,7 @@ final class Pipeline {
 
   private boolean expired() {
     if (Thread.currentThread().isInterrupted()) {
-      throw new CancellationException("the search was interrupted");
+      throw Waits.interrupted();
     }
     return stopped.getAsBoolean() || (plan.nanos > 0 && System.nanoTime() - deadline >= 0);
   }

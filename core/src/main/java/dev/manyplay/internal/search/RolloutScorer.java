@@ -12,6 +12,8 @@ import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.rollout.Totals;
 import dev.manyplay.internal.schedule.Meter;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Scores leaves by the mean of their rollouts on an engine's devices. */
 final class RolloutScorer implements Scorer {
@@ -65,7 +67,11 @@ final class RolloutScorer implements Scorer {
   private static final class Played implements Call {
     private final List<LeafBatch> batches;
     private final Playing playing;
-    private boolean copied;
+
+    /** Merged searches all wait for the call, and a job takes one waiter at a time. */
+    private final Lock waiting = new ReentrantLock();
+
+    private volatile boolean scored;
 
     Played(List<LeafBatch> batches, Playing playing) {
       this.batches = batches;
@@ -74,17 +80,22 @@ final class RolloutScorer implements Scorer {
 
     @Override
     public boolean await(long nanos) {
-      if (!playing.running().await(nanos)) {
-        return false;
+      long end = System.nanoTime() + nanos;
+      if (scored || !Waits.tryLock(waiting, nanos)) {
+        return scored;
       }
-      copyScores();
-      return true;
+      try {
+        if (!scored && playing.running().await(Math.max(0, end - System.nanoTime()))) {
+          copyScores();
+          scored = true;
+        }
+        return scored;
+      } finally {
+        waiting.unlock();
+      }
     }
 
-    private synchronized void copyScores() {
-      if (copied) {
-        return;
-      }
+    private void copyScores() {
       Totals totals = playing.await();
       int position = 0;
       for (LeafBatch batch : batches) {
@@ -97,7 +108,6 @@ final class RolloutScorer implements Scorer {
           }
         }
       }
-      copied = true;
     }
 
     @Override

@@ -66,17 +66,12 @@ final class SelectKernel {
       Descent.listMoves(simulator);
       tree.expandRoot(simulator.player(), simulator.list, simulator.random);
     }
-    Descent descent =
-        new Descent(
-            tree,
-            simulator,
-            Float.intBitsToFloat(input[EXPLORATION]),
-            Float.intBitsToFloat(input[VIRTUAL_LOSS]));
+    Descent descent = new Descent(tree, simulator, Float.intBitsToFloat(input[VIRTUAL_LOSS]));
     for (int i = 0; i < input[COUNT]; i++) {
       int number = input[NUMBER] + i;
       simulator.slot.load(input, ROOT);
       simulator.random.start(number);
-      int node = descent.run(input[HALVING] != 0);
+      int node = descent.run(input[HALVING] != 0, Float.intBitsToFloat(input[EXPLORATION]));
       int leaf = leaves[LeafBatch.SELECTED]++;
       int at = LeafBatch.entry(leaf);
       boolean over = simulator.game.isOver();

@@ -13,7 +13,6 @@ import dev.manyplay.search.Strategy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
@@ -95,12 +94,7 @@ public final class TreeSearcher implements Searcher {
   }
 
   private SearchResult carryOut(Order order) {
-    try {
-      searching.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("the search was interrupted");
-    }
+    Waits.lock(searching);
     try {
       GameKernel kernel = HostTree.kernel(plan, order.position);
       HostTree host = kept;

@@ -20,8 +20,9 @@ public final class Descent {
 
   private final Tree tree;
   private final Simulator simulator;
-  private final float exploration;
+  private final Halving rounds;
   private final float virtualLoss;
+  private float exploration;
 
   /** How many children the last choice found legal. */
   private int offered;
@@ -31,10 +32,10 @@ public final class Descent {
    *
    * @param virtualLoss the visits of score 0 that a leaf counts as while it awaits its scores
    */
-  public Descent(Tree tree, Simulator simulator, float exploration, float virtualLoss) {
+  public Descent(Tree tree, Simulator simulator, float virtualLoss) {
     this.tree = tree;
     this.simulator = simulator;
-    this.exploration = exploration;
+    rounds = new Halving(tree);
     this.virtualLoss = virtualLoss;
   }
 
@@ -51,7 +52,8 @@ public final class Descent {
    *
    * @param halving whether sequential halving chooses at the root
    */
-  public int run(boolean halving) {
+  public int run(boolean halving, float exploration) {
+    this.exploration = exploration;
     TreeShape shape = tree.shape;
     if (simulator.hidden) {
       simulator.redraw(tree.mover(tree.firstChild(tree.root)));
@@ -66,7 +68,7 @@ public final class Descent {
       }
       int child = choose(node, player);
       if (halving && node == tree.root && child != Tree.NONE) {
-        child = new Halving(tree).next();
+        child = rounds.next();
       }
       deeper = child != Tree.NONE;
       if (deeper) {
@@ -167,7 +169,7 @@ public final class Descent {
 
   /** A proof needs no exploring, and at the root nothing above would learn from another visit. */
   private float provenScore(int node, int child) {
-    float value = tree.value(child);
+    float value = (float) tree.outcome(child, tree.mover(child)) * 0x1p-24f;
     return node == tree.root ? SETTLED : value == 0 ? LOST : value;
   }
 

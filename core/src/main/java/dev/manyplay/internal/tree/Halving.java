@@ -79,12 +79,15 @@ public final class Halving {
   /** Returns the child to play, given the one that the tree would choose by visits and proofs. */
   public int winner(int byVisits) {
     int best = 0;
+    float bestScore = Float.NEGATIVE_INFINITY;
     float weight = valueWeight();
-    for (int i = 1; i < words[at + ALIVE]; i++) {
-      best = score(i, weight) > score(best, weight) ? i : best;
+    for (int i = 0; i < words[at + ALIVE]; i++) {
+      float score = score(i, weight);
+      best = score > bestScore ? i : best;
+      bestScore = Math.max(score, bestScore);
     }
     int node = node(best);
-    boolean lost = tree.proven(node) && tree.value(node) == 0;
+    boolean lost = tree.proven(node) && tree.outcome(node, tree.mover(node)) == 0;
     return tree.proven(tree.root) || lost ? byVisits : node;
   }
 

@@ -295,37 +295,33 @@ public final class Tree {
    */
   public int bestChild(int node) {
     int estimated = NONE;
+    int estimatedVisits = node == root ? -1 : 0;
+    float estimate = Float.POSITIVE_INFINITY;
     int solved = NONE;
+    int solvedRank = 0;
+    float solution = -1;
     for (int child = firstChild(node); child != NONE; child = sibling(child)) {
-      if (proven(child) && mover(child) != Game.CHANCE) {
-        if (solved == NONE
-            || value(child) > value(solved)
-            || (value(child) == value(solved) && outlasts(child, solved))) {
+      boolean chosen = mover(child) != Game.CHANCE;
+      int visits = visits(child);
+      float value = chosen ? value(child) : 0;
+      if (chosen && proven(child)) {
+        // The visits that a proof took stand in for its depth: win soon, and lose late.
+        int rank = value == 1 ? -visits : visits;
+        if (value > solution || (value == solution && rank > solvedRank)) {
           solved = child;
+          solvedRank = rank;
+          solution = value;
         }
-      } else if (node != root && visits(child) == 0) {
-        continue;
-      } else if (estimated == NONE
-          || visits(child) > visits(estimated)
-          || (visits(child) == visits(estimated) && promises(child, estimated))) {
-        estimated = child;
+      } else {
+        value = shape.guided && visits == 0 ? prior(child) : value;
+        if (visits > estimatedVisits || (visits == estimatedVisits && value > estimate)) {
+          estimated = child;
+          estimatedVisits = visits;
+          estimate = value;
+        }
       }
     }
-    if (solved == NONE || estimated == NONE) {
-      return solved == NONE ? estimated : solved;
-    }
-    return proven(node) || value(solved) > value(estimated) ? solved : estimated;
-  }
-
-  /** The visits that a proof took stand in for its depth: win soon, and lose late. */
-  private boolean outlasts(int one, int other) {
-    return value(one) == 1 ? visits(one) < visits(other) : visits(one) > visits(other);
-  }
-
-  private boolean promises(int one, int other) {
-    if (shape.guided && visits(one) == 0) {
-      return prior(one) > prior(other);
-    }
-    return mover(one) != Game.CHANCE && value(one) > value(other);
+    boolean certain = estimated == NONE || proven(node) || solution > estimate;
+    return certain && solved != NONE ? solved : estimated;
   }
 }
