@@ -97,11 +97,14 @@ public final class Main {
   }
 
   private static PrintWriter writer(FileDescriptor stream) {
-    java.io.Console terminal = System.console();
-    Charset charset = terminal == null ? StandardCharsets.UTF_8 : terminal.charset();
-    if (charset.equals(StandardCharsets.US_ASCII)) {
-      charset = StandardCharsets.UTF_8;
-    }
+    // A Windows console has a code page of its own; files, pipes and other terminals get UTF-8.
+    String name = stream == FileDescriptor.err ? "stderr.encoding" : "stdout.encoding";
+    String encoding = System.getProperty(name, System.getProperty("sun." + name));
+    boolean codePage =
+        encoding != null
+            && !encoding.equals(System.getProperty("native.encoding"))
+            && Charset.isSupported(encoding);
+    Charset charset = codePage ? Charset.forName(encoding) : StandardCharsets.UTF_8;
     return new PrintWriter(
         new BufferedWriter(new OutputStreamWriter(new StandardStream(stream), charset), 1 << 16),
         stream == FileDescriptor.err);

@@ -59,7 +59,8 @@ final class PerftCommand extends Subcommand {
         RowWriter out = output.open(console, "positions")) {
       int chunkSize = Chunks.sizeFor(start);
       long total = 0;
-      for (List<Position> chunk; !(chunk = source.next(chunkSize)).isEmpty(); ) {
+      List<Position> chunk = source.next(chunkSize);
+      for (; !chunk.isEmpty(); chunk = source.next(chunkSize)) {
         for (Position position : chunk) {
           total += write(position, out, console);
         }

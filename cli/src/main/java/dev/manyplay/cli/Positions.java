@@ -38,7 +38,11 @@ final class Positions implements Closeable {
   /** Returns up to {@code most} more positions; none at the end. The first chunk is never empty. */
   List<Position> next(int most) throws IOException {
     List<Position> chunk = new ArrayList<>();
-    for (Line line; chunk.size() < most && (line = lines.next()) != null; ) {
+    while (chunk.size() < most) {
+      Line line = lines.next();
+      if (line == null) {
+        break;
+      }
       chunk.add(play(line));
     }
     count += chunk.size();

@@ -26,7 +26,8 @@ final class ShowCommand extends Subcommand {
     try (Positions source = positions.open(start, console);
         RowWriter out = output.open(console, "positions")) {
       long index = 0;
-      for (List<Position> chunk; !(chunk = source.next(chunkSize)).isEmpty(); ) {
+      List<Position> chunk = source.next(chunkSize);
+      for (; !chunk.isEmpty(); chunk = source.next(chunkSize)) {
         for (Position position : chunk) {
           if (out.isTable()) {
             writeText(index++, position, out);

@@ -69,10 +69,10 @@ public final class Table {
   /** Formats a value for people: counts with separators, fractions to four places. */
   public static String format(@Nullable Object value) {
     if (value instanceof Double || value instanceof Float) {
-      return String.format(Locale.ROOT, "%.4f", value);
+      return String.format(Locale.ROOT, "%.4f", ((Number) value).doubleValue());
     }
     if (value instanceof Long || value instanceof Integer) {
-      return String.format(Locale.ROOT, "%,d", value);
+      return String.format(Locale.ROOT, "%,d", ((Number) value).longValue());
     }
     if (value instanceof Boolean yes) {
       return yes ? "yes" : "no";
