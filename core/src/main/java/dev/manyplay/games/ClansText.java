@@ -12,7 +12,6 @@ final class ClansText {
 
   private static final List<String> RELATIONS =
       List.of("war", "neutral", "warm", "close", "allied");
-  private static final String COLUMNS = "%4s %5s %6s %4s %4s %4s %6s %8s";
 
   private ClansText() {}
 
@@ -73,7 +72,7 @@ final class ClansText {
   }
 
   private static String row(Object... cells) {
-    return String.format(Locale.ROOT, COLUMNS, cells);
+    return String.format(Locale.ROOT, "%4s %5s %6s %4s %4s %4s %6s %8s", cells);
   }
 
   private static String cell(Clans game, int square) {

@@ -75,15 +75,15 @@ class HeartsTest {
   }
 
   /** A random game, stopped after some cards, with the cards that each player has played. */
-  private record Table(Hearts game, List<Integer> cards, long[] playedBy) {
+  private record Table(Hearts game, List<Integer> cards, Map<Integer, Long> playedBy) {
     static Table after(int count, int seed) {
-      Table table = new Table(new Hearts(), new ArrayList<>(), new long[4]);
+      Table table = new Table(new Hearts(), new ArrayList<>(), new HashMap<>());
       Simulator simulator = RandomPlay.on(table.game, seed);
       for (int ply = -40; ply < count; ply++) {
         int card = table.game.pickMove(simulator.playout);
         if (ply >= 0) {
           table.cards.add(card);
-          table.playedBy[table.game.player()] |= 1L << card;
+          table.playedBy.merge(table.game.player(), 1L << card, Long::sum);
         }
         table.game.play(card);
       }
@@ -94,7 +94,9 @@ class HeartsTest {
     boolean explains(List<Long> hands) {
       Hearts replay = Notation.play(new Hearts(), "deal");
       for (int seat = 0; seat < 3; seat++) {
-        for (long rest = hands.get(seat) | playedBy[seat]; rest != 0; rest &= rest - 1) {
+        for (long rest = hands.get(seat) | playedBy.getOrDefault(seat, 0L);
+            rest != 0;
+            rest &= rest - 1) {
           replay.play(Long.numberOfTrailingZeros(rest));
         }
       }

@@ -14,6 +14,7 @@ import dev.manyplay.testing.TestDevices;
 import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -43,6 +44,7 @@ class GameParityTest {
         .flatMap(game -> TestDevices.eachKind().map(device -> Arguments.of(game, device)));
   }
 
+  @Tag(TestDevices.TAG)
   @ParameterizedTest(name = "{0} on {1}")
   @MethodSource("gamesOnDevices")
   void givesTheReleasedResults(Released game, Adapter device) {

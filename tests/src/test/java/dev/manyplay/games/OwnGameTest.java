@@ -147,7 +147,7 @@ class OwnGameTest {
     Sprawl(int stateBytes) {
       cells = new byte[stateBytes - Short.BYTES];
       for (int i = 0; i < cells.length; i++) {
-        cells[i] = (byte) (i * i >> 3);
+        cells[i] = (byte) ((i * i) >> 3);
       }
     }
 
