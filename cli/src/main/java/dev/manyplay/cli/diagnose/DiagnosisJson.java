@@ -1,0 +1,55 @@
+package dev.manyplay.cli.diagnose;
+
+import dev.manyplay.DeviceInfo;
+import dev.manyplay.cli.diagnose.Findings.Split;
+import dev.manyplay.cli.diagnose.Measurements.Curve;
+import dev.manyplay.cli.diagnose.Measurements.Point;
+import dev.manyplay.cli.diagnose.Measurements.Threaded;
+import dev.manyplay.cli.io.Fields;
+import java.util.Locale;
+
+/** A diagnosis for programs. */
+public final class DiagnosisJson {
+  private DiagnosisJson() {}
+
+  public static Fields of(String game, Findings findings) {
+    Measurements measured = findings.measurements();
+    Split split = findings.split();
+    return new Fields()
+        .put("game", game)
+        .put("rollouts", measured.workload().rollouts())
+        .put("seconds", measured.call().seconds())
+        .put("roundTripSeconds", measured.roundTripSeconds())
+        .put("hostSeconds", split.host())
+        .put("transferSeconds", split.transfer())
+        .put("kernelSeconds", split.kernel())
+        .put("waitSeconds", split.waiting())
+        .put("limit", findings.limit().name().toLowerCase(Locale.ROOT))
+        .put("verdict", findings.verdict())
+        .put("advice", findings.advice())
+        .put("devices", measured.devices().stream().map(one -> device(one, findings)).toList())
+        .put("secondDevicePaysFrom", findings.secondDevicePaysFrom())
+        .put("curves", measured.curves().stream().map(DiagnosisJson::curve).toList())
+        .put("threads", measured.threads().stream().map(DiagnosisJson::threaded).toList())
+        .put("identical", measured.identical())
+        .put("warnings", findings.warnings());
+  }
+
+  private static Fields device(DeviceInfo device, Findings findings) {
+    return new Fields()
+        .put("id", device.id())
+        .put("name", device.name())
+        .put("beatsJvmFrom", findings.beatsJvmFrom(device.id()));
+  }
+
+  private static Fields curve(Curve curve) {
+    return new Fields()
+        .put("devices", curve.ids())
+        .put("rollouts", curve.points().stream().map(Point::rollouts).toList())
+        .put("seconds", curve.points().stream().map(Point::seconds).toList());
+  }
+
+  private static Fields threaded(Threaded one) {
+    return new Fields().put("threads", one.threads()).put("rolloutsPerSecond", one.rate());
+  }
+}
