@@ -1,6 +1,7 @@
 package dev.manyplay;
 
 import dev.manyplay.internal.check.CodeCheck;
+import dev.manyplay.internal.check.Counts;
 import dev.manyplay.internal.check.Findings;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
@@ -25,7 +26,7 @@ import java.util.function.Supplier;
 public final class GameCheck {
   private final Findings findings = new Findings();
   private final List<String> devices = new ArrayList<>();
-  private RuleCheck.Counts counts = new RuleCheck.Counts();
+  private Counts counts = new Counts();
 
   private GameCheck() {}
 

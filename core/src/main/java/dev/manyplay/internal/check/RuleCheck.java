@@ -47,30 +47,6 @@ public final class RuleCheck {
 
   private long playouts;
 
-  /** What has been played. */
-  public static final class Counts {
-    long playouts;
-    long unfinished;
-    long plies;
-    long legalMoves;
-    int mostMoves;
-    int longest;
-
-    @Override
-    public String toString() {
-      return playouts == 0
-          ? "not played"
-          : "played "
-              + playouts
-              + (playouts == 1 ? " game" : " games")
-              + " move by move; the longest had "
-              + longest
-              + " plies, the widest position "
-              + mostMoves
-              + " moves";
-    }
-  }
-
   private RuleCheck(Game position, Counts counts, Findings findings) {
     game = States.copy(position);
     simulator = new Simulator(game);

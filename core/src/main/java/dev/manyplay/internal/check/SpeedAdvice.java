@@ -17,7 +17,7 @@ public final class SpeedAdvice {
 
   private SpeedAdvice() {}
 
-  public static void give(Game position, RuleCheck.Counts counts, Findings findings) {
+  public static void give(Game position, Counts counts, Findings findings) {
     GameTraits traits = GameTraits.of(position);
     Simulator simulator = new Simulator(position);
     Program program =
