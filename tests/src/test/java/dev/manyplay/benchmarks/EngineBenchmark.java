@@ -55,10 +55,10 @@ public final class EngineBenchmark {
     engines.forEach(
         (name, engine) -> {
           engine.prepare(new ConnectFour()).join();
-          for (int size : new int[] {256, 1, 16, 256, 4096, 65_536, 1 << 20}) {
+          for (int size : new int[] {256, 1, 256, 4096, 1 << 20}) {
             Batch batch = Batch.of(new ConnectFour()).rolloutsEach(size);
             List<Call> calls = new ArrayList<>();
-            for (long end = System.nanoTime() + 300_000_000; System.nanoTime() - end < 0; ) {
+            for (long end = System.nanoTime() + 250_000_000; System.nanoTime() - end < 0; ) {
               calls.add(Call.of(engine, batch));
             }
             print(name + ", " + size, size, calls);
@@ -75,7 +75,7 @@ public final class EngineBenchmark {
         "2 ms launches",
         Engines.open(USUAL.withLaunch(Duration.ofMillis(2), Policy.DEADLINE), largest));
     engines.put("all devices", Engines.open(USUAL, all));
-    long size = largest.facts().gpu() ? 1L << 32 : 1L << 21;
+    long size = largest.facts().gpu() ? 1L << 31 : 1L << 21;
     compare(engines, Batch.of(new ConnectFour()).rolloutsEach(size), size, 4);
   }
 
@@ -95,7 +95,7 @@ public final class EngineBenchmark {
       engines.put(
           "10^6 positions x " + each,
           Engine.builder().devices(Devices.of(largest.facts().id())).open());
-      compare(engines, Batch.of(positions).rolloutsEach(each), 1_000_000L * each, 9);
+      compare(engines, Batch.of(positions).rolloutsEach(each), 1_000_000L * each, 6);
     }
   }
 

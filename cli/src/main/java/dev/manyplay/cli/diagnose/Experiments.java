@@ -112,17 +112,24 @@ public final class Experiments {
         last = new Point(each * workload.positions(), seconds);
         points.add(last);
         each *= GROWTH;
-      } while (last.rollouts() < LEAST_LARGEST_BATCH || !longEnough(last, points.get(0)));
+      } while (last.rollouts() < LEAST_LARGEST_BATCH || !longEnough(points));
     }
     stepsDone.incrementAndGet();
     return new Curve(team, points);
   }
 
   /** A curve ends once it has left the flat part, unless that would take very long. */
-  private boolean longEnough(Point last, Point first) {
+  private boolean longEnough(List<Point> points) {
     double allowed = nanos / 1e9;
-    return last.seconds()
-        > Math.min(allowed * GROWTH, Math.max(allowed / GROWTH, GROWTH * first.seconds()));
+    double last = points.get(points.size() - 1).seconds();
+    // Two steep steps in a row, since noise can make one.
+    boolean linear =
+        points.size() > 2 && steep(points, points.size() - 1) && steep(points, points.size() - 2);
+    return last > (linear ? allowed / GROWTH : allowed * GROWTH);
+  }
+
+  private static boolean steep(List<Point> points, int step) {
+    return points.get(step).seconds() > GROWTH / 2.0 * points.get(step - 1).seconds();
   }
 
   private Threaded threaded(int count, Workload workload) {

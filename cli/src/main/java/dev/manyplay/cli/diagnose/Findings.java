@@ -103,7 +103,7 @@ public record Findings(Measurements measurements) {
                 + device.name()
                 + ")"
                 + (from == null
-                    ? " does not beat the JVM on large batches."
+                    ? " does not beat the JVM" + atLargest(measurements.alone(device.id()))
                     : " beats the JVM from " + count(from) + " rollouts a batch."));
       }
     }
@@ -114,7 +114,7 @@ public record Findings(Measurements measurements) {
       Long from = secondDevicePaysFrom();
       lines.add(
           from == null
-              ? "A second device does not pay: together they gain under 10% on large batches."
+              ? "A second device does not pay" + atLargest(measurements.curve(measurements.ids()))
               : "A second device pays from " + count(from) + " rollouts a batch.");
     }
     return lines;
@@ -190,6 +190,11 @@ public record Findings(Measurements measurements) {
 
   static String times(double ratio) {
     return String.format(Locale.ROOT, "%.2fx", ratio);
+  }
+
+  private static String atLargest(Curve curve) {
+    long largest = curve.points().get(curve.points().size() - 1).rollouts();
+    return ", even at " + count(largest) + " rollouts a batch.";
   }
 
   private String part(double seconds) {

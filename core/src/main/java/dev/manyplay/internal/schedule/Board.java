@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The running jobs, and who does what next. Its lock guards all the scheduler's state. */
@@ -27,7 +28,7 @@ final class Board {
   Board(List<Station> stations, Policy policy) {
     this.stations = stations;
     this.policy = policy;
-    balancer = new Balancer(stations, policy.jvmRival());
+    balancer = new Balancer(stations, policy.jvmRival() && !policy.roundRobin());
   }
 
   synchronized Standing[] standings(Object profile) {
@@ -278,11 +279,15 @@ final class Board {
     }
   }
 
+  synchronized void abortAll(Supplier<Throwable> why) {
+    while (!jobs.isEmpty()) {
+      abort(jobs.get(0), why.get());
+    }
+  }
+
   synchronized void close() {
     closed = true;
-    for (Running running : List.copyOf(jobs)) {
-      abort(running, closing());
-    }
+    abortAll(Board::closing);
     for (Station station : stations) {
       station.errands.forEach(errand -> errand.finish(closing()));
       station.errands.clear();

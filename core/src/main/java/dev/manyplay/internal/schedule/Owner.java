@@ -21,26 +21,34 @@ final class Owner implements Runnable {
 
   @Override
   public void run() {
+    while (!board.closed) {
+      try {
+        work();
+      } catch (RuntimeException | Error e) {
+        // Most likely the heap is full. The books may be wrong now, and nobody must wait for ever.
+        board.abortAll(() -> e);
+      }
+    }
+    device.close();
+  }
+
+  private void work() {
     long idleSince = System.nanoTime();
     long spin = 0;
-    try {
-      while (!board.closed) {
-        Step step = board.next(station);
-        if (step != null) {
-          take(step);
-          idleSince = System.nanoTime();
-          spin = Latch.SPIN_NANOS;
-        } else {
-          // While a job runs, an idle device looks now and then for a launch that is overdue.
-          long nap = (System.nanoTime() - idleSince) / 4;
-          nap = Math.max(SHORTEST_NAP_NANOS, Math.min(LONGEST_NAP_NANOS, nap));
-          station.bell.await(spin, station.dozing ? Latch.FOREVER : nap);
-          spin = 0;
-          Thread.interrupted();
-        }
+    while (!board.closed) {
+      Step step = board.next(station);
+      if (step != null) {
+        take(step);
+        idleSince = System.nanoTime();
+        spin = Latch.SPIN_NANOS;
+      } else {
+        // While a job runs, an idle device looks now and then for a launch that is overdue.
+        long nap = (System.nanoTime() - idleSince) / 4;
+        nap = Math.max(SHORTEST_NAP_NANOS, Math.min(LONGEST_NAP_NANOS, nap));
+        station.bell.await(spin, station.dozing ? Latch.FOREVER : nap);
+        spin = 0;
+        Thread.interrupted();
       }
-    } finally {
-      device.close();
     }
   }
 

@@ -6,6 +6,7 @@ import dev.manyplay.internal.device.DeviceFacts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -113,16 +114,18 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  /** Cancels all work and ends every thread, but for one that a driver never gives back. */
+  /** Cancels all work and ends every thread, but for one whose launch never ends. */
   @Override
   public void close() {
     board.close();
+    long due = System.nanoTime() + board.policy.launchNanos() + board.policy.deadlineNanos();
     for (Station station : stations) {
       if (station.thread != null) {
         // A hung call has been interrupted, which frees some; the rest are not waited for.
-        Threads.join(station.thread, () -> station.hung);
+        BooleanSupplier stuck = () -> station.hung || (station.jvm && System.nanoTime() - due > 0);
+        Threads.join(station.thread, stuck);
         long limit = System.nanoTime() + LONGEST_WATCH_NANOS;
-        Threads.join(station.thread, () -> station.hung && System.nanoTime() - limit > 0);
+        Threads.join(station.thread, () -> stuck.getAsBoolean() && System.nanoTime() - limit > 0);
       }
     }
     stopWatching.open();
