@@ -91,7 +91,8 @@ class StatesTest {
   }
 
   @Property(seed = "1", tries = 100)
-  void copiesHoldTheSameState(@ForAll @Size(max = 12) List<@IntRange(max = MOVES - 1) Integer> moves) {
+  void copiesHoldTheSameState(
+      @ForAll @Size(max = 12) List<@IntRange(max = MOVES - 1) Integer> moves) {
     Everything game = new Everything(2);
     moves.forEach(game::play);
     Everything overwritten = new Everything(2);

@@ -1,8 +1,9 @@
 package dev.manyplay.games;
 
 /**
- * The discs that an Othello move turns over. A multiplication gathers each of the four lines through
- * the square into a byte, two lookups solve that line, and another multiplication spreads it back.
+ * The discs that an Othello move turns over. A multiplication gathers each of the four lines
+ * through the square into a byte, two lookups solve that line, and another multiplication spreads
+ * it back.
  */
 final class OthelloFlips {
   private static final long FILE_A = 0x0101_0101_0101_0101L;

@@ -33,7 +33,8 @@ public final class RolloutBenchmark {
       String baseline = Files.readString(Path.of(args[0]));
       try (Engine gpu = Engine.open(Devices.gpus());
           Engine all = Engine.open(Devices.all())) {
-        all.devices().forEach(d -> System.out.println(d.name() + (d.isolated() ? ", isolated" : "")));
+        all.devices()
+            .forEach(d -> System.out.println(d.name() + (d.isolated() ? ", isolated" : "")));
         compareChecksums(all.devices());
         race(gpu, new ConnectFour(), 5_000_000_000L, cuda(baseline, "four"));
         race(gpu, new Othello(), 500_000_000L, cuda(baseline, "othello"));

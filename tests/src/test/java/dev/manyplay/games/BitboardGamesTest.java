@@ -107,7 +107,8 @@ class BitboardGamesTest {
   @MethodSource(TestDevices.EACH_KIND)
   void goldenRollouts(Adapter device) {
     try (Engine engine = TestEngines.on(device)) {
-      assertThat(totals(engine, new ConnectFour(), 10_000)).containsExactly(5606, 4364, 30, 213_354);
+      assertThat(totals(engine, new ConnectFour(), 10_000))
+          .containsExactly(5606, 4364, 30, 213_354);
       assertThat(totals(engine, new ArrayConnectFour(), 10_000))
           .containsExactly(5606, 4364, 30, 213_354);
       assertThat(totals(engine, new Othello(), 300)).containsExactly(146, 142, 12, 18_128);
