@@ -62,7 +62,7 @@ public final class DriverBenchmark {
 
   private static void launches(Session session, List<Command> commands, int millis) {
     session.execute(commands);
-    int count = 1500 / millis;
+    int count = 1000 / millis;
     long kernelNanos = 0;
     long cpu = cpuNanos();
     long started = System.nanoTime();

@@ -125,7 +125,7 @@ class WorkerTest {
     WorkerCommand wrong = COMMAND.withOptions(List.of("-Xmx1k"));
     assertFails(Reason.LOST, "maximum heap", () -> Workers.ask(wrong, Act.TELL_PID, LIMIT));
     WorkerCommand absent = COMMAND.withJava(Path.of("no-such-java"));
-    assertFails(Reason.UNSUPPORTED, "no-such-java", () -> Workers.ask(absent, Act.DIE, LIMIT));
+    assertFails(Reason.LOST, "no-such-java", () -> Workers.ask(absent, Act.DIE, LIMIT));
   }
 
   @Test

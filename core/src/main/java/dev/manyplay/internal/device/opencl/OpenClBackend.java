@@ -61,7 +61,7 @@ public final class OpenClBackend implements Backend {
       return Surveys.current(settings.cacheFolder()).findings();
     } catch (DeviceException e) {
       String reason = "the drivers could not be probed: " + e.getMessage();
-      if (e.reason() == DeviceException.Reason.UNSUPPORTED) {
+      if (!Thread.currentThread().isInterrupted()) {
         reason +=
             "; ship the runtime's bin/java, name a launcher with -Dmanyplay.java, or load drivers"
                 + " unprobed with -D"

@@ -60,14 +60,14 @@ record OpenClDevice(
 
   /** Names the device and its driver version alike in every process. */
   String identity() {
-    return String.join("|", platform, Integer.toString(index), name, driver);
+    return String.join("|", platform, Integer.toString(index), name, driver, pciAddress);
   }
 
   /** Returns whether another platform's device is the same card. Names prove nothing. */
   boolean sameCard(OpenClDevice other) {
     return gpu
         && other.gpu
-        && !platform.equals(other.platform)
+        && !(platform.equals(other.platform) && driver.equals(other.driver))
         && ((!uuid.isEmpty() && uuid.equals(other.uuid))
             || (!pciAddress.isEmpty() && pciAddress.equals(other.pciAddress)));
   }

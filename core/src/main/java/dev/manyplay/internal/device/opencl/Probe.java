@@ -4,6 +4,7 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.Worker;
+import dev.manyplay.internal.device.worker.WorkerCommand;
 import dev.manyplay.internal.device.worker.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,10 +63,10 @@ final class Probe {
   }
 
   private Verdict run() {
-    Worker worker =
-        new Worker(driver.workerCommand().unguarded().withOptions(List.of("-Xcheck:jni")));
-    try (worker) {
-      control(worker);
+    WorkerCommand command = driver.workerCommand().unguarded().withOptions(List.of("-Xcheck:jni"));
+    try (Worker worker = new Worker(command)) {
+      // A worker that fails here has loaded no driver, so no driver gets the blame.
+      worker.ask(new ProbeJobs.RaiseSignals(0, null), START_LIMIT);
       try {
         return verdict(examine(worker), true);
       } catch (DeviceException e) {
@@ -74,15 +75,6 @@ final class Probe {
         }
         return listed ? verdict("it failed a trial: " + e.getMessage(), false) : afterFailedLoad(e);
       }
-    }
-  }
-
-  /** A worker that fails before it has loaded any driver says nothing about drivers. */
-  private static void control(Worker worker) {
-    try {
-      worker.ask(new ProbeJobs.RaiseSignals(0, null), START_LIMIT);
-    } catch (DeviceException e) {
-      throw new DeviceException(Reason.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -39,7 +39,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
       if (file != null) {
         delete(file);
       }
-      throw new DeviceException(Reason.UNSUPPORTED, "cannot start a worker process: " + e, e);
+      throw new DeviceException(Reason.LOST, "cannot start a worker process: " + e, e);
     }
   }
 
@@ -48,7 +48,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     channel = Channel.parent(file, this);
     process = command.builder(file).start();
     NativeHandles.acquired();
-    guard = startGuard(process.pid());
+    guard = startGuard(process.pid(), file);
     listener = new Thread(this::listen, "manyplay-worker-" + process.pid());
     listener.setDaemon(true);
     listener.start();
@@ -58,11 +58,13 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
    * A worker halts when its input closes, but a driver that hangs while loading holds a lock that
    * halting needs. So a shell waits on a second pipe, and kills the worker if this process dies.
    */
-  private static @Nullable Process startGuard(long worker) {
+  private static @Nullable Process startGuard(long worker, Path file) {
     try {
-      String script = "trap '' INT HUP TERM; read -r line || kill -9 " + worker;
+      String script = "trap '' INT HUP TERM; read -r line; kill -9 \"$0\"; rm -f \"$1\"";
       return Files.isExecutable(SHELL)
-          ? new ProcessBuilder(SHELL.toString(), "-c", script).start()
+          ? new ProcessBuilder(
+                  SHELL.toString(), "-c", script, Long.toString(worker), file.toString())
+              .start()
           : null;
     } catch (IOException e) {
       log("cannot start a worker's guard", e);

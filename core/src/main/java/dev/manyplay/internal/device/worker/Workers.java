@@ -16,8 +16,8 @@ import java.util.List;
 /**
  * Runs drivers in worker processes, where they cannot harm the host. Thread-safe.
  *
- * <p>A worker that cannot start is {@code UNSUPPORTED}, one that dies {@code LOST}, and one that
- * passes its time limit or whose caller is interrupted is killed and {@code HUNG}.
+ * <p>A worker that cannot start or dies is {@code LOST}, and one that passes its time limit or
+ * whose caller is interrupted is killed and {@code HUNG}.
  */
 public final class Workers {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
