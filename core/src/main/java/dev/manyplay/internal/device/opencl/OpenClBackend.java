@@ -90,7 +90,11 @@ public final class OpenClBackend implements Backend {
       implements Adapter {
     @Override
     public Session open() {
-      Open job = new Open(finding.device().identity(), cacheFolder.toAbsolutePath().toString());
+      Open job =
+          new Open(
+              finding.device().identity(),
+              cacheFolder.toAbsolutePath().toString(),
+              facts.isolated());
 
       try {
         return facts.isolated() ? Workers.open(finding.driver().workerCommand(), job) : job.run();
@@ -103,9 +107,13 @@ public final class OpenClBackend implements Backend {
     }
   }
 
-  private record Open(String identity, String cacheFolder) implements Job<Session> {
+  private record Open(String identity, String cacheFolder, boolean inWorker)
+      implements Job<Session> {
     @Override
     public Session run() {
+      if (inWorker) {
+        Rehearsal.start();
+      }
       return OpenClSession.open(identity, new ProgramCache(Path.of(cacheFolder)));
     }
   }

@@ -5,21 +5,14 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.worker.Job;
-import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Memory;
-import dev.manyplay.internal.ir.Op;
-import dev.manyplay.internal.ir.Operand.Constant;
-import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Program;
-import dev.manyplay.internal.ir.Statement;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
@@ -137,21 +130,7 @@ final class ProbeJobs {
 
     @Override
     public Program program() {
-      Variable lane = new Variable(0, Kind.INT);
-      Variable sum = new Variable(1, Kind.INT);
-      Memory out = new Memory("sums", Memory.Space.BUFFER, Kind.INT, 0, 0);
-      List<Statement> body =
-          List.of(
-              new Statement.Assign(sum, Op.ADD, List.of(lane, Constant.of(addend))),
-              new Statement.Store(out, lane, sum));
-      return new Program(
-          "probe",
-          lane,
-          List.of(new Program.Buffer(out, new Variable(2, Kind.INT), true)),
-          List.of(),
-          Map.of(),
-          List.of(new Block(body, new Block.Return())),
-          -1);
+      return Rehearsal.program(addend);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.ir.Program;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +44,11 @@ public final class Workers {
       worker.close();
       throw e;
     }
+  }
+
+  /** Returns a program as a worker would receive it. */
+  public static Program copy(Program program) {
+    return (Program) Wire.deserialize(Wire.serialize(program));
   }
 
   /** Returns an adapter whose every session is opened by a job in a worker. */
