@@ -1,5 +1,8 @@
 package dev.manyplay;
 
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.MatchResult;
+import dev.manyplay.internal.arena.Referee;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
@@ -11,6 +14,10 @@ import dev.manyplay.internal.rollout.Rollouts;
 import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.internal.search.TreeSearcher;
+import dev.manyplay.search.SearchResult;
+import dev.manyplay.search.Searcher;
+import dev.manyplay.search.Strategy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -91,6 +98,31 @@ public final class Engine implements AutoCloseable {
   public Task<Report> prepare(Game position) {
     Snapshot snapshot = Snapshot.sample(position, core);
     return inBackground(meter -> Rollouts.prepare(snapshot, core, meter, FailedRollout::new));
+  }
+
+  /**
+   * Searches a position afresh, and waits for the best move.
+   *
+   * @throws IllegalArgumentException if the game is over, chance is to move, or the strategy has no
+   *     budget
+   */
+  public SearchResult search(Game position, Strategy strategy) {
+    return searcher(strategy).search(position);
+  }
+
+  /** Returns a searcher, which can work in the background and keeps its tree between moves. */
+  public Searcher searcher(Strategy strategy) {
+    return new TreeSearcher(core, strategy);
+  }
+
+  /**
+   * Plays a match and waits for its verdict. If the rules throw, this throws their exception from
+   * the lowest game that counts.
+   *
+   * @throws IllegalArgumentException if the match's journal is of another match, or damaged
+   */
+  public MatchResult match(Match match) {
+    return Referee.play(core, match);
   }
 
   /** Cancels unfinished work, and releases every thread and device. */
