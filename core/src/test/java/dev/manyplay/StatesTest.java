@@ -17,13 +17,14 @@ import org.junit.jupiter.api.Test;
 class StatesTest {
   private static final int MOVES = 9;
 
-  record Terrain(int[] heights) {}
+  record Terrain(int height) {}
 
   abstract static class Base implements Game {
     private long hidden;
 
-    void bump() {
+    long bump() {
       hidden += 1L << 40;
+      return hidden;
     }
   }
 
@@ -31,7 +32,7 @@ class StatesTest {
   @Rules(players = 1, maxMoves = MOVES, maxPlies = 99)
   static final class Everything extends Base {
     @Shared final int[] map = {1, 2, 3};
-    final Terrain terrain = new Terrain(new int[] {4});
+    final Terrain terrain = new Terrain(4);
     final transient List<String> log = new ArrayList<>();
     final Unit[] units = {new Unit(), new Unit()};
     final short[][] grid;

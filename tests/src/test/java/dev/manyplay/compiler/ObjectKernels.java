@@ -8,7 +8,13 @@ import java.util.Objects;
 import java.util.Random;
 
 /** Objects, arrays, enums and tables, as natural Java uses them. */
-@SuppressWarnings({"EnumOrdinal", "ImmutableEnumChecker", "ReferenceEquality"})
+@SuppressWarnings({
+  "EnumOrdinal",
+  "ImmutableEnumChecker",
+  "ReferenceEquality",
+  "AssignmentExpression",
+  "IntLongMath"
+})
 final class ObjectKernels {
   static final int CASES = 20;
 

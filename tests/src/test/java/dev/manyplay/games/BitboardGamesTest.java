@@ -84,7 +84,7 @@ class BitboardGamesTest {
       assertThat(game.isOver()).as(row).isTrue();
       assertThat(game.toString().chars().filter(c -> c == 'X')).as(row).hasSize(black);
       assertThat(game.toString().chars().filter(c -> c == 'O')).as(row).hasSize(white);
-      assertThat(game.score(0)).as(row).isEqualTo((1 + Integer.compare(black, white)) / 2f);
+      assertThat(game.score(0)).as(row).isEqualTo((1 + Integer.signum(black - white)) / 2f);
     }
   }
 

@@ -5,7 +5,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +23,7 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 /** A method's basic blocks, numbered in code order, and its loops. Handlers are not followed. */
 public final class FlowGraph {
   private final List<List<AbstractInsnNode>> blocks = new ArrayList<>();
-  private final Map<LabelNode, Integer> blockAt = new IdentityHashMap<>();
+  private final Map<LabelNode, Integer> blockAt = new HashMap<>();
   private final List<List<Integer>> successors = new ArrayList<>();
   private final List<List<Integer>> predecessors = new ArrayList<>();
   private final List<Integer> order;
@@ -49,7 +50,7 @@ public final class FlowGraph {
   }
 
   private void split(MethodNode method) {
-    Set<LabelNode> targets = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<LabelNode> targets = new HashSet<>();
     method.instructions.forEach(instruction -> targets.addAll(labels(instruction)));
     boolean ended = true;
     for (AbstractInsnNode instruction : method.instructions) {

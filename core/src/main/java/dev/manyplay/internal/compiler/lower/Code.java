@@ -42,7 +42,7 @@ final class Code {
   private final Map<Integer, Operand> knownInBlock = new HashMap<>();
   private @Nullable Draft current;
   private @Nullable SourceLine line;
-  private @Nullable SourceLine writtenLine;
+  private boolean lineWritten;
   private int size;
   private boolean anotherPass;
 
@@ -71,7 +71,7 @@ final class Code {
   void moveTo(@Nullable Draft draft) {
     if (draft != current) {
       current = draft;
-      writtenLine = null;
+      lineWritten = false;
       knownInBlock.clear();
     }
   }
@@ -92,13 +92,14 @@ final class Code {
 
   void at(SourceLine line) {
     this.line = line;
+    lineWritten = false;
   }
 
   void add(Statement statement) {
     if (current != null) {
-      if (line != null && line != writtenLine) {
+      if (line != null && !lineWritten) {
         current.statements.add(line);
-        writtenLine = line;
+        lineWritten = true;
       }
       current.statements.add(statement);
       size++;

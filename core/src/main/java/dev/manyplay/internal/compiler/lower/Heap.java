@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Heap {
   private final Names names;
   private final StaticData statics;
-  private final Map<Object, Reference> located = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Reference> located = new IdentityHashMap<>();
   private final List<Region> regions = new ArrayList<>();
   private int nextId = 1;
 

@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ final class TwinCopier {
   private final TwinLoader loader;
   private final StaticData statics;
   private final @Nullable TwinCopier constants;
-  private final Map<Object, Object> twins = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> twins = new IdentityHashMap<>();
   private final Deque<Object[]> unfilled = new ArrayDeque<>();
 
   /** Takes the copier of read-only data, or null if this is the one. */

@@ -6,7 +6,7 @@ import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.StateLayout;
 import java.lang.reflect.Field;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class TwinLoader extends ClassLoader implements BiFunction<String, String, @Nullable Object> {
   private final Set<ClassLoader> loaders = new LinkedHashSet<>();
   private final Map<String, Class<?>> originals = new ConcurrentHashMap<>();
-  private final Map<StateLayout, Class<?>> slotClasses = new IdentityHashMap<>();
+  private final Map<StateLayout, Class<?>> slotClasses = new HashMap<>();
   private final StaticData statics;
   private final TwinCopier constants;
 
