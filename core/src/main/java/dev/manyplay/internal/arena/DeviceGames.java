@@ -59,7 +59,7 @@ final class DeviceGames implements Job {
 
   @Override
   public long units() {
-    return fixture.terms.games - first;
+    return (long) fixture.terms.games - first;
   }
 
   @Override

@@ -53,7 +53,7 @@ final class Pipeline {
   void run() {
     try {
       while (!host.tree().proven(host.tree().root) && !expired()) {
-        boolean goOn = out.size() < plan.depth() && mayOrder() ? order() : receive();
+        boolean goOn = (out.size() < plan.depth() && mayOrder()) ? order() : receive();
         if (!goOn) {
           break;
         }

@@ -1,0 +1,62 @@
+package dev.manyplay.arena;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.manyplay.Engine;
+import dev.manyplay.Report;
+import dev.manyplay.games.ConnectFour;
+import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.search.SearchResult;
+import dev.manyplay.search.Strategy;
+import dev.manyplay.testing.Engines;
+import dev.manyplay.testing.MultiDevice;
+import dev.manyplay.testing.TestDevices;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Tag(TestDevices.TAG)
+class MatchParityTest {
+  private static final Match MATCH =
+      MatchTest.of(new ConnectFour(), "uct:sims=60", "gumbel:sims=16,leaf=3").games(601).seed(9);
+  private static final Strategy SEARCH = Strategy.uct().rollouts(30_000).seed(9);
+
+  /** These change only with the version of the algorithms. */
+  private static void check(Engine engine) {
+    MatchResult match = engine.match(MATCH);
+    assertThat(match.version()).isOne();
+    assertThat(Long.toHexString(match.standing().checksum())).isEqualTo("56e92043b9ab8637");
+    assertThat(match.report().failures()).isEmpty();
+    assertThat(match.report().devices().stream().mapToLong(Report.Share::work).sum())
+        .isEqualTo(601);
+
+    SearchResult search = engine.search(new ConnectFour(), SEARCH);
+    assertThat(
+            search.moves().stream().map(move -> move.move() + ":" + move.visits()).toList()
+                + " "
+                + search.value())
+        .isEqualTo("[3:2484, 4:366, 2:166, 6:109, 0:54, 1:26, 5:18] 0.609777569770813");
+    assertThat(search.report().failures()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_KIND)
+  void everyDeviceGivesTheSameGamesAndTheSameTree(Adapter device) {
+    try (Engine engine = Engines.open(device)) {
+      check(engine);
+    }
+  }
+
+  @Test
+  @MultiDevice
+  void soDoSeveralTogether() {
+    for (boolean roundRobin : new boolean[] {false, true}) {
+      try (Engine engine =
+          Engines.open(Policy.defaults().withRoundRobin(roundRobin), TestDevices.require(2))) {
+        check(engine);
+      }
+    }
+  }
+}
