@@ -140,7 +140,7 @@ class PositionFilesTest {
 
   @Test
   void aWrongMoveIsNeverTakenForATitleOrAColumn() {
-    assertThat(show("connect4", "8453\n44").expect(2).err()).contains("line 1", "\"8");
+    assertThat(show("connect4", "8453\n44").expect(2).err()).contains("line 1", "\"8\"");
     assertThat(show("connect4", "44x3\n44").expect(2).err()).contains("line 1", "\"x\"");
     assertThat(show("connect4", "4 4 9\n4 4 1").expect(2).err()).contains("line 1", "\"9\"");
     assertThat(show("connect4", "4453 1\n4493 2").expect(2).err()).contains("line 2", "\"9\"");

@@ -138,7 +138,9 @@ public final class MoveReader {
     for (String name : names) {
       longest = Math.max(longest, name.length());
     }
-    boolean runTogether = offset > 0 && !isSeparator(text.charAt(offset - 1));
+    boolean runTogether =
+        (offset > 0 && !isSeparator(text.charAt(offset - 1)))
+            || (longest == 1 && !longNumbers && text.substring(offset, end).matches("\\d+"));
     if (longest > 0 && runTogether && end > offset + longest) {
       end = offset + longest;
       while (longNumbers && betweenDigits(text, end)) {
