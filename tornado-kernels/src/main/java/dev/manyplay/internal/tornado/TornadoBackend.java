@@ -38,6 +38,8 @@ public final class TornadoBackend implements Backend {
           "-Dtornado.experimental.reduce=false",
           "-Dtornado.opencl.profiling.enable=false",
           "-Dtornado.max.events=64",
+          // A worker mostly runs Graal a few times, which does not repay optimising Graal itself.
+          "-XX:TieredStopAtLevel=1",
           "--add-opens=tornado.api/uk.ac.manchester.tornado.api=ALL-UNNAMED");
 
   /** These would let Graal see through the arrays that hold the generated code's variables. */

@@ -25,18 +25,27 @@ public record WorkFolder(Path path) {
 
   public Path write(String name, byte[] contents) {
     try {
-      return Files.write(Files.createDirectories(path).resolve(name), contents);
+      return Files.write(path.resolve(name), contents);
     } catch (IOException e) {
       throw new DeviceException(Reason.BUILD_FAILED, "cannot write a kernel's file: " + e, e);
     }
   }
 
+  /** Removes the contents, so that a killed worker leaves no more than an empty folder. */
+  public void clear() {
+    remove(1);
+  }
+
   public void delete() {
+    remove(0);
+  }
+
+  private void remove(int keptLevels) {
     if (!Files.exists(path)) {
       return;
     }
     try (Stream<Path> files = Files.walk(path)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+      for (Path file : files.skip(keptLevels).sorted(Comparator.reverseOrder()).toList()) {
         Files.deleteIfExists(file);
       }
     } catch (IOException | UncheckedIOException e) {

@@ -11,6 +11,7 @@ import dev.manyplay.internal.tornado.WorkFolder;
 import dev.manyplay.internal.tornado.generate.KernelClass;
 import dev.manyplay.internal.tornado.generate.LaunchHeader;
 import dev.manyplay.internal.tornado.generate.PrebuiltSource;
+import dev.manyplay.internal.tornado.generate.Refusal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +70,9 @@ final class LoadedKernel {
       build(graph, Tasks.addGenerated(graph, name));
     } catch (RuntimeException | Error e) {
       // TornadoVM reports what it cannot compile with exceptions and errors of many kinds.
-      prebuild(e.toString());
+      prebuild(e instanceof Refusal ? String.valueOf(e.getMessage()) : e.toString());
+    } finally {
+      folder.clear();
     }
   }
 
@@ -89,6 +92,8 @@ final class LoadedKernel {
     } catch (RuntimeException | Error e) {
       throw new DeviceException(
           Reason.BUILD_FAILED, "TornadoVM cannot build " + program.name() + ": " + e, e);
+    } finally {
+      folder.clear();
     }
   }
 
