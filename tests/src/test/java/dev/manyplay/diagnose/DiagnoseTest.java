@@ -181,7 +181,7 @@ class DiagnoseTest {
     return new Curve(
         ids,
         IntStream.range(0, points)
-            .mapToObj(step -> new Point(1L << 2 * step, latency + each * Math.pow(4, step)))
+            .mapToObj(step -> new Point(1L << (2 * step), latency + each * Math.pow(4, step)))
             .toList());
   }
 
@@ -198,8 +198,8 @@ class DiagnoseTest {
           long start = System.nanoTime();
           int[] input = (int[]) ((Command.Write) commands.get(0)).array();
           LockSupport.parkNanos(nanosEach * input[RolloutKernels.ROLLOUTS]);
-          honestly.get();
-          return new Timings(System.nanoTime() - start, 0);
+          long transfer = honestly.get().transferNanos();
+          return new Timings(System.nanoTime() - start - transfer, transfer);
         };
     return device;
   }

@@ -11,6 +11,8 @@ import dev.manyplay.Batch;
 import dev.manyplay.Engine;
 import dev.manyplay.Results;
 import dev.manyplay.Task;
+import dev.manyplay.games.ConnectFour;
+import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.FakeDevice;
@@ -64,6 +66,28 @@ class BalancingTest {
       assertThat(results.checksum()).isEqualTo(CHECKSUM);
       assertThat(work(results, "fast")).isEqualTo(100_000);
       assertThat(results.report().failures()).isEmpty();
+    }
+  }
+
+  @Test
+  void aMismatchAfterTheBatchHasEndedIsNotHeldAgainstADevice() {
+    try (Engine engine = Engines.open(PATIENT, slow, fast)) {
+      prepare(engine, slow, fast);
+      slow.driver =
+          (number, commands, honestly) -> {
+            gate.acquireUninterruptibly();
+            return new Timings(1, 1);
+          };
+      fast.driver =
+          (number, commands, honestly) -> {
+            until(gate::hasQueuedThreads);
+            return honestly.get();
+          };
+      engine.rollouts(BATCH);
+      gate.release(1000);
+      // This waits for the late launch to end.
+      prepare(engine);
+      assertThat(engine.prepare(new ConnectFour()).join().failures()).isEmpty();
     }
   }
 

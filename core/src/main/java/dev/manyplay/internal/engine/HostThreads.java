@@ -15,6 +15,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** An engine's threads for background calls and for host work. They start on demand. */
+@SuppressWarnings("CollectionUndefinedEquality") // Futures are told apart by identity.
 final class HostThreads {
   /** Background calls beyond this many wait their turn. */
   private static final int MOST_CALLS = 32;

@@ -4,6 +4,7 @@ import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.kernel.GameTraits;
 import dev.manyplay.internal.kernel.RolloutKernels;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
@@ -24,6 +25,9 @@ final class RolloutJob implements Job {
 
   /** From this many rollouts of each position on, transfers add little to their cost. */
   private static final long MANY_EACH = 256;
+
+  private static final int BEARABLE_OVERRUN = 8;
+  private static final int MOST_CAUTION = 16;
 
   /** Each device's thread reads into the same array every time. */
   private static final ThreadLocal<long[]> READ = ThreadLocal.withInitial(() -> new long[0]);
@@ -49,11 +53,16 @@ final class RolloutJob implements Job {
   final Rollouts.Blame blame;
 
   private final KernelImage image;
+  private final int longestPlayout;
+
+  /** How much smaller a launch is that goes on from short playouts to positions not yet seen. */
+  private volatile double caution = 1;
 
   RolloutJob(Snapshot batch, Rollouts.Blame blame) {
     this.batch = batch;
     this.blame = blame;
     image = batch.kernel().image();
+    longestPlayout = Math.min(batch.horizon, GameTraits.of(batch.kernel().prototype()).maxPlies());
     accumulator = new Accumulator(new Totals(batch.positions, batch.players, batch.keys));
   }
 
@@ -80,9 +89,11 @@ final class RolloutJob implements Job {
   @Override
   public long fit(Device device, long from, long wanted, long most) {
     long each = batch.rolloutsEach;
+    boolean newPositions = from % each == 0;
+    long safe = newPositions && wanted < most ? (long) Math.ceil(wanted / caution) : wanted;
     long count =
-        Math.min(wanted, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * Shape.MOST_PER_LANE));
-    if (from % each != 0 || count < each) {
+        Math.min(safe, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * Shape.MOST_PER_LANE));
+    if (!newPositions || count < each) {
       return Math.min(count, each - from % each);
     }
     long inputBytes = (long) Integer.BYTES * (batch.recordWords + batch.priors.stride());
@@ -116,7 +127,10 @@ final class RolloutJob implements Job {
     }
     commands.add(new Command.Read(sums, 0, read, 0, readLength));
     device.execute(commands);
-    return new RolloutShard(this, device, shape, nonce, read, tallies);
+    RolloutShard shard = new RolloutShard(this, device, shape, nonce, read, tallies);
+    double couldGrow = (longestPlayout + 1.0) / (shard.meanPlies() + 1);
+    caution = Math.max(1, Math.min(MOST_CAUTION, couldGrow / BEARABLE_OVERRUN));
+    return shard;
   }
 
   @Override

@@ -29,6 +29,8 @@ final class RolloutShard implements Shard {
   /** The sum that the sampled lane went into. */
   private final long[] sampleSum;
 
+  private long plies;
+
   /** Checks every receipt, and throws for the first that is wrong. */
   RolloutShard(RolloutJob job, Device device, Shape shape, int nonce, long[] sums, int laneBuffer) {
     this.job = job;
@@ -45,6 +47,10 @@ final class RolloutShard implements Shard {
     int at = (samplePosition * shape.sumsEach() + sampleLane / shape.fanIn()) * width;
     sampleSum = Arrays.copyOfRange(sums, at, at + width);
     checkAndFold();
+  }
+
+  double meanPlies() {
+    return (double) plies / shape.rollouts() / shape.positions();
   }
 
   private void checkAndFold() {
@@ -66,6 +72,7 @@ final class RolloutShard implements Shard {
         }
       }
       checkPossible(position);
+      plies += tallies[to + RolloutKernels.PLIES];
     }
   }
 

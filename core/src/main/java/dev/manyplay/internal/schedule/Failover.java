@@ -125,7 +125,8 @@ final class Failover {
   }
 
   private static void endEpoch(Station station, Report.Failure failure) {
-    station.epoch = station.epoch + 1;
+    int next = station.epoch + 1; // Only the holder of the board's lock writes it.
+    station.epoch = next;
     for (Errand errand : station.errands) {
       errand.meter().failed(failure);
       errand.finish(station.loss());

@@ -6,8 +6,8 @@ import dev.manyplay.internal.device.DeviceException;
  * Work in units, numbered from 0, whose results depend on nothing but their number.
  *
  * <p>Each device calls from its own thread, all at once. A unit may be run several times, on any
- * device and even after the job has ended, so a job's input must never change. Only one run of each
- * unit is committed.
+ * device and even after the job has ended, when nothing comes of it. Only one run of each unit is
+ * committed.
  *
  * <p>A {@link DeviceException} from any method moves the work elsewhere. A {@link UnitFailure} ends
  * the job once no lower unit can fail. Anything else ends it at once.

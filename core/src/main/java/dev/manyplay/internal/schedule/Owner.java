@@ -60,7 +60,9 @@ final class Owner implements Runnable {
         take(errand);
       }
     } catch (DeviceException e) {
-      Failover.failed(board, station, step, e);
+      if (!mayHaveReadNewInput(step, e)) {
+        Failover.failed(board, station, step, e);
+      }
     } catch (Throwable e) {
       giveUp(step, e);
     }
@@ -81,6 +83,16 @@ final class Owner implements Runnable {
         station.hung = false;
       }
     }
+  }
+
+  /**
+   * A caller may reuse a job's input once the job has ended, so a later mismatch proves nothing.
+   */
+  private static boolean mayHaveReadNewInput(Step step, DeviceException failure) {
+    return failure.reason() == DeviceException.Reason.WRONG_ANSWER
+        && step instanceof Claim claim
+        && claim.purpose != Claim.Purpose.PREPARE
+        && claim.running.isDone();
   }
 
   private void giveUp(Step step, Throwable thrown) {

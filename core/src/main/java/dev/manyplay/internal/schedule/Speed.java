@@ -96,7 +96,8 @@ final class Speed {
   private void resize(long units, double nanos) {
     // Where one unit alone outlasts the target, smaller launches would be no shorter.
     Point smallest = points[Long.numberOfTrailingZeros(measured)];
-    double target = Math.max(targetNanos, smallest.units <= 2.0 * probe ? 2 * smallest.nanos : 0);
+    double target =
+        Math.max((double) targetNanos, smallest.units <= 2.0 * probe ? 2 * smallest.nanos : 0);
     long filling = Math.max(probe, (long) (units * Math.min(GROWTH, target / nanos)));
     limit = nanos > target || units >= limit / 2 ? filling : Math.max(limit, filling);
   }

@@ -9,31 +9,30 @@ import org.junit.jupiter.api.Test;
 /** Launch sizes, on modelled devices. */
 class SpeedTest {
   private static final long TARGET = 40_000_000;
-  private static final LongUnaryOperator GPU = units -> 50_000 + units / 8;
 
   private final Speed speed = new Speed(4096, TARGET);
 
   @Test
   void reachesTheTargetInFiveLaunchesWithoutPassingIt() {
     for (int i = 0; i < 5; i++) {
-      assertThat(launch(GPU)).isLessThanOrEqualTo(TARGET);
+      assertThat(launch(SpeedTest::gpu)).isLessThanOrEqualTo(TARGET);
     }
-    assertThat(launch(GPU)).isBetween(TARGET * 95 / 100, TARGET);
+    assertThat(launch(SpeedTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
   }
 
   @Test
   void oneLongLaunchIsEnoughToShrink() {
-    settle(GPU);
-    LongUnaryOperator busy = units -> 10 * GPU.applyAsLong(units);
+    settle(SpeedTest::gpu);
+    LongUnaryOperator busy = units -> 10 * gpu(units);
     launch(busy);
     assertThat(launch(busy)).isCloseTo(TARGET, withinPercentage(5));
   }
 
   @Test
   void smallBatchesDoNotShrinkLargeOnes() {
-    settle(GPU);
+    settle(SpeedTest::gpu);
     long limit = speed.limit();
-    speed.record(256, GPU.applyAsLong(256), 0);
+    speed.record(256, gpu(256), 0);
     assertThat(speed.limit()).isEqualTo(limit);
   }
 
@@ -45,11 +44,14 @@ class SpeedTest {
 
   @Test
   void predictsBetweenMeasurementsAndShrugsOffAnOutlier() {
-    settle(GPU);
-    assertThat(speed.nanos(300_000))
-        .isCloseTo((double) GPU.applyAsLong(300_000), withinPercentage(1));
+    settle(SpeedTest::gpu);
+    assertThat(speed.nanos(300_000)).isCloseTo((double) gpu(300_000), withinPercentage(1));
     speed.record(4096, 1_000_000_000, 0);
-    assertThat(speed.nanos(4096)).isLessThan(2.0 * GPU.applyAsLong(4096));
+    assertThat(speed.nanos(4096)).isLessThan(2.0 * gpu(4096));
+  }
+
+  private static long gpu(long units) {
+    return 50_000 + units / 8;
   }
 
   private void settle(LongUnaryOperator device) {
