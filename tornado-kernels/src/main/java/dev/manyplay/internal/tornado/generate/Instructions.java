@@ -240,8 +240,8 @@ final class Instructions {
 
   /** The twelve conversions follow I2L, three for each source kind. */
   private void convert(Kind from, Kind to) {
-    int source = from.ordinal() - Kind.INT.ordinal();
-    int target = to.ordinal() - Kind.INT.ordinal();
+    int source = Registers.KINDS.indexOf(from);
+    int target = Registers.KINDS.indexOf(to);
     if (source != target) {
       code.visitInsn(Opcodes.I2L + 3 * source + (target > source ? target - 1 : target));
     }

@@ -24,6 +24,9 @@ import java.util.PriorityQueue;
  * The driver's compiler does see through it, as every index is constant, and uses real registers.
  */
 final class Registers {
+  /** The kinds of values, in the order of the JVM's opcodes. */
+  static final List<Kind> KINDS = List.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE);
+
   /** What the entry hands a lane: the index of the parallel loop, and then two zeros. */
   static final Memory START = new Memory("start", Memory.Space.PRIVATE, Kind.INT, 3, -1);
 
@@ -57,9 +60,7 @@ final class Registers {
 
   Registers(List<Step> steps) {
     scan(steps);
-    for (Kind kind : List.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE)) {
-      allot(kind);
-    }
+    KINDS.forEach(this::allot);
   }
 
   private void scan(List<Step> steps) {
