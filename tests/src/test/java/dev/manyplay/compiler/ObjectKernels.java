@@ -237,6 +237,12 @@ final class ObjectKernels {
         Arrays.fill(world.seen, a, b, true);
         Arrays.fill(world.shorts, (short) (a * 20_000));
         world.seen[20] ^= world.seen[3];
+        for (int i = 0; i < 20; i++) {
+          world.grid[0][i] = (i * a + b) * 7 % 13;
+          world.shorts[i % 5] -= (short) (i * b * 999);
+        }
+        Arrays.sort(world.grid[0], b, 20 - a * 3);
+        Arrays.sort(world.shorts);
         return world.shorts[6];
       }
       case 7 -> {

@@ -53,6 +53,7 @@ class RefusalTest {
           | n += (int) Math.exp(move); | Math.exp | ExactMath
           | Integer boxed = move; n += boxed; | Integer.valueOf | without boxing
           | if (move > 0) rule(move - 1); | recursion | write a loop
+          static final List<Long> L = List.of(1L); | n += L.size(); | List.size | use an array
           static int count; | count++; | mutable static field count | static final
           static final int[] T = {1, 2}; | T[move] = 2; | writes to Bad.T | ordinary field
           @Shared final int[] map = {1, 2}; | map[move]++; | writes to Bad.map | ordinary field
@@ -83,6 +84,7 @@ class RefusalTest {
           int[] cells = new int[2]; | Bad.cells is not final | make it final
           final int[] a = new int[2], b = a; | Bad.b is the same object as Bad.a | its own
           final int[][] rows = new int[2][]; | Bad.rows[] is null | constructor
+          record P(int x) {} P at = new P(1); | Bad.at is a record | its components
           @Shared int size; | Bad.size is @Shared but not final | make it final
           final byte[] big = new byte[65_533]; | takes 65537 bytes | 64 KiB
           """)

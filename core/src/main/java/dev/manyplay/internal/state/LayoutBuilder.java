@@ -73,6 +73,8 @@ final class LayoutBuilder {
         columns.add(column(field, field.getType(), group.nodes().size()));
       } else if (!field.getType().isArray() && isForeign(field.getType())) {
         refuseForeign(path, field.getType());
+      } else if (field.getType().isRecord()) {
+        problems.add(path + " is a record that changes; keep its components as fields");
       } else if (!Fields.isFinal(field)) {
         problems.add(
             path + " is not final; make it final and change its contents, or keep an index");

@@ -69,6 +69,10 @@ final class Calls {
     if (receiver.isArray()) {
       return Object.class;
     }
+    if (Fields.isPlatform(receiver) && Fields.isPlatform(declarer) && declarer.isInterface()) {
+      // The refusal then names List, and not the class behind it.
+      return declarer;
+    }
     return receiver.isHidden()
         ? receiver
         : Members.implementer(receiver, declarer, call.name, call.desc);

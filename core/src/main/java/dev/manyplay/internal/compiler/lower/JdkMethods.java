@@ -76,6 +76,9 @@ final class JdkMethods {
     if (owner == Arrays.class && name.equals("equals") && integerArrays) {
       return substitute("sameElements", "([I[I)Z", arguments);
     }
+    if (owner == Arrays.class && name.equals("sort") && descriptor.matches("\\(\\[[BSCI]I*\\)V")) {
+      return substitute(name, "([I" + descriptor.substring(3), arguments);
+    }
     return switch (method) {
       case "Object.<init>", "Record.<init>" -> null;
       case "Enum.ordinal" -> ordinal((Reference) arguments.get(0));

@@ -59,6 +59,27 @@ final class Substitutes {
     }
   }
 
+  static void sort(int[] values) {
+    sort(values, 0, values.length);
+  }
+
+  /** Serves arrays of ints and narrower, whose sorted order does not depend on the method. */
+  static void sort(int[] values, int from, int to) {
+    if (from < 0 || from > to || to > values.length) {
+      throw new ArrayIndexOutOfBoundsException();
+    }
+    for (int gap = (to - from) / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11) {
+      for (int next = from + gap; next < to; next++) {
+        int value = values[next];
+        int at = next;
+        for (; at - gap >= from && values[at - gap] > value; at -= gap) {
+          values[at] = values[at - gap];
+        }
+        values[at] = value;
+      }
+    }
+  }
+
   /** Serves arrays of every integer type. */
   static boolean sameElements(int[] a, int[] b) {
     if (a == b) {
