@@ -59,8 +59,9 @@ public final class OpenClBackend implements Backend {
     }
     try {
       return Surveys.current(settings.cacheFolder()).findings();
-    } catch (DeviceException e) {
-      String reason = "the drivers could not be probed: " + e.getMessage();
+    } catch (RuntimeException e) {
+      String reason =
+          "the drivers could not be probed: " + (e instanceof DeviceException ? e.getMessage() : e);
       if (!Thread.currentThread().isInterrupted()) {
         reason +=
             "; ship the runtime's bin/java, name a launcher with -Dmanyplay.java, or load drivers"

@@ -4,6 +4,7 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.NativeHandles;
 import dev.manyplay.internal.device.Threads;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -61,7 +62,8 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private static @Nullable Process startGuard(long worker, Path file) {
     try {
       String script = "trap '' INT HUP TERM; read -r line; kill -9 \"$0\"; rm -f \"$1\"";
-      return Files.isExecutable(SHELL)
+      // Under Wine the shell exists, but a Windows process number means another process to it.
+      return File.separatorChar == '/' && Files.isExecutable(SHELL)
           ? new ProcessBuilder(
                   SHELL.toString(), "-c", script, Long.toString(worker), file.toString())
               .start()
