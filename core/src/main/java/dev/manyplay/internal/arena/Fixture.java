@@ -14,7 +14,6 @@ import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Rule;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Strategy;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -64,7 +63,6 @@ final class Fixture {
     input[MatchKernel.STARTS] = terms.openings.size();
     input[MatchKernel.STARTS_AT] = startsAt;
     input[MatchKernel.REGION_WORDS] = regionWords;
-    input[MatchKernel.LOG_WORDS] = logWords;
     kernel =
         KernelCache.forGame(
             MatchKernel.class,
@@ -139,12 +137,12 @@ final class Fixture {
     return ((long) recordWords + regionWords + logWords) * Integer.BYTES;
   }
 
-  /** Returns an input for the launch that starts the games from this one on. */
-  int[] input(int firstGame, int steps) {
+  /** Returns an input for the launch that starts so many games, from this one on. */
+  int[] input(int firstGame, int lanes) {
     int[] words = input.clone();
     words[MatchKernel.FRESH] = 1;
     words[MatchKernel.FIRST_GAME] = firstGame;
-    words[MatchKernel.STEPS] = steps;
+    words[MatchKernel.LOG_LANES] = logWords == 0 ? 0 : lanes;
     return words;
   }
 
@@ -165,8 +163,8 @@ final class Fixture {
     return (game % seats + 1 + (game / seats) % (seats - 1)) % seats;
   }
 
-  /** Reads the record and the log of a lane that has played this game to its end. */
-  Outcome outcome(int game, int lane, int[] records, int[] logs) {
+  /** Reads the record of a lane that has ended this game. The caller fills in the moves. */
+  Outcome outcome(int game, int lane, int[] records) {
     int at = lane * recordWords;
     int plies = records[at + MatchKernel.PLIES];
     int challenger = records[at + MatchKernel.SCORES + challengerSeat(game)];
@@ -175,9 +173,7 @@ final class Fixture {
         1 + Integer.signum(challenger - rival),
         Words.getLong(records, at + MatchKernel.SIMULATIONS),
         hash(lane, records),
-        logWords == 0
-            ? Outcome.NO_MOVES
-            : Arrays.copyOfRange(logs, lane * logWords, lane * logWords + plies));
+        logWords == 0 ? Outcome.NO_MOVES : new int[plies]);
   }
 
   /** Returns whether these are the moves that a lane's record has the hash of. */

@@ -14,6 +14,7 @@ final class Hall {
 
   private static final int FIRST_STEPS = 2;
   private static final int MOST_STEPS = 1 << 24;
+  private static final int LOG_PIECE = 1 << 16;
 
   /** Steps differ in cost from launch to launch, so each aims below the longest. */
   private static final double AIM = 0.7;
@@ -40,7 +41,7 @@ final class Hall {
     this.kernel = kernel;
     this.firstGame = firstGame;
     lanes = games;
-    input = fixture.input(firstGame, 0);
+    input = fixture.input(firstGame, games);
     records = new int[games * fixture.recordWords];
     buffers =
         List.of(
@@ -109,19 +110,40 @@ final class Hall {
 
   /** Returns the outcomes, once no game is playing. */
   List<Outcome> outcomes() {
-    int[] logs = new int[lanes * fixture.logWords];
-    if (logs.length > 0) {
-      device.execute(List.of(new Command.Read(buffers.get(3), 0, logs, 0, logs.length)));
-    }
     List<Outcome> outcomes = new ArrayList<>(lanes);
+    int longest = 0;
     for (int lane = 0; lane < lanes; lane++) {
-      Outcome outcome = fixture.outcome(firstGame + lane, lane, records, logs);
-      if (logs.length > 0 && !fixture.logAgrees(lane, records, outcome.moves)) {
-        throw DeviceGames.wrong("the moves of game " + (firstGame + lane) + " came back changed");
-      }
-      outcomes.add(outcome);
+      outcomes.add(fixture.outcome(firstGame + lane, lane, records));
+      longest = Math.max(longest, outcomes.get(lane).moves.length);
+    }
+    if (longest > 0) {
+      readMoves(outcomes, longest);
     }
     return outcomes;
+  }
+
+  /** Reads only the plies that were played, and in pieces: the whole log can exceed the heap. */
+  private void readMoves(List<Outcome> outcomes, int longest) {
+    int width = input[MatchKernel.LOG_LANES];
+    int rows = Math.min(longest, Math.max(1, LOG_PIECE / width));
+    int[] piece = new int[rows * width];
+    for (int first = 0; first < longest; first += rows) {
+      int end = Math.min(first + rows, longest);
+      device.execute(
+          List.of(
+              new Command.Read(buffers.get(3), first * width, piece, 0, (end - first) * width)));
+      for (int lane = 0; lane < lanes; lane++) {
+        int[] moves = outcomes.get(lane).moves;
+        for (int ply = first; ply < Math.min(end, moves.length); ply++) {
+          moves[ply] = piece[(ply - first) * width + lane];
+        }
+      }
+    }
+    for (int lane = 0; lane < lanes; lane++) {
+      if (!fixture.logAgrees(lane, records, outcomes.get(lane).moves)) {
+        throw DeviceGames.wrong("the moves of game " + (firstGame + lane) + " came back changed");
+      }
+    }
   }
 
   void free() {

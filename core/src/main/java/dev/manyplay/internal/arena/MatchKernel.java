@@ -20,7 +20,7 @@ import dev.manyplay.internal.tree.TreeShape;
  *
  * <p>The input is a header, then two {@link Rule}s (the challenger's first), then priors and start
  * positions wherever those say. Each game has a record, which the host reads after every launch; a
- * region with its position, a leaf's position and its tree; and a log of its moves.
+ * region with its position, a leaf's position and its tree; and a column of the log of moves.
  */
 @Terminates
 final class MatchKernel {
@@ -38,7 +38,10 @@ final class MatchKernel {
   static final int STARTS = 9;
   static final int STARTS_AT = 10;
   static final int REGION_WORDS = 11;
-  static final int LOG_WORDS = 12;
+
+  /** The lanes in each ply's row of the log, or 0 to keep none. */
+  static final int LOG_LANES = 12;
+
   static final int RULES = 13;
   static final int HEADER_WORDS = RULES + 2 * Rule.WORDS;
 
@@ -91,7 +94,7 @@ final class MatchKernel {
   private final int game;
   private final int record;
   private final int position;
-  private final int log;
+  private final int lane;
   private final Tree tree;
   private final Halving halving;
   private final Descent descent;
@@ -107,7 +110,7 @@ final class MatchKernel {
     game = input[FIRST_GAME] + lane;
     record = lane * (SCORES + simulator.maxPlayers);
     position = lane * input[REGION_WORDS];
-    log = lane * input[LOG_WORDS];
+    this.lane = lane;
     tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
     halving = new Halving(tree);
     descent = new Descent(tree, simulator, 0);
@@ -216,8 +219,8 @@ final class MatchKernel {
     simulator.play(move);
     simulator.random.store(records, record + DICE);
     simulator.slot.store(regions, position);
-    if (plies < input[LOG_WORDS]) {
-      logs[log + plies] = move;
+    if (input[LOG_LANES] > 0) {
+      logs[plies * input[LOG_LANES] + lane] = move;
     }
     long hash = Words.getLong(records, record + MOVES_HASH);
     Words.putLong(records, record + MOVES_HASH, hashMove(hash, plies, move));

@@ -26,7 +26,7 @@ final class Table {
   Table(Fixture fixture) {
     this.fixture = fixture;
     runner = fixture.kernel.image().newRunner();
-    input = fixture.input(0, 0);
+    input = fixture.input(0, 1);
     record = new int[fixture.recordWords];
     region = new int[fixture.regionWords];
     log = new int[fixture.logWords];
@@ -67,7 +67,9 @@ final class Table {
         ask(hosted.apply(challenger ? 0 : 1), game);
       }
     } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
-    return fixture.outcome(game, 0, record, log);
+    Outcome outcome = fixture.outcome(game, 0, record);
+    System.arraycopy(log, 0, outcome.moves, 0, outcome.moves.length);
+    return outcome;
   }
 
   private void begin(int game, int steps) {
