@@ -33,7 +33,8 @@ public final class SampleKernels {
   /** Reads a table and a length, counts its lanes, and throws on a zero input. */
   @Kernel
   public static void scale(int lane, int[] input, long[] output, @FaultFlag int[] status) {
-    output[lane] = PRIMES[lane & 7] * input.length + 1000L / input[lane];
+    int share = 1000 / input[lane];
+    output[lane] = PRIMES[lane & 7] * input.length + share;
     Atomics.add(status, 1, 1);
   }
 

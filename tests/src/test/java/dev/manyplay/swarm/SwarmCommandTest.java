@@ -121,8 +121,12 @@ class SwarmCommandTest {
     Path agents =
         file(
             "agents.csv",
-            "\uFEFFMy army\r\nName;X;Y;Pref VX;Pref VY;Radius;Max Speed\r\n"
-                + "Orc, big;1,5;0;2,5;0;0,5;4\r\n;;;;;;\r\n");
+            """
+            \uFEFFMy army\r
+            Name;X;Y;Pref VX;Pref VY;Radius;Max Speed\r
+            Orc, big;1,5;0;2,5;0;0,5;4\r
+            ;;;;;;\r
+            """);
     swarm("--agents", agents, "--out", agents).expect(0);
     assertThat(Files.readAllLines(agents))
         .containsExactly(
@@ -182,7 +186,9 @@ class SwarmCommandTest {
     Path page = folder.resolve("replay.html");
     swarm("--agents", agents, "--steps", 1001, "--html", page).expect(0);
     String html = Files.readString(page);
-    assertThat(html).contains("a&amp;b.csv").doesNotContain("{{", "http", "src=");
+    assertThat(html)
+        .contains("a&amp;b.csv")
+        .doesNotContain("{{", "http", "src=", folder.toString());
     JsonNode data = new ObjectMapper().readTree(html.split("application/json\">", -1)[1]);
     int frames = data.get("steps").size();
     assertThat(frames).isBetween(300, 600);

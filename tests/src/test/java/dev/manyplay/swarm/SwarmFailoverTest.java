@@ -183,7 +183,7 @@ class SwarmFailoverTest {
           && control.length == Control.WORDS) {
         moved = Arrays.stream(control, Control.MOVED, Control.WORDS).sum();
       }
-      return new Timings(1 + 1000 * microsPerAgent * moved, 0);
+      return new Timings(1 + 1000L * microsPerAgent * moved, 0);
     };
   }
 

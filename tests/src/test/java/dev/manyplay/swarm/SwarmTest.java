@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.within;
 
+import com.sun.management.ThreadMXBean;
 import dev.manyplay.Engine;
 import java.awt.geom.Line2D;
+import java.lang.management.ManagementFactory;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -133,6 +135,42 @@ class SwarmTest {
       swarm.step(100);
       assertThat(Crowds.positions(swarm))
           .containsExactly(new float[] {12, 0.45f, 20, 0.5f}, within(0.01f));
+    }
+  }
+
+  @Test
+  void aThinWallStopsAnAgentThatMeetsItEndOn() {
+    for (float[] wall : new float[][] {{3, 0, 9, 0}, {3, 3, 9, 9}, {-9, -3, -3, -1}}) {
+      try (Swarm swarm = Swarm.builder().obstacle(wall).open(ENGINE)) {
+        swarm.add(0, 0, 0, 0.5f, 2);
+        swarm.setPreferredVelocity(0, wall[0], wall[1]);
+        for (int step = 0; step < 80; step++) {
+          swarm.step();
+          assertThat(clearance(Crowds.positions(swarm), wall)).isGreaterThan(0.499);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aFrameAllocatesNothingForEachAgent() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (Swarm swarm = Swarm.builder().neighbourDistance(1).open(ENGINE)) {
+      for (int id = 0; id < 50_000; id++) {
+        swarm.add(id, 2 * id, 0, 0.5f, 1);
+      }
+      float[] xy = new float[2 * swarm.size()];
+      long bytes = 0;
+      for (int frame = 0; frame < 4; frame++) {
+        bytes = -threads.getCurrentThreadAllocatedBytes();
+        for (int id = 0; id < 50_000; id++) {
+          swarm.setGoal(id, 2 * id, frame);
+        }
+        swarm.step();
+        swarm.positions(xy);
+        bytes += threads.getCurrentThreadAllocatedBytes();
+      }
+      assertThat(bytes).isLessThan(10_000);
     }
   }
 

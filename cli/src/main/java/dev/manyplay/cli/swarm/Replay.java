@@ -23,6 +23,7 @@ public final class Replay {
   private static final int MOST_FRAMES = 600;
   private static final int LEVELS = 0xFFFF;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Frame(int step, float[] xy) {}
 
   private final Scene scene;
@@ -60,7 +61,9 @@ public final class Replay {
     try (InputStream template = Replay.class.getResourceAsStream("replay.html")) {
       page = new String(Objects.requireNonNull(template).readAllBytes(), UTF_8);
     }
-    String title = "%s: %,d agents".formatted(scene.name, scene.size());
+    // The page is made to be passed on, so it names the file without its folders.
+    String name = scene.name.replaceFirst(".*[/\\\\]", "");
+    String title = "%s: %,d agents".formatted(name, scene.size());
     title += shown.length < scene.size() ? ", %,d shown".formatted(shown.length) : "";
     String[] halves = page.split("\\{\\{data}}", -1);
     out.write(halves[0].replace("{{title}}", Html.escape(title)));

@@ -26,6 +26,7 @@ public final class Scene {
       float topSpeed,
       long line) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Outline(float[] xy, boolean enclosure) {}
 
   final String name;

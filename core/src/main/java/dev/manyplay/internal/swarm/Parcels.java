@@ -33,7 +33,7 @@ final class Parcels {
     boolean plausible = true;
     for (int parcel = 0; parcel < size; parcel++) {
       int slot = words[parcel * Parcel.WORDS + Parcel.SLOT];
-      plausible &= slot >= 0 & slot < slots;
+      plausible &= slot >= 0 && slot < slots;
       plausible &= Float.isFinite(coordinate(parcel, Motion.X) + coordinate(parcel, Motion.Y));
     }
     return plausible;

@@ -76,7 +76,7 @@ record Strip(int axis, float from, float to, float margin) {
     float[] sample = new float[Math.min(agents, SAMPLES)];
     for (int i = 0; i < sample.length; i++) {
       // An even stride could fall in step with agents that were added row by row.
-      int slot = agents <= SAMPLES ? i : (int) (((i * GOLDEN) & 0xFFFFFFFFL) * agents >>> 32);
+      int slot = agents <= SAMPLES ? i : (int) ((((i * GOLDEN) & 0xFFFFFFFFL) * agents) >>> 32);
       sample[i] = motion[slot * Motion.WORDS + axis];
     }
     Arrays.sort(sample);

@@ -10,9 +10,9 @@ import java.util.List;
 /** What never changes in a swarm: its settings and its walls. Immutable. */
 public final class World {
   /** Cells are narrow, since a row's cells are consecutive and cost nothing to cross. */
-  private static final float COLUMNS_PER_RANGE = Float.parseFloat(System.getProperty("cols", "2"));
+  private static final float COLUMNS_PER_RANGE = 2;
 
-  private static final float ROWS_PER_RANGE = Float.parseFloat(System.getProperty("rows", "1"));
+  private static final float ROWS_PER_RANGE = 1;
 
   /** Never empty, as no buffer may be. */
   final int[] walls;

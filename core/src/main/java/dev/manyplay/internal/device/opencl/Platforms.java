@@ -83,7 +83,7 @@ final class Platforms {
               noLoader
                   ? NO_DRIVER
                   : "JOCL does not load from java.io.tmpdir, which must be writable and allow"
-                        + " running code: "
+                      + " running code: "
                       + first));
     }
   }

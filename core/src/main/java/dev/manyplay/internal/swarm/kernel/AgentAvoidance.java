@@ -50,21 +50,21 @@ final class AgentAvoidance {
       float fromTipY = closingY - rate * toY;
       float fromTipSquared = fromTipX * fromTipX + fromTipY * fromTipY;
       float ahead = fromTipX * toX + fromTipY * toY;
-      boolean tip = !apart | (ahead < 0 & ahead * ahead > contact * contact * fromTipSquared);
+      boolean tip = !apart || (ahead < 0 && ahead * ahead > contact * contact * fromTipSquared);
 
       float root = (float) Math.sqrt(tip ? fromTipSquared : tangentSquared);
       float tangent = toX * fromTipY - toY * fromTipX > 0 ? root : -root;
       float normalX = tip ? fromTipX : -contact * toX - tangent * toY;
       float normalY = tip ? fromTipY : -contact * toY + tangent * toX;
       float length = tip ? root : distanceSquared;
-      if (tip & fromTipSquared <= TINY) {
+      if (tip && fromTipSquared <= TINY) {
         int id = bodies[self * Body.WORDS + Body.ID];
         int otherId = bodies[other * Body.WORDS + Body.ID];
         // Nothing tells the two apart but their ids. Each id picks a point of a circle, so that a
         // whole pile of agents agrees on how to fan out.
         normalX = onCircle(id, true) - onCircle(otherId, true);
         normalY = onCircle(id, false) - onCircle(otherId, false);
-        if (normalX == 0 & normalY == 0) {
+        if (normalX == 0 && normalY == 0) {
           normalX = id < otherId ? 1 : -1;
         }
         length = (float) Math.sqrt(normalX * normalX + normalY * normalY);

@@ -33,7 +33,7 @@ public final class GridKernels {
     }
     float y = motion[at + Motion.Y];
     float along = control[Control.AXIS] == Motion.X ? x : y;
-    if (along >= real(control, Control.SEEN_FROM) & along <= real(control, Control.SEEN_TO)) {
+    if (along >= real(control, Control.SEEN_FROM) && along <= real(control, Control.SEEN_TO)) {
       Atomics.add(counts, Grid.bucketAt(control, x, y), 1);
     } else {
       motion[at + Motion.X] = Motion.ABSENT;
@@ -91,7 +91,7 @@ public final class GridKernels {
       wishY = (toY - veer * toX) * rate;
     }
     float along = control[Control.AXIS] == Motion.X ? x : y;
-    boolean own = along >= real(control, Control.OWN_FROM) & along < real(control, Control.OWN_TO);
+    boolean own = along >= real(control, Control.OWN_FROM) && along < real(control, Control.OWN_TO);
     if (!own) {
       motion[at + Motion.X] = Motion.ABSENT;
     }

@@ -29,7 +29,8 @@ public final class ParcelKernels {
       return;
     }
     float along = motion[at + control[Control.AXIS]];
-    if (along <= real(control, Control.PRIVATE_FROM) | along >= real(control, Control.PRIVATE_TO)) {
+    if (along <= real(control, Control.PRIVATE_FROM)
+        || along >= real(control, Control.PRIVATE_TO)) {
       int parcel = Atomics.add(control, Control.PARCELS, 1) * Parcel.WORDS;
       parcels[parcel + Parcel.SLOT] = lane;
       for (int i = 0; i < Motion.WORDS; i++) {

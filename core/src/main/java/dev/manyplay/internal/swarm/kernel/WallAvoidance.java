@@ -90,15 +90,18 @@ final class WallAvoidance {
       float alongY = real(walls, at + Wall.ALONG_Y);
       float height = ay * alongX - ax * alongY;
       float distance = height * height;
-      if (ax * alongX + ay * alongY > 0) {
-        distance = ax * ax + ay * ay;
-      } else if (bx * alongX + by * alongY < 0) {
-        distance = bx * bx + by * by;
+      boolean faces = height > 0;
+      boolean beforeA = ax * alongX + ay * alongY > 0;
+      if (beforeA || bx * alongX + by * alongY < 0) {
+        distance = beforeA ? ax * ax + ay * ay : bx * bx + by * by;
+        // Seen end on, neither side of a thin wall would face the agent.
+        boolean thin = real(walls, at + Wall.TURNS + (beforeA ? 0 : 2)) == -1;
+        faces |= thin && height > -SLACK * (Math.abs(ax) + Math.abs(ay));
       }
       // Rounding must not bring an edge nearer than the boxes around it.
       distance = distance > boxDistance ? distance : boxDistance;
-      boolean fresh = distance > doneDistance | (distance == doneDistance & rank > doneRank);
-      if (height > 0 & fresh & distance <= edges.bound) {
+      boolean fresh = distance > doneDistance || (distance == doneDistance && rank > doneRank);
+      if (faces && fresh && distance <= edges.bound) {
         edges.offer(distance, node, walls, Wall.WORDS);
       }
       node++;
@@ -133,7 +136,7 @@ final class WallAvoidance {
     lineX = 0;
     lineY = 1;
     handedOver = false;
-    if (touching & start <= 0 & end >= 0) {
+    if (touching && start <= 0 && end >= 0) {
       room = 0;
     } else {
       float travelAlong = travelX * alongX + travelY * alongY;
@@ -151,7 +154,7 @@ final class WallAvoidance {
         }
       }
     }
-    if (room > NO_ROOM & !handedOver) {
+    if (room > NO_ROOM && !handedOver) {
       float normalX = lineX * alongX + lineY * alongY;
       float normalY = lineX * alongY - lineY * alongX;
       float offset = touchingOffset(normalX, normalY, ax, ay, bx, by);
@@ -171,11 +174,11 @@ final class WallAvoidance {
   /** Handles a corner at (corner, -height) that the agent may be touching. */
   private void leaveCorner(float mirror, float corner, float height, float cos, float sin) {
     float lengthSquared = corner * corner + height * height;
-    if (corner > 0 & sin >= 0 & lengthSquared > TINY) {
+    if (corner > 0 && sin >= 0 && lengthSquared > TINY) {
       float scale = 1 / (float) Math.sqrt(lengthSquared);
       // Of two edges that face the agent, the one that starts at the corner answers for it.
       boolean nextFaces = corner * sin + height * cos > 0;
-      consider(0, -mirror * corner * scale, height * scale, mirror < 0 & nextFaces);
+      consider(0, -mirror * corner * scale, height * scale, mirror < 0 && nextFaces);
     }
   }
 
@@ -186,7 +189,7 @@ final class WallAvoidance {
   private void passCorner(
       float mirror, float corner, float height, float cos, float sin, float toX, float toY) {
     boolean seesFace = height > radius;
-    if (!seesFace & (corner <= 0 | sin < 0)) {
+    if (!seesFace && (corner <= 0 || sin < 0)) {
       return;
     }
     float lengthSquared = corner * corner + height * height;
@@ -199,7 +202,7 @@ final class WallAvoidance {
     float outerY = (radius * height - tangent * corner) * scale;
     // The normal of the next edge is (-sin, cos).
     boolean cutShort = -sin * outerY - cos * outerX >= 0;
-    if (sin >= 0 & cutShort) {
+    if (sin >= 0 && cutShort) {
       outerX = -sin;
       outerY = cos;
       if (innerX * outerY - innerY * outerX < 0) {
@@ -214,8 +217,8 @@ final class WallAvoidance {
     }
     float fromSquared = fromX * fromX + fromY * fromY;
     if (innerX * fromY - innerY * fromX > 0
-        & fromX * outerY - fromY * outerX > 0
-        & fromSquared > TINY) {
+        && fromX * outerY - fromY * outerX > 0
+        && fromSquared > TINY) {
       float length = (float) Math.sqrt(fromSquared);
       consider(length, mirror * fromX / length, fromY / length, false);
     } else {
