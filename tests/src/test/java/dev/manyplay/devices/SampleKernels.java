@@ -41,7 +41,7 @@ public final class SampleKernels {
   /** Takes as long as {@code turns[0]} says. */
   @Kernel
   public static void churn(int lane, long[] turns, long[] output) {
-    long state = lane + 1;
+    long state = lane + 1L;
     for (long left = turns[0]; left > 0; left--) {
       state = (state ^ (state >>> 29)) * 0x2545F4914F6CDD1DL;
     }
