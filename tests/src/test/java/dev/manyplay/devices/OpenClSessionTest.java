@@ -56,7 +56,7 @@ class OpenClSessionTest {
     for (boolean exceptions : new boolean[] {true, false}) {
       try (Session session = adapter.open()) {
         CL.setExceptionsEnabled(exceptions);
-        System.setProperty("manyplay.opencl.options", "-Dfaulted=@");
+        System.setProperty("manyplay.opencl.options", "-Dget_global_id=@");
         assertFails(Reason.BUILD_FAILED, "CL_BUILD_PROGRAM_FAILURE", () -> churnOn(session, 1, 1));
         System.clearProperty("manyplay.opencl.options");
         assertThat(churnOn(session, 9, 3)).isEqualTo(churned(9, 3));

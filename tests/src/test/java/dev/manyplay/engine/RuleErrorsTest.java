@@ -5,15 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.manyplay.Batch;
+import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.FailedRollout;
+import dev.manyplay.arena.Match;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.search.Strategy;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.FakeDevice;
 import dev.manyplay.testing.TestDevices;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +67,33 @@ class RuleErrorsTest {
       assertThat(engine.prepare(doomed).join().failures()).isEmpty();
       Throwable thrown = catchThrowable(() -> engine.rollouts(Batch.of(doomed)));
       assertThat(FailedRollout.of(thrown).orElseThrow().rollout()).isZero();
+    }
+  }
+
+  @Test
+  void anExceptionKeepsItsDetailsOnceTheJvmHasStoppedFillingThemIn() {
+    Minefield doomed = new Minefield(Minefield.INDEX, 1);
+    Simulator simulator = new Simulator(new Minefield(Minefield.INDEX, 1));
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .pollInterval(Duration.ofMillis(1))
+        .until(
+            () ->
+                IntStream.range(0, 10_000)
+                    .mapToObj(i -> catchThrowable(() -> simulator.playOut(Simulator.NO_HORIZON)))
+                    .anyMatch(thrown -> thrown.getStackTrace().length == 0));
+    try (Engine engine = Engine.open(Devices.jvm())) {
+      Strategy player = Strategy.uct().rollouts(50);
+      for (Throwable thrown :
+          List.of(
+              catchThrowable(() -> engine.rollouts(Batch.of(doomed))),
+              catchThrowable(() -> engine.match(Match.of(doomed, player, player).games(2))))) {
+        assertThat(thrown)
+            .isInstanceOf(ArrayIndexOutOfBoundsException.class)
+            .hasMessageContaining("length 3");
+        assertThat(thrown.getStackTrace()[0].getFileName()).isEqualTo("Minefield.java");
+        assertThat(thrown.getSuppressed()).hasSize(1);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.manyplay.internal.arena;
 import dev.manyplay.Game;
 import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.engine.BareException;
 import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.search.HostedPlayer;
 import dev.manyplay.internal.search.Reloaded;
@@ -105,15 +106,26 @@ final class Table {
     }
     Game position = GraphCopier.copyState(fixture.kernel.prototype());
     MatchKernel.Workspace workspace = new MatchKernel.Workspace(new Simulator(position));
+    Runnable own = () -> MatchKernel.play(0, workspace, input, record, region, log);
+    Throwable real = thrownInReplay(game, own, thrown);
+    if (BareException.is(real)) {
+      KernelImage.Runner cold = fixture.kernel.newColdRunner();
+      Object[] buffers = {input, record, region, log};
+      real = thrownInReplay(game, () -> cold.run(0, 1, buffers), BareException.renew(real));
+    }
+    return real;
+  }
+
+  private Throwable thrownInReplay(int game, Runnable launch, Throwable otherwise) {
     begin(game, STEPS);
     try {
       do {
-        MatchKernel.play(0, workspace, input, record, region, log);
+        launch.run();
         input[MatchKernel.FRESH] = 0;
       } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
+      return otherwise;
+    } catch (Throwable thrown) {
       return thrown;
-    } catch (Throwable real) {
-      return real;
     }
   }
 }

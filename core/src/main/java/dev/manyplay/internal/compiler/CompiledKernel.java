@@ -84,4 +84,9 @@ public final class CompiledKernel implements KernelImage {
     }
     return reference.newRunner();
   }
+
+  /** Returns a runner on classes that have never run, so that its exceptions have every detail. */
+  public Runner newColdRunner() {
+    return new ReferenceKernel(method, workspaces, classes, statics).newRunner();
+  }
 }

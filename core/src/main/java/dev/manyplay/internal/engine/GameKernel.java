@@ -53,6 +53,11 @@ public final class GameKernel {
     }
   }
 
+  /** Returns a runner that throws no {@link BareException}. It takes milliseconds to make. */
+  public KernelImage.Runner newColdRunner() {
+    return compilation.image().newColdRunner();
+  }
+
   boolean suits(Game position) {
     return layout.fits(position) && layout.sharedDifference(prototype, position) == null;
   }

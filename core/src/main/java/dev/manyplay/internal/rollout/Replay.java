@@ -2,6 +2,8 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.engine.BareException;
 import dev.manyplay.internal.kernel.RolloutKernels;
 import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.schedule.UnitFailure;
@@ -60,8 +62,18 @@ final class Replay {
       RolloutKernels.play(
           0, new RolloutKernels.Workspace(simulator), input, new long[batch.tallyLength()]);
     } catch (Throwable e) {
-      return e;
+      return BareException.is(e) ? inDetail(batch, input, e) : e;
     }
     return ofCopies;
+  }
+
+  private static Throwable inDetail(Snapshot batch, int[] input, Throwable bare) {
+    KernelImage.Runner cold = batch.kernel().newColdRunner();
+    try {
+      cold.run(0, 1, new Object[] {input, new long[batch.tallyLength()]});
+    } catch (RuntimeException detailed) {
+      return detailed;
+    }
+    return BareException.renew(bare);
   }
 }

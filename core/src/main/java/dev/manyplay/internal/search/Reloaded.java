@@ -1,6 +1,7 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.engine.BareException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,6 +19,9 @@ public final class Reloaded {
 
   /** Returns the same exception in the classes that {@code game} sees, or else a wrapper of it. */
   public static Throwable restore(Throwable thrown, Game game) {
+    if (BareException.is(thrown)) {
+      return BareException.renew(thrown);
+    }
     ClassLoader own = thrown.getClass().getClassLoader();
     if (own == null || own.equals(Reloaded.class.getClassLoader())) {
       return thrown;
