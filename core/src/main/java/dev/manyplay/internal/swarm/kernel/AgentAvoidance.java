@@ -34,7 +34,7 @@ final class AgentAvoidance {
     float horizonRate = real(control, Control.HORIZON_RATE);
     float stepRate = real(control, Control.STEP_RATE);
     for (int i = 0; i < neighbours.size; i++) {
-      int other = neighbours.records[i];
+      int other = neighbours.record(i);
       float toX = points[2 * other] - x;
       float toY = points[2 * other + 1] - y;
       float closingX = vx - real(bodies, other * Body.WORDS + Body.VX);
@@ -52,7 +52,8 @@ final class AgentAvoidance {
       float ahead = fromTipX * toX + fromTipY * toY;
       boolean tip = !apart || (ahead < 0 && ahead * ahead > contact * contact * fromTipSquared);
 
-      float root = (float) Math.sqrt(tip ? fromTipSquared : tangentSquared);
+      float square = tip ? fromTipSquared : tangentSquared;
+      float root = (float) Math.sqrt(square);
       float tangent = toX * fromTipY - toY * fromTipX > 0 ? root : -root;
       float normalX = tip ? fromTipX : -contact * toX - tangent * toY;
       float normalY = tip ? fromTipY : -contact * toY + tangent * toX;

@@ -65,7 +65,7 @@ public final class Grid {
     int home = cell(y, rowsPerUnit);
     float reach = reach(nearest.bound);
     int rings = Math.max(home - cell(y - reach, rowsPerUnit), cell(y + reach, rowsPerUnit) - home);
-    // Near rows come first: once the list is full, its farthest entry narrows the search.
+    // Near rows come first: in a dense crowd, what they hold narrows the search.
     for (int visit = 0; visit <= 2 * rings; visit++) {
       int row = (visit & 1) == 0 ? home + (visit >> 1) : home - 1 - (visit >> 1);
       reach = reach(nearest.bound);
@@ -76,15 +76,22 @@ public final class Grid {
       if (row < cell(y - reach, rowsPerUnit) || row > cell(y + reach, rowsPerUnit)) {
         to = from;
       }
-      for (int place = from; place < to; place++) {
-        int other = place < population ? place : place - population;
-        float dx = points[2 * other] - x;
-        float dy = points[2 * other + 1] - y;
-        float distanceSquared = dx * dx + dy * dy;
-        if (distanceSquared <= nearest.bound && other != self) {
-          nearest.offer(distanceSquared, other, bodies, Body.WORDS);
+      for (int place = from; place < to; ) {
+        if (nearest.isFull()) {
+          nearest.thin(bodies, Body.WORDS);
+        }
+        // A loop of its own lets the lanes of a GPU thin their piles together.
+        for (; place < to && !nearest.isFull(); place++) {
+          int other = place < population ? place : place - population;
+          float dx = points[2 * other] - x;
+          float dy = points[2 * other + 1] - y;
+          float distanceSquared = dx * dx + dy * dy;
+          if (distanceSquared <= nearest.bound && other != self) {
+            nearest.offer(distanceSquared, other, bodies, Body.WORDS);
+          }
         }
       }
     }
+    nearest.rank(bodies, Body.WORDS);
   }
 }

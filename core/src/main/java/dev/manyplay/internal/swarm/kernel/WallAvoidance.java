@@ -60,8 +60,8 @@ final class WallAvoidance {
       edges.reset(Nearest.CAPACITY, range * range);
       findEdges(edges, doneDistance, doneRank, control[Control.WALL_NODES], walls);
       for (int i = 0; i < edges.size && program.size < CAPACITY; i++) {
-        int edge = edges.records[i] * Wall.WORDS;
-        doneDistance = edges.distancesSquared[i];
+        int edge = edges.record(i) * Wall.WORDS;
+        doneDistance = edges.distanceSquared(i);
         doneRank = walls[edge + Wall.RANK];
         avoid(edge, doneDistance, program, walls);
       }
@@ -103,9 +103,13 @@ final class WallAvoidance {
       boolean fresh = distance > doneDistance || (distance == doneDistance && rank > doneRank);
       if (faces && fresh && distance <= edges.bound) {
         edges.offer(distance, node, walls, Wall.WORDS);
+        if (edges.isFull()) {
+          edges.thin(walls, Wall.WORDS);
+        }
       }
       node++;
     }
+    edges.rank(walls, Wall.WORDS);
   }
 
   /** Returns how far 0 is from the interval between two values. */
@@ -194,7 +198,7 @@ final class WallAvoidance {
     }
     float lengthSquared = corner * corner + height * height;
     float tangentSquared = lengthSquared - radius * radius;
-    float tangent = (float) Math.sqrt(tangentSquared > 0 ? tangentSquared : 0);
+    float tangent = tangentSquared > 0 ? (float) Math.sqrt(tangentSquared) : 0;
     float scale = 1 / (lengthSquared > TINY ? lengthSquared : TINY);
     float innerX = seesFace ? 0 : (tangent * height - radius * corner) * scale;
     float innerY = seesFace ? 1 : (radius * height + tangent * corner) * scale;

@@ -77,7 +77,9 @@ class GridTest {
               .mapToInt(Integer::intValue)
               .toArray();
       Grid.findNeighbours(self, nearest, control, starts, points, bodies);
-      assertThat(Arrays.copyOf(nearest.records, nearest.size)).as(name).isEqualTo(expected);
+      assertThat(IntStream.range(0, nearest.size).map(nearest::record).toArray())
+          .as(name)
+          .isEqualTo(expected);
     }
   }
 }
