@@ -35,13 +35,9 @@ final class Bursts {
   private Bursts() {}
 
   static int choose(Snapshot batch, DeviceFacts device, Shape shape) {
-    if (shape.perLane() == 1) {
-      return WHOLE_PLAYOUT;
-    }
-    int forced = Integer.getInteger("manyplay.burst", 0);
-    if (forced > 0) {
-      return Math.min(forced, WHOLE_PLAYOUT);
-    } else if (!device.gpu() || batch.kernel().layout().words() > SMALL_STATE_WORDS) {
+    if (shape.perLane() == 1
+        || !device.gpu()
+        || batch.kernel().layout().words() > SMALL_STATE_WORDS) {
       return WHOLE_PLAYOUT;
     }
     int hash = 31 * batch.horizon + batch.positions;

@@ -55,8 +55,8 @@ record Shape(
   }
 
   private static long filling(long lanes, long count) {
-    long even = count / Math.max(1, Integer.getInteger("manyplay.evenRun", EVEN_RUN));
-    return Math.max(lanes, Math.min(Integer.getInteger("manyplay.fills", FILLS) * lanes, even));
+    long even = count / EVEN_RUN;
+    return Math.max(lanes, Math.min(FILLS * lanes, even));
   }
 
   /** Returns the shape of one lane that plays some rollouts of one position. */

@@ -15,6 +15,9 @@ final class Balancer {
   private static final double LATE = 1.5;
   private static final double GRACE_NANOS = 100_000;
 
+  /** A CPU device this far behind a GPU adds less than it costs the threads that feed the GPU. */
+  private static final double NEGLIGIBLE = 0.02;
+
   private final List<Station> stations;
   private final boolean jvmRival;
 
@@ -100,7 +103,13 @@ final class Balancer {
       if (i != best && rates[i] > 0) {
         Speed speed = running.standings[i].speed;
         long launch = Math.min(speed.limit(), (long) shareOf(i, best, finish));
-        if (launch < 1 || busy[i] + HAND_OFF_NANOS + speed.nanos(launch) > WORTHWHILE * alone) {
+        boolean crowdsHost =
+            stations.get(best).facts.gpu()
+                && !stations.get(i).facts.gpu()
+                && rates[i] < NEGLIGIBLE * rates[best];
+        if (launch < 1
+            || crowdsHost
+            || busy[i] + HAND_OFF_NANOS + speed.nanos(launch) > WORTHWHILE * alone) {
           rates[i] = 0;
         }
       }

@@ -1,0 +1,66 @@
+package dev.manyplay.internal.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.LeftOut;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class BalancerTest {
+  private static final long UNITS = 1L << 40;
+
+  @Test
+  void aCpuFarBehindAGpuGetsNothing() {
+    assertThat(shareOfSecond(false, 0.01)).isZero();
+  }
+
+  @Test
+  void aCpuWithinReachAndASlowGpuBothHelp() {
+    assertThat(shareOfSecond(false, 0.5)).isCloseTo(UNITS / 3, withinPercentage(1));
+    assertThat(shareOfSecond(true, 0.01)).isPositive();
+  }
+
+  private static long shareOfSecond(boolean gpu, double relativeSpeed) {
+    List<Station> stations = List.of(station(0, true), station(1, gpu));
+    Board board = new Board(stations, Policy.defaults());
+    Standing[] standings = board.standings("profile");
+    for (Station station : stations) {
+      board.prepared(station, standings[station.index]);
+    }
+    standings[0].speed.record(1_000_000, 10_000_000, 0);
+    standings[1].speed.record((long) (1_000_000 * relativeSpeed), 10_000_000, 0);
+    Running running = new Running(board, new Counted(), null, standings);
+    return new Balancer(stations, false).share(stations.get(1), running, 0);
+  }
+
+  private static Station station(int index, boolean gpu) {
+    DeviceFacts facts =
+        new DeviceFacts("fake:" + index, "fake", "fake", "", gpu, 64, 1 << 20, 1 << 20, false, "");
+    return new Station(index, new LeftOut(facts), false, Policy.defaults());
+  }
+
+  private static final class Counted implements Job {
+    @Override
+    public long units() {
+      return UNITS;
+    }
+
+    @Override
+    public Object profile() {
+      return "profile";
+    }
+
+    @Override
+    public void prepare(Device device) {}
+
+    @Override
+    public Shard run(Device device, long from, long count) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void revoke(int device) {}
+  }
+}
