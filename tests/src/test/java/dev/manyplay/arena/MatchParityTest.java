@@ -27,7 +27,7 @@ class MatchParityTest {
   private static void check(Engine engine) {
     MatchResult match = engine.match(MATCH);
     assertThat(match.version()).isOne();
-    assertThat(Long.toHexString(match.standing().checksum())).isEqualTo("56e92043b9ab8637");
+    assertThat(Long.toHexString(match.standing().checksum())).isEqualTo("eddc609a58ea8a96");
     assertThat(match.report().failures()).isEmpty();
     assertThat(match.report().devices().stream().mapToLong(Report.Share::work).sum())
         .isEqualTo(601);
@@ -37,7 +37,7 @@ class MatchParityTest {
             search.moves().stream().map(move -> move.move() + ":" + move.visits()).toList()
                 + " "
                 + search.value())
-        .isEqualTo("[3:2484, 4:366, 2:166, 6:109, 0:54, 1:26, 5:18] 0.609777569770813");
+        .isEqualTo("[3:2791, 4:189, 6:69, 2:26, 0:19, 1:17, 5:16] 0.5961684584617615");
     assertThat(search.report().failures()).isEmpty();
   }
 

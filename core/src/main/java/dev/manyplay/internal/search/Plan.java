@@ -26,6 +26,10 @@ public final class Plan {
   static final long DEFAULT_MEMORY = 256L << 20;
 
   private static final int LEAST_WIDTH = 8;
+
+  /** About as many leaves as the host selects during one round trip to a GPU. */
+  private static final int USUAL_WIDTH = 32;
+
   private static final int MOST_WIDTH = 256;
   private static final int MOST_PER_LEAF = 64;
 
@@ -94,9 +98,10 @@ public final class Plan {
     return nanos == 0 && evaluator == null && width <= 1 && depth <= 1;
   }
 
-  /** A small tree needs every result soon, and a large one can have many leaves out at once. */
+  /** Each leaf of a batch is chosen without the others' results, so wide batches cost strength. */
   int width(int leaves) {
-    return width == AUTOMATIC ? Math.max(LEAST_WIDTH, Math.min(leaves / 8, MOST_WIDTH)) : width;
+    int affordable = Math.min(leaves / 8, USUAL_WIDTH + leaves / 512);
+    return width == AUTOMATIC ? Math.max(LEAST_WIDTH, Math.min(affordable, MOST_WIDTH)) : width;
   }
 
   int depth() {
@@ -117,7 +122,7 @@ public final class Plan {
     if (exploration != AUTOMATIC) {
       return exploration;
     }
-    return evaluator != null ? 1 : 0.25f + 0.5f / (float) Math.sqrt(rolloutsPerLeaf);
+    return evaluator != null ? 1 : 0.05f + 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
   }
 
   /** Returns the words that a tree may take; a second such array exists while one is copied. */
