@@ -34,6 +34,9 @@ public final class ConnectFour implements Game {
   private int mover;
   private boolean won;
 
+  /** An entry of {@link #OPEN_COLUMNS}, or 0 once the game is over. */
+  private int playable = OPEN_COLUMNS[0];
+
   /** Creates the empty board. */
   public ConnectFour() {}
 
@@ -53,19 +56,24 @@ public final class ConnectFour implements Game {
 
   @Override
   public int pickMove(Playout playout) {
-    int open = OPEN_COLUMNS[fullColumns & ALL_FULL];
-    return (open >>> (4 * playout.nextInt(open >>> 28))) & 7;
+    return (playable >>> (4 * playout.nextInt(playable >>> 28))) & 7;
   }
 
   @Override
   public void play(int column) {
     long disc = (allDiscs + (1L << (column * (ROWS + 1)))) & ~allDiscs;
     long own = moverDiscs | disc;
-    fullColumns |= ((disc & TOP_ROW) != 0 ? 1 : 0) << column;
+    if ((disc & TOP_ROW) != 0) {
+      fullColumns |= 1 << column;
+      playable = OPEN_COLUMNS[fullColumns & ALL_FULL];
+    }
     allDiscs |= disc;
     moverDiscs = own ^ allDiscs;
     mover ^= 1;
-    won = (fours(own, 1) | fours(own, 6) | fours(own, 7) | fours(own, 8)) != 0;
+    if ((fours(own, 1) | fours(own, 6) | fours(own, 7) | fours(own, 8)) != 0) {
+      won = true;
+      playable = 0;
+    }
   }
 
   private static long fours(long discs, int step) {
@@ -75,7 +83,7 @@ public final class ConnectFour implements Game {
 
   @Override
   public boolean isOver() {
-    return won || fullColumns == ALL_FULL;
+    return playable == 0;
   }
 
   @Override

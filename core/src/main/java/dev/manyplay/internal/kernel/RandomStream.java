@@ -62,7 +62,7 @@ public final class RandomStream {
     }
     long wide = bound & 0xFFFF_FFFFL;
     long product = (nextBits() & 0xFFFF_FFFFL) * wide;
-    if (Integer.compareUnsigned((int) product, bound) < 0) {
+    if ((product & 0xFFFF_FFFFL) < wide) {
       int rejected = Integer.remainderUnsigned(-bound, bound);
       while (Integer.compareUnsigned((int) product, rejected) < 0) {
         product = (nextBits() & 0xFFFF_FFFFL) * wide;

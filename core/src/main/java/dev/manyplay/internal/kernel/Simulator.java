@@ -155,7 +155,8 @@ public final class Simulator {
     plies += left;
     do {
       playOne();
-    } while (--left != 0 && !game.isOver());
+      left--;
+    } while (!game.isOver() && left != 0);
     plies -= left;
   }
 
