@@ -37,7 +37,7 @@ class MatchParityTest {
             search.moves().stream().map(move -> move.move() + ":" + move.visits()).toList()
                 + " "
                 + search.value())
-        .isEqualTo("[3:2791, 4:189, 6:69, 2:26, 0:19, 1:17, 5:16] 0.5961684584617615");
+        .isEqualTo("[3:2710, 2:173, 5:133, 6:52, 4:33, 1:14, 0:12] 0.6008033752441406");
     assertThat(search.report().failures()).isEmpty();
   }
 

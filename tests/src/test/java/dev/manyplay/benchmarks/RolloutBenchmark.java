@@ -20,8 +20,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * The figures of docs/performance.md, by the wall clock through the public API. The argument is the
- * output of the CUDA baseline; without one, only the JVM's figures are measured.
+ * The figures of docs/performance.md, by the wall clock through the public API. The arguments are
+ * the output of the CUDA baseline and the launcher; without them, only the JVM's figures are
+ * measured.
  */
 public final class RolloutBenchmark {
   private static final Batch FOUR = Batch.of(new ConnectFour()).seed(7);
@@ -51,7 +52,12 @@ public final class RolloutBenchmark {
             "heap in use after 10^6 and 10^10 rollouts: %.1f and %.1f MB%n",
             heapAfter(gpu, 1_000_000), heapAfter(gpu, 10_000_000_000L));
       }
-      System.out.printf("first result: %.2f s%n", median(3, RolloutBenchmark::startCommandLine));
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      String classes = System.getProperty("java.class.path");
+      System.out.printf(
+          "first result: %.2f s by the launcher, %.2f s by plain java%n",
+          median(3, () -> start(args[1])),
+          median(3, () -> start(java, "-cp", classes, "dev.manyplay.cli.Main")));
     }
     raceJvm();
   }
@@ -96,9 +102,9 @@ public final class RolloutBenchmark {
 
   private static void raceJvm() {
     long rollouts = (1L << 21) * Runtime.getRuntime().availableProcessors();
-    double byHand = median(3, () -> HandWrittenFour.play(7, rollouts));
+    double byHand = median(5, () -> HandWrittenFour.play(7, rollouts));
     try (Engine jvm = Engine.open(Devices.jvm())) {
-      double seconds = median(3, () -> play(jvm, FOUR.rolloutsEach(rollouts)));
+      double seconds = median(5, () -> play(jvm, FOUR.rolloutsEach(rollouts)));
       long before = allocatedBytes();
       play(jvm, FOUR.rolloutsEach(rollouts));
       System.out.printf(
@@ -121,18 +127,9 @@ public final class RolloutBenchmark {
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
   }
 
-  /** Starts a plain JVM, without the launcher's class archive. */
-  private static void startCommandLine() {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            "dev.manyplay.cli.Main",
-            "rollout",
-            "connect4",
-            "--rollouts=1000000",
-            "--devices=gpu");
+  private static void start(String... program) {
+    ProcessBuilder command = new ProcessBuilder(program);
+    command.command().addAll(List.of("rollout", "connect4", "--rollouts=1M", "--devices=gpu"));
     try {
       Process process =
           command.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();

@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Plays Othello at 20 ms a move between players on different devices, in pairs with four random
- * opening moves. Games played at once share a GPU, which can only weaken the search there, and take
- * turns on the JVM device, whose searches need every core.
+ * opening moves. Games played at once take turns on a device, since a search needs all of it.
  *
  * <p>Arguments: GAMES AT_ONCE A B, where a player is {@code DEVICE@STRATEGY}, {@code plain:C}, or
  * for tuning {@code plain:C:SIMULATIONS}.
@@ -55,7 +54,7 @@ public final class StrengthBenchmark {
     Side(String spec) {
       this.spec = spec;
       String device = spec.split("@", -1)[0];
-      turns = new Semaphore(device.equals("jvm") ? 1 : Integer.MAX_VALUE, true);
+      turns = new Semaphore(spec.startsWith("plain:") ? Integer.MAX_VALUE : 1, true);
       engine =
           spec.startsWith("plain:")
               ? null
@@ -142,7 +141,9 @@ public final class StrengthBenchmark {
     ExecutorService tables = Executors.newFixedThreadPool(Integer.parseInt(args[1]));
     try (Side a = new Side(args[2]);
         Side b = new Side(args[3])) {
-      play(games, a, b);
+      for (int warmUp = 0; warmUp < 3; warmUp++) {
+        play(games + warmUp, a, b);
+      }
       a.forget();
       b.forget();
       List<Future<Integer>> results =

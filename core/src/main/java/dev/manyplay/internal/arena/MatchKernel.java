@@ -113,7 +113,7 @@ final class MatchKernel {
     this.lane = lane;
     tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
     halving = new Halving(tree);
-    descent = new Descent(tree, simulator, 0);
+    descent = new Descent(tree, simulator, 0, 0);
   }
 
   @Kernel

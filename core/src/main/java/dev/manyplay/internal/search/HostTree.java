@@ -123,6 +123,8 @@ final class HostTree {
     input[SelectKernel.EXPLORATION] = Float.floatToIntBits(plan.exploration(batch.rolloutsEach));
     // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
     input[SelectKernel.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) batch.rolloutsEach);
+    input[SelectKernel.MINIMAX_WEIGHT] =
+        Float.floatToIntBits(Plan.minimaxWeight(batch.rolloutsEach));
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
   }
 

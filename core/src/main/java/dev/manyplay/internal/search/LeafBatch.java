@@ -1,6 +1,7 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.tree.Minimax;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
 
@@ -85,6 +86,9 @@ final class LeafBatch {
         tree.guide(node, leaves[at + MOVER], moves, priors, leaf * shape.maxMoves, moveCount(leaf));
       }
       tree.backUp(node, scores, leaf * shape.players, leaves[at + OVER] != 0);
+      if (shape.minimax) {
+        Minimax.backUp(tree, node, scores, leaf * shape.players);
+      }
     }
   }
 

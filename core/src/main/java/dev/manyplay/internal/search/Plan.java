@@ -122,7 +122,12 @@ public final class Plan {
     if (exploration != AUTOMATIC) {
       return exploration;
     }
-    return evaluator != null ? 1 : 0.05f + 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
+    return evaluator != null ? 1 : 0.125f + 0.625f / (float) Math.sqrt(rolloutsPerLeaf);
+  }
+
+  /** The best of single rollouts is mere luck, so minimax counts only as their noise falls. */
+  static float minimaxWeight(int rolloutsPerLeaf) {
+    return 0.7f - 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
   }
 
   /** Returns the words that a tree may take; a second such array exists while one is copied. */

@@ -30,8 +30,9 @@ final class SelectKernel {
   static final int HALVING = 6;
   static final int EXPLORATION = 7;
   static final int VIRTUAL_LOSS = 8;
-  static final int PRIORS_PER_PLAYER = 9;
-  static final int ROOT = 10;
+  static final int MINIMAX_WEIGHT = 9;
+  static final int PRIORS_PER_PLAYER = 10;
+  static final int ROOT = 11;
 
   private SelectKernel() {}
 
@@ -66,7 +67,12 @@ final class SelectKernel {
       Descent.listMoves(simulator);
       tree.expandRoot(simulator.player(), simulator.list, simulator.random);
     }
-    Descent descent = new Descent(tree, simulator, Float.intBitsToFloat(input[VIRTUAL_LOSS]));
+    Descent descent =
+        new Descent(
+            tree,
+            simulator,
+            Float.intBitsToFloat(input[VIRTUAL_LOSS]),
+            Float.intBitsToFloat(input[MINIMAX_WEIGHT]));
     for (int i = 0; i < input[COUNT]; i++) {
       int number = input[NUMBER] + i;
       simulator.slot.load(input, ROOT);

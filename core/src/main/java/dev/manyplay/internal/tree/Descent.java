@@ -22,6 +22,7 @@ public final class Descent {
   private final Simulator simulator;
   private final Halving rounds;
   private final float virtualLoss;
+  private final float minimaxWeight;
   private float exploration;
 
   /** How many children the last choice found legal. */
@@ -31,12 +32,14 @@ public final class Descent {
    * Creates a descent.
    *
    * @param virtualLoss the visits of score 0 that a leaf counts as while it awaits its scores
+   * @param minimaxWeight the part of a move's value that comes from {@link Minimax}, if it is kept
    */
-  public Descent(Tree tree, Simulator simulator, float virtualLoss) {
+  public Descent(Tree tree, Simulator simulator, float virtualLoss, float minimaxWeight) {
     this.tree = tree;
     this.simulator = simulator;
     rounds = new Halving(tree);
     this.virtualLoss = virtualLoss;
+    this.minimaxWeight = minimaxWeight;
   }
 
   /** Lists the moves of a game that is not over into the simulator's list. */
@@ -117,7 +120,7 @@ public final class Descent {
         if (tree.proven(child)) {
           score = provenScore(node, child);
         } else if (tries > 0) {
-          score = mean(child) + exploration * (float) Math.sqrt(logVisits / (float) tries);
+          score = worth(child, player) + exploration * (float) Math.sqrt(logVisits / (float) tries);
         }
         if (score > bestScore) {
           bestScore = score;
@@ -159,6 +162,15 @@ public final class Descent {
     boolean explore =
         likeliest != Tree.NONE && total / visits + reach * tree.prior(likeliest) > bestScore;
     return explore ? likeliest : best;
+  }
+
+  private float worth(int node, int mover) {
+    float mean = mean(node);
+    if (!tree.shape.minimax) {
+      return mean;
+    }
+    float minimax = (float) tree.words[tree.minimaxAt(node) + mover] * 0x1p-24f;
+    return mean + minimaxWeight * (minimax - mean);
   }
 
   private float mean(int node) {

@@ -133,6 +133,11 @@ public final class Tree {
     }
   }
 
+  /** Returns where a node's scores of {@link Minimax} begin. */
+  int minimaxAt(int node) {
+    return node + shape.nodeWords - 1 - shape.players;
+  }
+
   int untried(int node) {
     return words[node + INFO] >>> UNTRIED_SHIFT;
   }

@@ -19,6 +19,9 @@ public final class TreeShape {
   /** Whether several leaves can await their scores, which takes a word for virtual losses. */
   public final boolean batched;
 
+  /** Whether nodes also keep the scores of {@link Minimax}. */
+  public final boolean minimax;
+
   public final int nodeWords;
 
   public TreeShape(GameTraits game, boolean guided, boolean batched) {
@@ -27,7 +30,9 @@ public final class TreeShape {
     open = game.hidden() || game.randomMoves();
     this.guided = guided;
     this.batched = batched;
-    nodeWords = Tree.SCORES + (open ? 2 : Math.max(2, players)) + (batched ? 1 : 0);
+    minimax = batched && !open && !guided;
+    int scoreWords = (open ? 2 : Math.max(2, players)) + (minimax ? players : 0);
+    nodeWords = Tree.SCORES + scoreWords + (batched ? 1 : 0);
   }
 
   /** Returns the most words that a tree takes after so many simulations. */
