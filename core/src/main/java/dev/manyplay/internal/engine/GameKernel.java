@@ -14,6 +14,7 @@ public final class GameKernel {
   private final StateLayout layout;
   private final Game prototype;
   private final Queue<KernelImage.Runner> idleRunners = new ConcurrentLinkedQueue<>();
+  private volatile boolean warm;
 
   GameKernel(Compilation compilation, Game prototype) {
     this.compilation = compilation;
@@ -50,6 +51,14 @@ public final class GameKernel {
       runner.run(from, to, buffers);
     } finally {
       idleRunners.add(runner);
+    }
+  }
+
+  /** Loads the classes that {@link #runOnHost} needs, unless that has been done. */
+  public void warmHost() {
+    if (!warm) {
+      warm = true;
+      idleRunners.add(image().newRunner());
     }
   }
 

@@ -37,9 +37,13 @@ public final class Rollouts {
   }
 
   public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
-    return snapshot.positions == 0
-        ? new Totals(0, 0, null)
-        : start(snapshot, core, meter, blame).await();
+    if (snapshot.positions == 0) {
+      return new Totals(0, 0, null);
+    }
+    Playing playing = start(snapshot, core, meter, blame);
+    // The self-test will need them, and this thread would only wait while devices open.
+    snapshot.kernel().warmHost();
+    return playing.await();
   }
 
   public static Report prepare(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
