@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.games.ConnectFour;
+import dev.manyplay.search.Strategy;
 import dev.manyplay.search.TinyGames.Nim;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -67,6 +69,20 @@ class JournalTest {
       assertThat(resumed.resumedGames()).isLessThan(whole.standing().games());
       assertThat(file).hasBinaryContent(bytes);
     }
+  }
+
+  /** Users hold such files, so this one is never written again. */
+  @Test
+  void resumesAStoredJournalOfFormat1() throws IOException {
+    try (InputStream stored = getClass().getResourceAsStream("/arena/format-1.journal")) {
+      Files.copy(stored, file);
+    }
+    Match same =
+        Match.of(new ConnectFour(), Strategy.parse("uct:sims=24"), Strategy.parse("gumbel:sims=8"))
+            .games(20);
+    MatchResult resumed = ENGINE.match(same.journal(file));
+    assertThat(resumed.resumedGames()).isEqualTo(6);
+    assertThat(resumed.standing()).isEqualTo(ENGINE.match(same).standing());
   }
 
   @Test

@@ -165,6 +165,14 @@ class SwarmCommandTest {
   }
 
   @Test
+  void onlyTheKnownFormatVersionIsRead() throws IOException {
+    String header = "px,py,goal_x,goal_y,radius,max_speed,format_version\n";
+    swarm("--agents", file("old.csv", header + "0,0,5,5,0.5,1,1\n")).expect(0);
+    assertThat(swarm("--agents", file("new.csv", header + "0,0,5,5,0.5,1,2\n")).expect(2).err())
+        .contains("new.csv, line 2", "format 2");
+  }
+
+  @Test
   void badPolygonsAndSettingsAreNamed() throws IOException {
     Path agents = file("agents.csv", ONE_AGENT);
     Path walls =

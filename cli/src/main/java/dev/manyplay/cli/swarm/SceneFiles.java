@@ -30,6 +30,10 @@ public final class SceneFiles {
   private static final String HORIZON = "time_horizon|horizon";
   private static final String WALL_HORIZON = "time_horizon_obst|obstacle_horizon";
   private static final String POLYGON = "polygon|obstacle";
+  private static final String FORMAT = "format_version";
+
+  /** Also that of a table which names none. */
+  private static final int VERSION = 1;
 
   private record Vertex(float x, float y, long line) {}
 
@@ -40,7 +44,7 @@ public final class SceneFiles {
     Scene scene = new Scene(input.name());
     TableReader table = new TableReader(input, X, Y, RADIUS, TOP_SPEED);
     boolean numbered = false;
-    while (table.next()) {
+    while (next(table)) {
       numbered = scene.agents.isEmpty() ? table.has(ID) : numbered;
       if (!numbered && table.has(ID)) {
         throw input.error(scene.agents.get(0).line(), "id has no value");
@@ -76,7 +80,7 @@ public final class SceneFiles {
   public static void readSettings(TextInput input, Scene scene, Consumer<String> notes)
       throws IOException {
     TableReader table = new TableReader(input, TIME_STEP, RANGE, NEIGHBOURS, HORIZON);
-    if (!table.next()) {
+    if (!next(table)) {
       throw new IllegalArgumentException(input.name() + " has no row of values");
     }
     float timeStep = table.getFloat(TIME_STEP);
@@ -95,7 +99,7 @@ public final class SceneFiles {
           "%s counts %d agents, but %s has %d"
               .formatted(input.name(), table.getInt("agents"), scene.name, scene.size()));
     }
-    if (table.next()) {
+    if (next(table)) {
       throw table.error("the settings are one row, and this is a second");
     }
   }
@@ -107,7 +111,7 @@ public final class SceneFiles {
     TableReader table = new TableReader(input, POLYGON, "x", "y");
     Map<String, TreeMap<Integer, Vertex>> polygons = new HashMap<>();
     Boolean numbered = null;
-    while (table.next()) {
+    while (next(table)) {
       numbered = numbered == null ? table.has("vertex") : numbered;
       if (!table.has(POLYGON)) {
         throw table.error("polygon has no value");
@@ -137,6 +141,15 @@ public final class SceneFiles {
         throw input.error(vertices[0].line, "polygon " + polygon.getKey() + ": " + e.getMessage());
       }
     }
+  }
+
+  private static boolean next(TableReader table) throws IOException {
+    boolean found = table.next();
+    if (found && table.has(FORMAT) && table.getInt(FORMAT) != VERSION) {
+      throw table.error(
+          "this is format " + table.text(FORMAT) + ", and this release reads " + VERSION);
+    }
+    return found;
   }
 
   /** Takes 1, 01 and 1.0 for the same polygon. */
