@@ -3,7 +3,6 @@ package dev.manyplay.internal.swarm.kernel;
 import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.kernel.Atomics;
-import dev.manyplay.internal.kernel.FaultFlag;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.kernel.LaunchLog;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
@@ -33,11 +32,12 @@ public final class SteeringKernel {
     }
   }
 
+  /** Needs no fault flag, since a lane that faults is missing from the count of agents moved. */
   @Kernel
   public static void steer(
       int lane,
       Workspace work,
-      @FaultFlag int[] control,
+      int[] control,
       int[] starts,
       float[] points,
       int[] bodies,
