@@ -95,11 +95,25 @@ final class Speed {
 
   private void resize(long units, double nanos) {
     // Where one unit alone outlasts the target, smaller launches would be no shorter.
-    Point smallest = points[Long.numberOfTrailingZeros(measured)];
-    double target =
-        Math.max((double) targetNanos, smallest.units <= 2.0 * probe ? 2 * smallest.nanos : 0);
+    double target = Math.max((double) targetNanos, 2 * shortestNanos());
     long filling = Math.max(probe, (long) (units * Math.min(GROWTH, target / nanos)));
     limit = nanos > target || units >= limit / 2 ? filling : Math.max(limit, filling);
+  }
+
+  /**
+   * Returns the time of the smallest run, or 0 if none was small. A first run is often slow for
+   * reasons that pass, so any later run that was quicker overrules it.
+   */
+  private double shortestNanos() {
+    Point smallest = points[Long.numberOfTrailingZeros(measured)];
+    double shortest = smallest.units <= 2.0 * probe ? smallest.nanos : 0;
+    for (long rest = measured; rest != 0; rest &= rest - 1) {
+      Point point = points[Long.numberOfTrailingZeros(rest)];
+      if (point.measuredAt - smallest.measuredAt >= 0) {
+        shortest = Math.min(shortest, point.nanos);
+      }
+    }
+    return shortest;
   }
 
   private static int bucket(long value) {

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Launch sizes, on modelled devices. */
 class SpeedTest {
   private static final long TARGET = 40_000_000;
 
   private final Speed speed = new Speed(4096, TARGET);
+  private long now;
 
   @Test
   void reachesTheTargetInFiveLaunchesWithoutPassingIt() {
@@ -32,7 +35,7 @@ class SpeedTest {
   void smallBatchesDoNotShrinkLargeOnes() {
     settle(SpeedTest::gpu);
     long limit = speed.limit();
-    speed.record(256, gpu(256), 0);
+    speed.record(256, gpu(256), now);
     assertThat(speed.limit()).isEqualTo(limit);
   }
 
@@ -42,11 +45,30 @@ class SpeedTest {
     assertThat(speed.limit()).isBetween(100_000L, 200_000L);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5})
+  void slowFirstLaunchesDoNotLengthenLaterOnes(int cold) {
+    for (int i = 0; i < cold; i++) {
+      launch(units -> 3 * TARGET + gpu(units));
+    }
+    settle(SpeedTest::gpu);
+    assertThat(launch(SpeedTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
+  }
+
+  @Test
+  void aDeviceIsFilledAgainAfterPlayoutsHaveGrownPastTheTarget() {
+    settle(SpeedTest::gpu);
+    for (int i = 0; i < 5; i++) {
+      settle(units -> 3 * TARGET * Math.max(100_000, units) / 100_000);
+    }
+    assertThat(speed.limit()).isBetween(100_000L, 200_000L);
+  }
+
   @Test
   void predictsBetweenMeasurementsAndShrugsOffAnOutlier() {
     settle(SpeedTest::gpu);
     assertThat(speed.nanos(300_000)).isCloseTo((double) gpu(300_000), withinPercentage(1));
-    speed.record(4096, 1_000_000_000, 0);
+    speed.record(4096, 1_000_000_000, now);
     assertThat(speed.nanos(4096)).isLessThan(2.0 * gpu(4096));
   }
 
@@ -62,7 +84,8 @@ class SpeedTest {
 
   private long launch(LongUnaryOperator device) {
     long nanos = device.applyAsLong(speed.limit());
-    speed.record(speed.limit(), nanos, 0);
+    now += nanos;
+    speed.record(speed.limit(), nanos, now);
     return nanos;
   }
 }
