@@ -12,8 +12,10 @@ final class HandWrittenFour {
   /** Plays on all cores, and returns the first player's wins. */
   static long play(long seed, long rollouts) {
     LongAdder wins = new LongAdder();
-    IntStream.range(0, (int) (rollouts / CHUNK))
-        .parallel()
+    int processors = Runtime.getRuntime().availableProcessors();
+    IntStream chunks = IntStream.range(0, (int) (rollouts / CHUNK));
+    // With one processor, a parallel stream would still use two threads.
+    (processors > 1 ? chunks.parallel() : chunks)
         .forEach(chunk -> wins.add(playChunk(seed, (long) chunk * CHUNK)));
     return wins.sum();
   }
