@@ -27,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <asm.version>9.11.1</asm.version>
+    <formatter.version>1.28.0</formatter.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*sources/.*</errorprone.flags>
   </properties>
 
@@ -126,7 +127,7 @@
                 <exclude>**/target/**</exclude>
               </excludes>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -156,6 +157,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- No one release of the formatter runs on both Java 17 and Java 25. -->
+    <profile>
+      <id>newer-formatter</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source alone. -->
     <profile>
