@@ -2,9 +2,9 @@ package dev.manyplay.internal.arena;
 
 import dev.manyplay.Game;
 import dev.manyplay.States;
+import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Meter;
-import dev.manyplay.internal.schedule.Threads;
 import dev.manyplay.internal.search.HostedPlayer;
 import dev.manyplay.internal.search.Plan;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.check;
 
+import dev.manyplay.internal.device.Threads;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -18,8 +19,7 @@ final class Watchdog {
    */
   static void run(Runnable work, LongSupplier steps, Duration patience) throws TimeoutException {
     FutureTask<Boolean> task = new FutureTask<>(work, true);
-    Thread thread = new Thread(task, "manyplay-check");
-    thread.setDaemon(true);
+    Thread thread = Threads.daemon("check", task);
     thread.start();
     try {
       long seen = -1;

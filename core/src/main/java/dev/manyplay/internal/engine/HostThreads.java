@@ -1,6 +1,6 @@
 package dev.manyplay.internal.engine;
 
-import dev.manyplay.internal.schedule.Threads;
+import dev.manyplay.internal.device.Threads;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

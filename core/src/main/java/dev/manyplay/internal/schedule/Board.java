@@ -1,6 +1,7 @@
 package dev.manyplay.internal.schedule;
 
 import dev.manyplay.Report;
+import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.schedule.Claim.Purpose;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.schedule;
 
+import dev.manyplay.internal.device.Threads;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.kernel.RolloutKernels;
 import dev.manyplay.internal.kernel.Simulator;
-import dev.manyplay.internal.schedule.Threads;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.search.Evaluator;
 import dev.manyplay.search.Leaves;

@@ -1,11 +1,11 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.kernel.GameTraits;
 import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.schedule.Threads;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Halving;
 import dev.manyplay.internal.tree.Subtrees;

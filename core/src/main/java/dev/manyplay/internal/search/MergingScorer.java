@@ -1,6 +1,6 @@
 package dev.manyplay.internal.search;
 
-import dev.manyplay.internal.schedule.Threads;
+import dev.manyplay.internal.device.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.device.jvm;
 
+import dev.manyplay.internal.device.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,8 +36,7 @@ final class Crew implements AutoCloseable {
     int wanted = Math.min(size, current.chunks) - 1;
     while (helpers.size() < wanted) {
       int index = helpers.size() + 1;
-      Thread helper = new Thread(() -> help(index), "manyplay-jvm-" + index);
-      helper.setDaemon(true);
+      Thread helper = Threads.daemon("jvm-" + index, () -> help(index));
       helpers.add(helper);
       helper.start();
     }
@@ -84,19 +84,9 @@ final class Crew implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    boolean interrupted = false;
     for (Thread helper : helpers) {
       LockSupport.unpark(helper);
-      while (helper.isAlive()) {
-        try {
-          helper.join();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+      Threads.join(helper, () -> false);
     }
   }
 

@@ -232,8 +232,7 @@ final class OpenClSession implements Session, Commands.Shapes {
       return;
     }
     // Releasing waits for the device, which may never answer.
-    Thread reaper = new Thread(this::release, "manyplay-opencl-release");
-    reaper.setDaemon(true);
+    Thread reaper = Threads.daemon("opencl-release", this::release);
     reaper.start();
     Threads.join(reaper, RELEASE_WAIT_MILLIS);
   }

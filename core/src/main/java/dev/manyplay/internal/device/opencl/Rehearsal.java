@@ -3,6 +3,7 @@ package dev.manyplay.internal.device.opencl;
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.device.DiskCache;
+import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.device.worker.Workers;
 import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Kind;
@@ -22,9 +23,7 @@ import java.util.Map;
 final class Rehearsal implements Runnable {
   /** Only for a worker, which takes its threads with it. */
   static void start() {
-    Thread thread = new Thread(new Rehearsal(), "manyplay-rehearsal");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.daemon("rehearsal", new Rehearsal()).start();
   }
 
   @Override

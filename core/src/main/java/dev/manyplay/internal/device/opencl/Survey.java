@@ -97,8 +97,7 @@ record Survey(List<Finding> findings, Map<String, String> stamps, long expires) 
     try {
       for (Driver driver : drivers) {
         FutureTask<Verdict> task = new FutureTask<>(() -> Probe.run(driver, Set.of()));
-        Thread thread = new Thread(task, "manyplay-probe-" + driver.name());
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("probe-" + driver.name(), task);
         thread.start();
         tasks.add(task);
         threads.add(thread);

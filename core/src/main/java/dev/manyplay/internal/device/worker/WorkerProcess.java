@@ -50,8 +50,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     process = command.builder(file).start();
     NativeHandles.acquired();
     guard = startGuard(process.pid(), file);
-    listener = new Thread(this::listen, "manyplay-worker-" + process.pid());
-    listener.setDaemon(true);
+    listener = Threads.daemon("worker-" + process.pid(), this::listen);
     listener.start();
   }
 
