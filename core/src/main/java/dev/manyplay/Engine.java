@@ -6,6 +6,7 @@ import dev.manyplay.internal.arena.Referee;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
+import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.CacheFolder;
 import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.engine.EngineCore;
@@ -217,9 +218,7 @@ public final class Engine implements AutoCloseable {
 
     /** Sets the threads of the JVM device and of host work. The default is one for each core. */
     public Builder hostThreads(int threads) {
-      if (threads < 1 || threads > 4096) {
-        throw new IllegalArgumentException("host threads must be from 1 to 4096, not " + threads);
-      }
+      Arguments.checkRange("host threads", threads, 1, 4096);
       hostThreads = threads;
       return this;
     }

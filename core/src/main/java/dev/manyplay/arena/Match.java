@@ -3,6 +3,7 @@ package dev.manyplay.arena;
 import dev.manyplay.Game;
 import dev.manyplay.States;
 import dev.manyplay.internal.arena.Terms;
+import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.search.Strategy;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class Match {
 
   /** Sets how many games to play; with a sequential test, the most. */
   public Match games(int games) {
-    check("games", games, 1, 1 << 30);
+    Arguments.checkRange("games", games, 1, 1 << 30);
     return with(next -> next.games = games);
   }
 
@@ -58,13 +59,13 @@ public final class Match {
 
   /** Begins each round with this many uniformly random players' moves. */
   public Match randomMoves(int moves) {
-    check("random moves", moves, 0, 1 << 20);
+    Arguments.checkRange("random moves", moves, 0, 1 << 20);
     return with(next -> next.randomMoves = moves);
   }
 
   /** Ends each game after this many players' moves, and takes its scores there. */
   public Match horizon(int moves) {
-    check("the horizon", moves, 1, Integer.MAX_VALUE);
+    Arguments.checkRange("the horizon", moves, 1, Integer.MAX_VALUE);
     return with(next -> next.horizon = moves);
   }
 
@@ -95,7 +96,7 @@ public final class Match {
 
   /** Sets how many games the host plays at once, where devices cannot play them whole. */
   public Match gamesInFlight(int games) {
-    check("games in flight", games, 1, 1024);
+    Arguments.checkRange("games in flight", games, 1, 1024);
     return with(next -> next.gamesInFlight = games);
   }
 
@@ -109,12 +110,5 @@ public final class Match {
     Terms next = new Terms(terms);
     change.accept(next);
     return new Match(next);
-  }
-
-  private static void check(String what, int value, int least, int most) {
-    if (value < least || value > most) {
-      throw new IllegalArgumentException(
-          what + " must be from " + least + " to " + most + ", not " + value);
-    }
   }
 }

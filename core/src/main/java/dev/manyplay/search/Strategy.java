@@ -1,5 +1,6 @@
 package dev.manyplay.search;
 
+import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.search.Plan;
 import dev.manyplay.internal.search.PlanText;
 import dev.manyplay.internal.tree.Halving;
@@ -49,7 +50,7 @@ public final class Strategy {
 
   /** Sets a budget that gives the same tree on any devices. An evaluator's leaf counts as one. */
   public Strategy rollouts(long rollouts) {
-    check("rollouts", rollouts, 1, Long.MAX_VALUE);
+    Arguments.checkRange("rollouts", rollouts, 1, Long.MAX_VALUE);
     return with(
         next -> {
           next.rollouts = rollouts;
@@ -84,19 +85,19 @@ public final class Strategy {
 
   /** Fixes the rollouts of each leaf, which by default grow with the tree. */
   public Strategy rolloutsPerLeaf(int rollouts) {
-    check("rollouts for each leaf", rollouts, 1, 1 << 16);
+    Arguments.checkRange("rollouts for each leaf", rollouts, 1, 1 << 16);
     return with(next -> next.rolloutsPerLeaf = rollouts);
   }
 
   /** Fixes the leaves of each batch, which by default grow with the tree. */
   public Strategy batchWidth(int leaves) {
-    check("the batch width", leaves, 1, 1 << 16);
+    Arguments.checkRange("the batch width", leaves, 1, 1 << 16);
     return with(next -> next.width = leaves);
   }
 
   /** Sets how many batches may be out at once; with 1, nothing is selected while one runs. */
   public Strategy pipelineDepth(int batches) {
-    check("the pipeline depth", batches, 1, 64);
+    Arguments.checkRange("the pipeline depth", batches, 1, 64);
     return with(next -> next.depth = batches);
   }
 
@@ -105,13 +106,13 @@ public final class Strategy {
     if (plan.algorithm != Rule.GUMBEL) {
       throw new IllegalArgumentException("only gumbel has a number of moves to consider");
     }
-    check("the moves considered", moves, 1, Halving.MAX_CANDIDATES);
+    Arguments.checkRange("the moves considered", moves, 1, Halving.MAX_CANDIDATES);
     return with(next -> next.considered = moves);
   }
 
   /** Scores each rollout after this many players' moves from its leaf. */
   public Strategy horizon(int moves) {
-    check("the horizon", moves, 0, Integer.MAX_VALUE);
+    Arguments.checkRange("the horizon", moves, 0, Integer.MAX_VALUE);
     return with(next -> next.horizon = moves);
   }
 
@@ -141,7 +142,7 @@ public final class Strategy {
 
   /** Limits the tree, to 256 MiB by default. A full tree stops growing, and the search goes on. */
   public Strategy memoryCap(long bytes) {
-    check("the memory cap", bytes, 4096, 8L << 30);
+    Arguments.checkRange("the memory cap", bytes, 4096, 8L << 30);
     return with(next -> next.memoryCap = bytes);
   }
 
@@ -163,12 +164,5 @@ public final class Strategy {
     Plan next = new Plan(plan);
     change.accept(next);
     return new Strategy(next);
-  }
-
-  private static void check(String what, long value, long least, long most) {
-    if (value < least || value > most) {
-      String range = most == Long.MAX_VALUE ? "at least " + least : "from " + least + " to " + most;
-      throw new IllegalArgumentException(what + " must be " + range + ", not " + value);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.manyplay.swarm;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Report;
+import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.swarm.Limits;
 import dev.manyplay.internal.swarm.Polygon;
@@ -234,11 +235,7 @@ public final class Swarm implements AutoCloseable {
 
     /** Sets how many of the nearest agents an agent heeds, from 0 to the default of 16. */
     public Builder neighbours(int most) {
-      if (most < 0 || most > SteeringKernel.MAX_NEIGHBOURS) {
-        throw new IllegalArgumentException(
-            "the number of neighbours must be from 0 to %d, not %d"
-                .formatted(SteeringKernel.MAX_NEIGHBOURS, most));
-      }
+      Arguments.checkRange("the number of neighbours", most, 0, SteeringKernel.MAX_NEIGHBOURS);
       neighbours = most;
       return this;
     }

@@ -118,7 +118,8 @@ final class DeviceGames implements Job {
       if (silent != Hall.NO_LANE) {
         failure = new Table(fixture).play(firstGame + silent, device::checkWanted);
         if (failure.failure == null) {
-          throw wrong("game " + (firstGame + silent) + " stopped, but plays well on the JVM");
+          throw DeviceException.wrongAnswer(
+              "game " + (firstGame + silent) + " stopped, but plays well on the JVM");
         }
         lowestFailure.accumulateAndGet(firstGame + silent, Math::min);
         hall.keepLanesBelow(silent);
@@ -143,14 +144,11 @@ final class DeviceGames implements Job {
         expected[MatchKernel.RECEIPT] = found[MatchKernel.RECEIPT];
       }
       if (!Arrays.equals(expected, found)) {
-        throw wrong("game " + game + " of the self-test differs from the JVM's");
+        throw DeviceException.wrongAnswer(
+            "game " + game + " of the self-test differs from the JVM's");
       }
     }
     hall.free();
-  }
-
-  static DeviceException wrong(String message) {
-    return new DeviceException(DeviceException.Reason.WRONG_ANSWER, message);
   }
 
   private final class Played implements Shard {
@@ -180,7 +178,8 @@ final class DeviceGames implements Job {
       if (found.hash != expected.hash
           || found.simulations != expected.simulations
           || !Arrays.equals(found.moves, expected.moves)) {
-        throw wrong("game " + (parcel.firstGame() + lane) + " differs from its replay on the JVM");
+        throw DeviceException.wrongAnswer(
+            "game " + (parcel.firstGame() + lane) + " differs from its replay on the JVM");
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.arena;
 
 import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.schedule.Device;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ final class Hall {
   /** Plays for about one launch's time, and returns the first lane that left no receipt, if any. */
   int launch() {
     if (stepsPlayed > fixture.mostSteps()) {
-      throw DeviceGames.wrong("a game has had more steps than any can take");
+      throw DeviceException.wrongAnswer("a game has had more steps than any can take");
     }
     stepsPlayed += steps;
     long nanos = launch(steps);
@@ -141,7 +142,8 @@ final class Hall {
     }
     for (int lane = 0; lane < lanes; lane++) {
       if (!fixture.logAgrees(lane, records, outcomes.get(lane).moves)) {
-        throw DeviceGames.wrong("the moves of game " + (firstGame + lane) + " came back changed");
+        throw DeviceException.wrongAnswer(
+            "the moves of game " + (firstGame + lane) + " came back changed");
       }
     }
   }
@@ -163,7 +165,8 @@ final class Hall {
             || phase == MatchKernel.CHOSEN
             || phase == MatchKernel.FINISHED;
     if (!known || plies < 0 || plies > fixture.maxPlies()) {
-      throw DeviceGames.wrong("the record of game " + (firstGame + lane) + " makes no sense");
+      throw DeviceException.wrongAnswer(
+          "the record of game " + (firstGame + lane) + " makes no sense");
     }
   }
 }

@@ -30,6 +30,10 @@ public final class DeviceException extends RuntimeException {
     this.reason = reason;
   }
 
+  public static DeviceException wrongAnswer(String message) {
+    return new DeviceException(Reason.WRONG_ANSWER, message);
+  }
+
   public Reason reason() {
     return reason;
   }

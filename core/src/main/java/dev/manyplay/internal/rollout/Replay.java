@@ -48,8 +48,7 @@ final class Replay {
         return new UnitFailure(position * batch.rolloutsEach + skipped, real);
       }
     }
-    return new DeviceException(
-        DeviceException.Reason.WRONG_ANSWER,
+    return DeviceException.wrongAnswer(
         "a launch did not run, or reported a fault in position "
             + position
             + " that the JVM cannot reproduce");

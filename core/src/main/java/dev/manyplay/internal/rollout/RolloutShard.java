@@ -95,7 +95,8 @@ final class RolloutShard implements Shard {
       allWins += wins;
     }
     if (signs < 0 || allWins < decided) {
-      throw wrong("the totals of position " + (shape.position() + position) + " are impossible");
+      throw DeviceException.wrongAnswer(
+          "the totals of position " + (shape.position() + position) + " are impossible");
     }
   }
 
@@ -125,7 +126,7 @@ final class RolloutShard implements Shard {
     long[] found = shape.fanIn() == 1 ? sampleSum : readSample();
     Shape lane = lane(samplePosition, sampleLane);
     if (!Arrays.equals(found, Replay.tally(batch, lane, nonce))) {
-      throw wrong(
+      throw DeviceException.wrongAnswer(
           "a spot check of position "
               + lane.position()
               + " from rollout "
@@ -146,7 +147,7 @@ final class RolloutShard implements Shard {
         sum += lanes[at];
       }
       if (sum != sampleSum[column]) {
-        throw wrong("a spot check found a sum that differs from its parts");
+        throw DeviceException.wrongAnswer("a spot check found a sum that differs from its parts");
       }
     }
     return Arrays.copyOfRange(lanes, place * width, (place + 1) * width);
@@ -155,9 +156,5 @@ final class RolloutShard implements Shard {
   private Shape lane(int position, int lane) {
     long skipped = shape.skipped() + (long) lane * shape.perLane();
     return Shape.lane(shape.position() + position, skipped, shape.played(lane, 1));
-  }
-
-  private static DeviceException wrong(String message) {
-    return new DeviceException(DeviceException.Reason.WRONG_ANSWER, message);
   }
 }

@@ -90,8 +90,7 @@ final class SelfTests {
   }
 
   private static DeviceException failed(String kernel) {
-    return new DeviceException(
-        DeviceException.Reason.WRONG_ANSWER,
+    return DeviceException.wrongAnswer(
         "the " + kernel + " kernel failed its self-test: its results differ from the JVM's");
   }
 }

@@ -60,7 +60,7 @@ final class Chain {
     add(new Command.Read(controlBuffer, 0, reply, 0, reply.length));
     Timings timings = device.execute(List.copyOf(commands));
     if (!LaunchLog.isComplete(reply, nonce, launches)) {
-      throw wrong(
+      throw DeviceException.wrongAnswer(
           reply[LaunchLog.FAULT] != 0 ? "a swarm kernel faulted" : "a swarm kernel never ran");
     }
     commands.clear();
@@ -80,9 +80,5 @@ final class Chain {
   /** Returns the parcels that the last run packed. */
   int packed() {
     return reply[Control.PARCELS];
-  }
-
-  static DeviceException wrong(String message) {
-    return new DeviceException(DeviceException.Reason.WRONG_ANSWER, message);
   }
 }

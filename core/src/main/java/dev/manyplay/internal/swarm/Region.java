@@ -3,6 +3,7 @@ package dev.manyplay.internal.swarm;
 import static dev.manyplay.internal.swarm.kernel.Layout.putReal;
 
 import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
@@ -115,7 +116,8 @@ final class Region {
       moved += runTimed(device, (long) lanes * steps, affordable);
     } while (first < present);
     if (moved != (long) steps * due) {
-      throw Chain.wrong("a swarm step moved " + moved + " agents of " + (long) steps * due);
+      throw DeviceException.wrongAnswer(
+          "a swarm step moved " + moved + " agents of " + (long) steps * due);
     }
     agentSteps += moved;
     owned = due;
@@ -134,7 +136,8 @@ final class Region {
     chain.run(device);
     receiveParcels(device, owned);
     if (outbox.size != owned) {
-      throw Chain.wrong("a swarm's region gave back " + outbox.size + " agents of " + owned);
+      throw DeviceException.wrongAnswer(
+          "a swarm's region gave back " + outbox.size + " agents of " + owned);
     }
     return outbox;
   }
@@ -146,7 +149,7 @@ final class Region {
     chain.add(new Command.Read(buffers.motion, 0, motion, 0, last + 1));
     chain.run(device);
     if (Float.isNaN(motion[last])) {
-      throw Chain.wrong("a swarm's agents were not read back");
+      throw DeviceException.wrongAnswer("a swarm's agents were not read back");
     }
     return motion;
   }
@@ -172,14 +175,15 @@ final class Region {
   private void receiveParcels(Device device, int guess) {
     outbox.size = chain.packed();
     if (outbox.size < 0 || outbox.size > owned) {
-      throw Chain.wrong("a swarm's region packed " + outbox.size + " agents of " + owned);
+      throw DeviceException.wrongAnswer(
+          "a swarm's region packed " + outbox.size + " agents of " + owned);
     }
     if (outbox.size > guess) {
       queueParcels(guess, outbox.size);
       chain.run(device);
     }
     if (!outbox.arePlausible(slots)) {
-      throw Chain.wrong("a swarm's region packed an agent that cannot be");
+      throw DeviceException.wrongAnswer("a swarm's region packed an agent that cannot be");
     }
   }
 

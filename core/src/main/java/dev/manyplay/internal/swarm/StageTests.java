@@ -125,8 +125,7 @@ final class StageTests {
     device.execute(commands);
     buffers.forEach(device::free);
     if (!Arrays.deepEquals(settle(stage, actual).toArray(), expected.after.toArray())) {
-      throw new DeviceException(
-          DeviceException.Reason.WRONG_ANSWER,
+      throw DeviceException.wrongAnswer(
           "the swarm kernel " + stage + " differs from the JVM in its self-test");
     }
   }
