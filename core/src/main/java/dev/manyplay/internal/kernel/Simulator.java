@@ -138,13 +138,6 @@ public final class Simulator {
     return horizon - (plies - chancePlies);
   }
 
-  /** Plays one move of a playout that has not stopped. */
-  public void step() {
-    checkPlies();
-    playOne();
-    plies++;
-  }
-
   /**
    * Plays from 1 to {@code most} moves of a playout that has not stopped, and never past its stop.
    * The limits are worked out once, so each move costs only a look at the game's end.

@@ -31,7 +31,6 @@ public final class Meter {
   private long start;
   private long end;
   private volatile double progress;
-  private volatile boolean ownProgress;
 
   Meter(List<DeviceFacts> devices, int chosen) {
     this.devices = devices;
@@ -42,15 +41,9 @@ public final class Meter {
     }
   }
 
-  /** Returns the part done of the latest job, unless {@link #setProgress} has been called. */
+  /** Returns the part done of the latest job. */
   public double progress() {
     return progress;
-  }
-
-  /** Takes over the progress, for a call of several jobs. */
-  public void setProgress(double part) {
-    ownProgress = true;
-    progress = part;
   }
 
   /** Starts to keep a span for each of the first few thousand runs. */
@@ -88,9 +81,7 @@ public final class Meter {
   }
 
   void jobProgress(double part) {
-    if (!ownProgress) {
-      progress = part;
-    }
+    progress = part;
   }
 
   synchronized void begin(long now) {

@@ -17,7 +17,6 @@ import java.util.List;
  * crowd, so no migration can overflow one.
  */
 final class Buffers {
-  final int capacity;
   final Chain chain;
   final int motion;
   final int traits;
@@ -38,7 +37,6 @@ final class Buffers {
 
   /** Allocates until the device's pin is closed, and queues the contents that never change. */
   Buffers(Device device, World world, int capacity, boolean shared) {
-    this.capacity = capacity;
     steering = steering(world);
     chain = new Chain(device.allocate(Kind.INT, Control.WORDS));
     bodies = device.allocate(Kind.INT, capacity * Body.WORDS);

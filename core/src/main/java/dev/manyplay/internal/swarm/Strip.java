@@ -24,9 +24,6 @@ record Strip(int axis, float from, float to, float margin) {
 
   /** Cuts across the crowd's longer side, so that each strip holds its share of the agents. */
   static List<Strip> divide(float[] motion, int agents, double[] shares, float margin) {
-    if (shares.length == 1) {
-      return List.of(EVERYWHERE);
-    }
     float[] xs = sortedSample(motion, agents, Motion.X);
     float[] ys = sortedSample(motion, agents, Motion.Y);
     // The longer side must win clearly, or a square crowd would turn its strips at every cut.
