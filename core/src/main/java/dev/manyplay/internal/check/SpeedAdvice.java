@@ -1,11 +1,10 @@
 package dev.manyplay.internal.check;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.compiler.CompiledKernel;
+import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.rollout.Rollouts;
 
 /** Warns of what will make a game slow, from its kernel and from how its playouts went. */
 public final class SpeedAdvice {
@@ -19,11 +18,8 @@ public final class SpeedAdvice {
 
   public static void give(Game position, Counts counts, Findings findings) {
     GameTraits traits = GameTraits.of(position);
-    Simulator simulator = new Simulator(position);
-    Program program =
-        CompiledKernel.compile(
-                RolloutKernels.class, "play", new RolloutKernels.Workspace(simulator))
-            .program();
+    GameKernel kernel = Rollouts.kernel(position);
+    Program program = kernel.image().program();
     if (program.needsDoubles()) {
       findings.warning(
           "the rules compute with double, which most GPUs run far slower than float and some lack;"
@@ -34,7 +30,7 @@ public final class SpeedAdvice {
           "each playout has "
               + program.privateBytes()
               + " bytes of arrays (the state has "
-              + simulator.slot.layout().bytes()
+              + kernel.layout().bytes()
               + "), and a GPU keeps about 400 in fast memory; use narrower types or bit sets,"
               + " and mark what never changes @Shared");
     }
