@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -68,15 +67,16 @@ public final class RuleCheck {
         check.usePriors(request.priors[i % request.priors.length]);
       }
       long work = WORK_LIMIT / request.positions.length;
-      try {
-        Watchdog.run(() -> check.playAll(request, work), check.calls::get, PATIENCE);
-      } catch (TimeoutException stuck) {
-        findings.problem(
-            check.calling + " does not return" + Findings.placeOf(stuck) + check.where());
+      if (!Watchdog.run(
+          () -> check.playAll(request, work), check.calls::get, PATIENCE, check::giveUp)) {
         break;
       }
     }
     return counts;
+  }
+
+  private void giveUp(Throwable stuck) {
+    findings.problem(calling + " does not return" + Findings.placeOf(stuck) + where());
   }
 
   private void usePriors(float[][] priors) {

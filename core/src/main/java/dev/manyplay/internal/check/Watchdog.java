@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** Runs a user's code on the host, where nothing limits its loops. */
@@ -14,10 +15,12 @@ final class Watchdog {
   private Watchdog() {}
 
   /**
-   * Returns once the work is done. If its count of steps stands still for too long, it throws with
-   * the work's stack; Java cannot stop a thread, so a daemon thread then stays behind.
+   * Returns whether the work got done. If its count of steps stands still for too long, {@code
+   * onStuck} gets its stack, before an interrupt can move it on. Java cannot stop a thread, so a
+   * daemon thread may then stay behind.
    */
-  static void run(Runnable work, LongSupplier steps, Duration patience) throws TimeoutException {
+  static boolean run(
+      Runnable work, LongSupplier steps, Duration patience, Consumer<Throwable> onStuck) {
     FutureTask<Boolean> task = new FutureTask<>(work, true);
     Thread thread = Threads.daemon("check", task);
     thread.start();
@@ -27,11 +30,13 @@ final class Watchdog {
         if (steps.getAsLong() == seen) {
           TimeoutException stuck = new TimeoutException();
           stuck.setStackTrace(thread.getStackTrace());
-          throw stuck;
+          onStuck.accept(stuck);
+          return false;
         }
         seen = steps.getAsLong();
       }
       thread.join();
+      return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the check was interrupted");
