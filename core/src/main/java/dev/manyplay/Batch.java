@@ -1,8 +1,8 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
-import dev.manyplay.internal.rollout.Request;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.rollout.BatchConfig;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -12,25 +12,25 @@ import java.util.function.Consumer;
  * copied each time it is submitted.
  */
 public final class Batch {
-  final Request request;
+  final BatchConfig request;
 
-  private Batch(Request request) {
+  private Batch(BatchConfig request) {
     this.request = request;
   }
 
   /** Returns a batch of one rollout for each position, with seed 0 and no horizon. */
   public static Batch of(Game... positions) {
-    return new Batch(new Request(positions.clone()));
+    return new Batch(new BatchConfig(positions.clone()));
   }
 
   /** Returns a batch of one rollout for each position, with seed 0 and no horizon. */
   public static Batch of(List<? extends Game> positions) {
-    return new Batch(new Request(positions.toArray(new Game[0])));
+    return new Batch(new BatchConfig(positions.toArray(new Game[0])));
   }
 
   /** Sets the rollouts of each position. A batch holds at most 2<sup>62</sup> in all. */
   public Batch rolloutsEach(long rollouts) {
-    long limit = Request.MOST_ROLLOUTS / Math.max(1, request.positions.length);
+    long limit = BatchConfig.MOST_ROLLOUTS / Math.max(1, request.positions.length);
     if (rollouts < 0 || rollouts > limit) {
       throw new IllegalArgumentException(
           "rollouts for each position must be from 0 to " + limit + ", not " + rollouts);
@@ -52,7 +52,7 @@ public final class Batch {
 
   /** Numbers the rollouts from here, so that work split over calls adds up to that of one call. */
   public Batch firstRollout(long number) {
-    if (number < 0 || number > Request.MOST_ROLLOUTS) {
+    if (number < 0 || number > BatchConfig.MOST_ROLLOUTS) {
       throw new IllegalArgumentException("the first rollout must be from 0 to 2^62: " + number);
     }
     return with(next -> next.firstRollout = number);
@@ -100,8 +100,8 @@ public final class Batch {
     }
   }
 
-  private Batch with(Consumer<Request> change) {
-    Request next = new Request(request);
+  private Batch with(Consumer<BatchConfig> change) {
+    BatchConfig next = new BatchConfig(request);
     change.accept(next);
     return new Batch(next);
   }

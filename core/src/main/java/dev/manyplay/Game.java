@@ -1,6 +1,6 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 
 /**
  * A game's rules and one position of it. The fields are the state, and the class carries {@link

@@ -6,8 +6,8 @@ import dev.manyplay.internal.check.Findings;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
 import dev.manyplay.internal.compiler.LoopLimitException;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.rollout.Request;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class GameCheck {
    * @throws IllegalArgumentException if the batch has no rollouts, or the engine would refuse it
    */
   public static GameCheck run(Batch batch, Supplier<Engine.Builder> engines) {
-    Request request = batch.request;
+    BatchConfig request = batch.request;
     if (request.positions.length == 0 || request.rolloutsEach == 0) {
       throw new IllegalArgumentException("a check needs at least one position and one rollout");
     }

@@ -1,7 +1,7 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.PriorTable;
+import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.playout.PriorTable;
 
 /** Collects the legal moves of a position. Valid only during the call that receives it. */
 public final class Moves {

@@ -1,8 +1,8 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.PriorTable;
-import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.playout.PriorTable;
+import dev.manyplay.internal.playout.RandomStream;
 
 /** One rollout's random numbers and priors. Valid only during the call that receives it. */
 public final class Playout {

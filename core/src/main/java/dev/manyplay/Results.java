@@ -1,7 +1,7 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.rollout.Totals;
 import java.math.BigInteger;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
 

@@ -1,8 +1,8 @@
 package dev.manyplay.arena;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.RandomStream;
 
 /** The luck of a game that is played for real, outside any search. One thread at a time. */
 public final class Dealer {

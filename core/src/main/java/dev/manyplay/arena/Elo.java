@@ -1,6 +1,6 @@
 package dev.manyplay.arena;
 
-import dev.manyplay.internal.arena.Sample;
+import dev.manyplay.internal.stats.ScoreDistribution;
 
 /**
  * How much stronger the challenger is.
@@ -29,12 +29,12 @@ public record Elo(
    * @throws IllegalArgumentException if the counts are negative, all zero, or even in number
    */
   public static Elo of(long... counts) {
-    Sample sample = new Sample(counts);
+    ScoreDistribution sample = new ScoreDistribution(counts);
     double mean = sample.mean();
     double deviation = Math.sqrt(sample.variance());
     double standardError = deviation / Math.sqrt(sample.size());
-    double margin = Sample.Z_95 * standardError;
-    double scale = Sample.NORMALIZED_ELO / (deviation * Math.sqrt(sample.gamesEach()));
+    double margin = ScoreDistribution.Z_95 * standardError;
+    double scale = ScoreDistribution.NORMALIZED_ELO / (deviation * Math.sqrt(sample.gamesEach()));
     return new Elo(
         mean,
         logistic(mean),

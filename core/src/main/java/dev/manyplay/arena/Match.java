@@ -2,7 +2,7 @@ package dev.manyplay.arena;
 
 import dev.manyplay.Game;
 import dev.manyplay.States;
-import dev.manyplay.internal.arena.Terms;
+import dev.manyplay.internal.arena.MatchConfig;
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.search.Strategy;
 import java.nio.file.Path;
@@ -19,13 +19,13 @@ import java.util.function.Consumer;
  */
 public final class Match {
   static {
-    Terms.install(match -> match.terms);
+    MatchConfig.install(match -> match.config);
   }
 
-  private final Terms terms;
+  private final MatchConfig config;
 
-  private Match(Terms terms) {
-    this.terms = terms;
+  private Match(MatchConfig config) {
+    this.config = config;
   }
 
   /**
@@ -41,7 +41,7 @@ public final class Match {
       throw new IllegalArgumentException("a match needs a position to begin in");
     }
     return new Match(
-        new Terms(
+        new MatchConfig(
             openings.stream().<Game>map(States::copy).toList(),
             Objects.requireNonNull(challenger),
             Objects.requireNonNull(champion)));
@@ -74,13 +74,13 @@ public final class Match {
     if (test.model() == Sprt.Model.BAYESIAN) {
       throw new IllegalArgumentException("the bayesian model counts single games (trinomial) only");
     }
-    return with(next -> next.test = new Terms.Test(test, false));
+    return with(next -> next.test = new MatchConfig.Test(test, false));
   }
 
   /** Stops after the first round that decides a test of single games' results (trinomial). */
   public Match trinomialSprt(Sprt test) {
     Objects.requireNonNull(test);
-    return with(next -> next.test = new Terms.Test(test, true));
+    return with(next -> next.test = new MatchConfig.Test(test, true));
   }
 
   /** Writes each game to a file as it is tallied, and resumes from the games already there. */
@@ -106,8 +106,8 @@ public final class Match {
     return with(next -> next.listener = listener);
   }
 
-  private Match with(Consumer<Terms> change) {
-    Terms next = new Terms(terms);
+  private Match with(Consumer<MatchConfig> change) {
+    MatchConfig next = new MatchConfig(config);
     change.accept(next);
     return new Match(next);
   }

@@ -1,6 +1,6 @@
 package dev.manyplay.arena;
 
-import dev.manyplay.internal.arena.Sample;
+import dev.manyplay.internal.stats.ScoreDistribution;
 import java.util.Objects;
 
 /**
@@ -43,7 +43,7 @@ public record Sprt(Model model, double elo0, double elo1, double alpha, double b
 
   /** Returns the generalised log-likelihood ratio of counts as {@link Elo#of} takes them. */
   public double llr(long... counts) {
-    Sample sample = new Sample(counts);
+    ScoreDistribution sample = new ScoreDistribution(counts);
     return logLikelihood(sample, elo1) - logLikelihood(sample, elo0);
   }
 
@@ -64,11 +64,12 @@ public record Sprt(Model model, double elo0, double elo1, double alpha, double b
     return llr <= lowerBound() ? Verdict.REJECT : Verdict.UNDECIDED;
   }
 
-  private double logLikelihood(Sample sample, double elo) {
+  private double logLikelihood(ScoreDistribution sample, double elo) {
     return switch (model) {
       case LOGISTIC -> sample.logLikelihoodOfMean(expected(elo));
       case NORMALIZED ->
-          sample.logLikelihoodOfShift(elo / Sample.NORMALIZED_ELO * Math.sqrt(sample.gamesEach()));
+          sample.logLikelihoodOfShift(
+              elo / ScoreDistribution.NORMALIZED_ELO * Math.sqrt(sample.gamesEach()));
       case BAYESIAN -> {
         if (sample.gamesEach() != 1) {
           throw new IllegalArgumentException(

@@ -1,8 +1,8 @@
 package dev.manyplay.search;
 
 import dev.manyplay.internal.engine.Arguments;
-import dev.manyplay.internal.search.Plan;
-import dev.manyplay.internal.search.PlanText;
+import dev.manyplay.internal.search.SearchConfig;
+import dev.manyplay.internal.search.StrategyText;
 import dev.manyplay.internal.tree.Halving;
 import dev.manyplay.internal.tree.Rule;
 import java.time.Duration;
@@ -15,28 +15,28 @@ import java.util.function.Consumer;
  */
 public final class Strategy {
   static {
-    Plan.install(strategy -> strategy.plan);
+    SearchConfig.install(strategy -> strategy.config);
   }
 
-  private final Plan plan;
+  private final SearchConfig config;
 
-  private Strategy(Plan plan) {
-    this.plan = plan;
+  private Strategy(SearchConfig config) {
+    this.config = config;
   }
 
   /** UCT with proven wins and losses, or PUCT where an evaluator gives priors. */
   public static Strategy uct() {
-    return new Strategy(new Plan(Rule.UCT));
+    return new Strategy(new SearchConfig(Rule.UCT));
   }
 
   /** Gumbel sequential halving at the root and UCT below it, for small budgets of rollouts. */
   public static Strategy gumbel() {
-    return new Strategy(new Plan(Rule.GUMBEL));
+    return new Strategy(new SearchConfig(Rule.GUMBEL));
   }
 
   /** A uniformly random legal move, as a match's weakest player. It takes no settings. */
   public static Strategy random() {
-    return new Strategy(new Plan(Rule.RANDOM));
+    return new Strategy(new SearchConfig(Rule.RANDOM));
   }
 
   /**
@@ -45,7 +45,7 @@ public final class Strategy {
    * @throws IllegalArgumentException naming the part that is wrong
    */
   public static Strategy parse(String text) {
-    return PlanText.parse(text);
+    return StrategyText.parse(text);
   }
 
   /** Sets a budget that gives the same tree on any devices. An evaluator's leaf counts as one. */
@@ -63,7 +63,7 @@ public final class Strategy {
     if (time.compareTo(Duration.ofNanos(1000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
       throw new IllegalArgumentException("the time must be from 1 us to a day, not " + time);
     }
-    if (plan.algorithm == Rule.GUMBEL) {
+    if (config.algorithm == Rule.GUMBEL) {
       throw new IllegalArgumentException(
           "gumbel divides a known number of rollouts, so it takes no time budget; use uct");
     }
@@ -103,7 +103,7 @@ public final class Strategy {
 
   /** Sets how many root moves Gumbel considers, 16 by default. */
   public Strategy considered(int moves) {
-    if (plan.algorithm != Rule.GUMBEL) {
+    if (config.algorithm != Rule.GUMBEL) {
       throw new IllegalArgumentException("only gumbel has a number of moves to consider");
     }
     Arguments.checkRange("the moves considered", moves, 1, Halving.MAX_CANDIDATES);
@@ -154,14 +154,14 @@ public final class Strategy {
   /** Returns the text that {@link #parse} reads, which cannot hold an evaluator or a seed. */
   @Override
   public String toString() {
-    return PlanText.write(plan);
+    return StrategyText.write(config);
   }
 
-  private Strategy with(Consumer<Plan> change) {
-    if (plan.algorithm == Rule.RANDOM) {
+  private Strategy with(Consumer<SearchConfig> change) {
+    if (config.algorithm == Rule.RANDOM) {
       throw new IllegalArgumentException("random takes no settings");
     }
-    Plan next = new Plan(plan);
+    SearchConfig next = new SearchConfig(config);
     change.accept(next);
     return new Strategy(next);
   }

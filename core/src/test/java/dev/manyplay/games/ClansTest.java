@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.States;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

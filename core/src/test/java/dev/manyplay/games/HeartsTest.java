@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.manyplay.Notation;
 import dev.manyplay.States;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.Game;
 import dev.manyplay.States;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 
 /** Seeded playouts on the host, a move at a time. */
 final class RandomPlay {

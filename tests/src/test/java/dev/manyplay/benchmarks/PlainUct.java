@@ -2,7 +2,7 @@ package dev.manyplay.benchmarks;
 
 import dev.manyplay.Game;
 import dev.manyplay.States;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import org.jspecify.annotations.Nullable;
 
 /**

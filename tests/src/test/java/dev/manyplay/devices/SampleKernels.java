@@ -2,8 +2,8 @@ package dev.manyplay.devices;
 
 import dev.manyplay.internal.compiler.CompiledKernel;
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.kernel.Atomics;
 import dev.manyplay.internal.kernel.FaultFlag;

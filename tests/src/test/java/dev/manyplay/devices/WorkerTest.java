@@ -11,9 +11,9 @@ import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.NativeHandles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.jvm.JvmBackend;
-import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.Worker;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.testing.TestDevices;
@@ -37,7 +37,7 @@ class WorkerTest {
 
   private final long handlesBefore = NativeHandles.live();
 
-  record Echo(String text) implements Job<String> {
+  record Echo(String text) implements WorkerTask<String> {
     @Override
     public String run() {
       byte[] noise = new byte[200_000];
@@ -48,7 +48,7 @@ class WorkerTest {
     }
   }
 
-  enum Act implements Job<Long> {
+  enum Act implements WorkerTask<Long> {
     TELL_PID,
     REFUSE,
     DIE,

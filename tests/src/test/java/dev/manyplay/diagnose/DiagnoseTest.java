@@ -23,7 +23,7 @@ import dev.manyplay.games.ConnectFour;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.Timings;
-import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.testing.Cli;
 import dev.manyplay.testing.Engines;

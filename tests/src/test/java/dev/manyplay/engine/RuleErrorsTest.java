@@ -10,7 +10,7 @@ import dev.manyplay.Engine;
 import dev.manyplay.FailedRollout;
 import dev.manyplay.arena.Match;
 import dev.manyplay.internal.device.Adapter;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.search.Strategy;
 import dev.manyplay.testing.Engines;

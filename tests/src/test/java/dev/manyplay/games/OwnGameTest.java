@@ -12,7 +12,7 @@ import dev.manyplay.Results;
 import dev.manyplay.Rules;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.device.Adapter;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.testing.TestDevices;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;

@@ -14,7 +14,7 @@ import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Hearts;
 import dev.manyplay.games.Hex;
 import dev.manyplay.games.Pig;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.search.TinyGames.Nim;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;

@@ -5,7 +5,7 @@ import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
 import dev.manyplay.internal.schedule.Meter;
-import dev.manyplay.internal.schedule.Running;
+import dev.manyplay.internal.schedule.RunningJob;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.internal.schedule.Shard;
 import java.util.ArrayList;
@@ -24,23 +24,24 @@ final class DeviceGames implements Job {
   /** Beyond this a run gains no speed, and only holds its games back from the journal. */
   private static final int MOST_GAMES_AT_ONCE = 1 << 17;
 
-  private final Fixture fixture;
+  private final MatchSetup setup;
   private final int first;
-  private final Inbox inbox;
+  private final OutcomeQueue queue;
 
   /** No game after one whose rules threw can count. */
   private final AtomicInteger lowestFailure = new AtomicInteger(Integer.MAX_VALUE);
 
-  private DeviceGames(Fixture fixture, int first, Inbox inbox) {
-    this.fixture = fixture;
+  private DeviceGames(MatchSetup setup, int first, OutcomeQueue queue) {
+    this.setup = setup;
     this.first = first;
-    this.inbox = inbox;
+    this.queue = queue;
   }
 
   /** Starts on the games from {@code first} to the last. */
-  static Source start(Fixture fixture, int first, Inbox inbox, Scheduler scheduler, Meter meter) {
-    Running running = scheduler.start(new DeviceGames(fixture, first, inbox), meter);
-    return new Source() {
+  static GameSource start(
+      MatchSetup setup, int first, OutcomeQueue queue, Scheduler scheduler, Meter meter) {
+    RunningJob running = scheduler.start(new DeviceGames(setup, first, queue), meter);
+    return new GameSource() {
       @Override
       public boolean hasEnded() {
         if (!running.isDone()) {
@@ -59,13 +60,13 @@ final class DeviceGames implements Job {
 
   @Override
   public long units() {
-    return (long) fixture.terms.games - first;
+    return (long) setup.config.games - first;
   }
 
   @Override
   public Object profile() {
-    Terms terms = fixture.terms;
-    return List.of(fixture.kernel.image(), terms.challenger + " " + terms.champion, terms.horizon);
+    MatchConfig config = setup.config;
+    return List.of(setup.kernel.image(), config.challenger + " " + config.champion, config.horizon);
   }
 
   @Override
@@ -77,13 +78,13 @@ final class DeviceGames implements Job {
   public long fit(Device device, long from, long wanted, long most) {
     DeviceFacts facts = device.facts();
     long games = Math.min(Math.max(wanted, facts.lanes()), MOST_GAMES_AT_ONCE);
-    if (fixture.terms.test != null) {
+    if (setup.config.test != null) {
       games = Math.min(games, Math.max(FIRST_TESTED_GAMES, (first + from) / 2));
     }
-    long widest = Math.max(fixture.recordWords, Math.max(fixture.regionWords, fixture.logWords));
+    long widest = Math.max(setup.recordWords, Math.max(setup.regionWords, setup.logWords));
     long bufferWords = Math.min(facts.maxBufferBytes() / Integer.BYTES, Integer.MAX_VALUE - 16);
     games = Math.min(games, bufferWords / widest);
-    games = Math.max(1, Math.min(games, device.memoryBudget() / fixture.bytesPerGame()));
+    games = Math.max(1, Math.min(games, device.memoryBudget() / setup.bytesPerGame()));
     if (!facts.gpu() || most <= games) {
       return Math.min(games, most);
     }
@@ -97,35 +98,35 @@ final class DeviceGames implements Job {
     int firstGame = first + (int) from;
     List<Outcome> outcomes =
         firstGame > lowestFailure.get() ? List.of() : play(device, firstGame, (int) count);
-    return new Played(device, new Inbox.Parcel(device.index(), firstGame, outcomes));
+    return new Played(device, new OutcomeQueue.Delivery(device.index(), firstGame, outcomes));
   }
 
   @Override
   public void revoke(int device) {
-    inbox.discredit(device);
+    queue.discredit(device);
   }
 
   private int kernel(Device device) {
-    return device.kernel(fixture.kernel.image(), this::selfTest);
+    return device.kernel(setup.kernel.image(), this::selfTest);
   }
 
   private List<Outcome> play(Device device, int firstGame, int count) {
-    Hall hall = new Hall(fixture, device, kernel(device), firstGame, count);
+    GameBatch batch = new GameBatch(setup, device, kernel(device), firstGame, count);
     Outcome failure = null;
-    while (hall.playing()) {
+    while (batch.playing()) {
       device.checkWanted();
-      int silent = hall.launch();
-      if (silent != Hall.NO_LANE) {
-        failure = new Table(fixture).play(firstGame + silent, device::checkWanted);
+      int silent = batch.launch();
+      if (silent != GameBatch.NO_LANE) {
+        failure = new HostGameRunner(setup).play(firstGame + silent, device::checkWanted);
         if (failure.failure == null) {
           throw DeviceException.wrongAnswer(
               "game " + (firstGame + silent) + " stopped, but plays well on the JVM");
         }
         lowestFailure.accumulateAndGet(firstGame + silent, Math::min);
-        hall.keepLanesBelow(silent);
+        batch.keepLanesBelow(silent);
       }
     }
-    List<Outcome> outcomes = new ArrayList<>(hall.outcomes());
+    List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
     if (failure != null) {
       outcomes.add(failure);
     }
@@ -133,13 +134,13 @@ final class DeviceGames implements Job {
   }
 
   private void selfTest(Device device, int kernel) {
-    Fixture probe = fixture.probe();
-    Hall hall = new Hall(probe, device, kernel, 0, PROBE_GAMES);
-    hall.launch(PROBE_STEPS);
-    Table table = new Table(probe);
+    MatchSetup probe = setup.probe();
+    GameBatch batch = new GameBatch(probe, device, kernel, 0, PROBE_GAMES);
+    batch.launch(PROBE_STEPS);
+    HostGameRunner runner = new HostGameRunner(probe);
     for (int game = 0; game < PROBE_GAMES; game++) {
-      int[] expected = table.recordAfter(game, PROBE_STEPS);
-      int[] found = hall.record(game);
+      int[] expected = runner.recordAfter(game, PROBE_STEPS);
+      int[] found = batch.record(game);
       if (expected != null && found != null) {
         expected[MatchKernel.RECEIPT] = found[MatchKernel.RECEIPT];
       }
@@ -148,38 +149,39 @@ final class DeviceGames implements Job {
             "game " + game + " of the self-test differs from the JVM's");
       }
     }
-    hall.free();
+    batch.free();
   }
 
   private final class Played implements Shard {
     private final Device device;
-    private final Inbox.Parcel parcel;
+    private final OutcomeQueue.Delivery delivery;
 
-    Played(Device device, Inbox.Parcel parcel) {
+    Played(Device device, OutcomeQueue.Delivery delivery) {
       this.device = device;
-      this.parcel = parcel;
+      this.delivery = delivery;
     }
 
     @Override
     public void commit() {
-      inbox.put(parcel);
+      queue.put(delivery);
     }
 
     @Override
     public long sampleUnits() {
-      return parcel.outcomes().isEmpty() ? 0 : 1;
+      return delivery.outcomes().isEmpty() ? 0 : 1;
     }
 
     @Override
     public void spotCheck() {
-      int lane = Math.floorMod(device.nonce() * 0x9E37_79B9, parcel.outcomes().size());
-      Outcome found = parcel.outcomes().get(lane);
-      Outcome expected = new Table(fixture).play(parcel.firstGame() + lane, device::checkWanted);
+      int lane = Math.floorMod(device.nonce() * 0x9E37_79B9, delivery.outcomes().size());
+      Outcome found = delivery.outcomes().get(lane);
+      Outcome expected =
+          new HostGameRunner(setup).play(delivery.firstGame() + lane, device::checkWanted);
       if (found.hash != expected.hash
           || found.simulations != expected.simulations
           || !Arrays.equals(found.moves, expected.moves)) {
         throw DeviceException.wrongAnswer(
-            "game " + (parcel.firstGame() + lane) + " differs from its replay on the JVM");
+            "game " + (delivery.firstGame() + lane) + " differs from its replay on the JVM");
       }
     }
   }

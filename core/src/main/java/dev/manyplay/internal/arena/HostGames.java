@@ -6,7 +6,7 @@ import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.search.HostedPlayer;
-import dev.manyplay.internal.search.Plan;
+import dev.manyplay.internal.search.SearchConfig;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,31 +19,32 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Plays games on the host, a thread for each in flight, where a player needs a clock or a call. */
-final class HostGames implements Source {
+final class HostGames implements GameSource {
   /** Games that wait on an evaluator cost a thread each, and make its batches wide. */
   private static final int UNTIMED_GAMES = 64;
 
-  private final Fixture fixture;
-  private final Inbox inbox;
+  private final MatchSetup setup;
+  private final OutcomeQueue queue;
   private final EngineCore core;
   private final Meter meter;
   private final AtomicInteger next;
-  private final Map<Integer, HostedPlayer> players = new HashMap<>();
+  private final Map<Integer, HostedPlayer> hosted = new HashMap<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final CountDownLatch gone = new CountDownLatch(1);
   private volatile boolean begun;
 
-  private HostGames(Fixture fixture, int first, Inbox inbox, EngineCore core, Meter meter) {
-    this.fixture = fixture;
-    this.inbox = inbox;
+  private HostGames(MatchSetup setup, int first, OutcomeQueue queue, EngineCore core, Meter meter) {
+    this.setup = setup;
+    this.queue = queue;
     this.core = core;
     this.meter = meter;
     next = new AtomicInteger(first);
   }
 
   /** Starts on the games from {@code first} to the last. */
-  static Source start(Fixture fixture, int first, Inbox inbox, EngineCore core, Meter meter) {
-    HostGames games = new HostGames(fixture, first, inbox, core, meter);
+  static GameSource start(
+      MatchSetup setup, int first, OutcomeQueue queue, EngineCore core, Meter meter) {
+    HostGames games = new HostGames(setup, first, queue, core, meter);
     // As one of the engine's calls, it ends with the engine.
     core.inBackground(games.ended, games::playAll);
     return games;
@@ -81,7 +82,7 @@ final class HostGames implements Source {
     try {
       checkWanted();
       seatPlayers();
-      int count = Math.min(gamesInFlight(), fixture.terms.games - next.get());
+      int count = Math.min(gamesInFlight(), setup.config.games - next.get());
       for (int i = 0; i < count; i++) {
         threads.add(Threads.daemon("game-" + i, this::playSome));
         threads.get(i).start();
@@ -100,35 +101,34 @@ final class HostGames implements Source {
   }
 
   private void seatPlayers() {
-    Game start = States.copy(fixture.terms.openings.get(0));
+    Game start = States.copy(setup.config.openings.get(0));
     for (int player = 0; player < 2; player++) {
-      Plan plan = fixture.plans.get(player);
-      if (!plan.selfContained()) {
-        players.put(
-            player, new HostedPlayer(core, meter, plan, fixture.terms.seed, start, players));
+      SearchConfig search = setup.players.get(player);
+      if (!search.selfContained()) {
+        hosted.put(player, new HostedPlayer(core, meter, search, setup.config.seed, start, hosted));
       }
     }
   }
 
   /** Timed searches share the machine, so too many at once would leave each with little. */
   private int gamesInFlight() {
-    if (fixture.terms.gamesInFlight > 0) {
-      return fixture.terms.gamesInFlight;
+    if (setup.config.gamesInFlight > 0) {
+      return setup.config.gamesInFlight;
     }
-    boolean timed = fixture.plans.stream().anyMatch(plan -> plan.nanos > 0);
+    boolean timed = setup.players.stream().anyMatch(search -> search.nanos > 0);
     return timed ? Math.max(1, core.hostThreads() / 4) : UNTIMED_GAMES;
   }
 
   private void playSome() {
     try {
-      Table table = new Table(fixture);
+      HostGameRunner runner = new HostGameRunner(setup);
       for (int game = next.getAndIncrement();
-          game < fixture.terms.games;
+          game < setup.config.games;
           game = next.getAndIncrement()) {
-        Outcome outcome = play(table, game);
-        inbox.put(new Inbox.Parcel(Inbox.HOST, game, List.of(outcome)));
+        Outcome outcome = play(runner, game);
+        queue.put(new OutcomeQueue.Delivery(OutcomeQueue.HOST, game, List.of(outcome)));
         if (outcome.failure != null) {
-          next.set(fixture.terms.games);
+          next.set(setup.config.games);
         }
       }
     } catch (RuntimeException | Error e) {
@@ -136,10 +136,10 @@ final class HostGames implements Source {
     }
   }
 
-  private Outcome play(Table table, int game) {
+  private Outcome play(HostGameRunner runner, int game) {
     try {
-      return table.play(
-          game, this::checkWanted, player -> Objects.requireNonNull(players.get(player)));
+      return runner.play(
+          game, this::checkWanted, player -> Objects.requireNonNull(hosted.get(player)));
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException thrownInSearch) {

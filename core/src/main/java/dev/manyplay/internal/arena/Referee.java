@@ -5,11 +5,11 @@ import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.engine.FailureSite;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Meter;
-import dev.manyplay.internal.search.Place;
-import dev.manyplay.internal.search.Plan;
+import dev.manyplay.internal.search.SearchConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -36,41 +36,41 @@ public final class Referee {
 
   private final EngineCore core;
   private final Meter meter;
-  private final Terms terms;
-  private final Fixture fixture;
+  private final MatchConfig config;
+  private final MatchSetup setup;
   private final List<Outcome> kept = new ArrayList<>();
   private final Map<Integer, Checkpoint> checkpoints = new HashMap<>();
   private Tally tally;
   private @Nullable Journal journal;
 
-  private Referee(EngineCore core, Terms terms) {
+  private Referee(EngineCore core, MatchConfig config) {
     this.core = core;
-    this.terms = terms;
+    this.config = config;
     meter = core.scheduler().newMeter();
-    fixture = new Fixture(terms);
-    tally = new Tally(fixture.seats, terms.test);
+    setup = new MatchSetup(config);
+    tally = new Tally(setup.seats, config.test);
   }
 
   public static MatchResult play(EngineCore core, Match match) {
-    Terms terms = Terms.of(match);
+    MatchConfig config = MatchConfig.of(match);
     try {
-      return new Referee(core, terms).play();
+      return new Referee(core, config).play();
     } catch (IOException e) {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException("the match was interrupted");
       }
-      throw new UncheckedIOException("journal " + terms.journal + ": " + e, e);
+      throw new UncheckedIOException("journal " + config.journal + ": " + e, e);
     }
   }
 
   private MatchResult play() throws IOException {
-    Path path = terms.journal;
+    Path path = config.journal;
     int resumed;
     try (Journal opened = path == null ? null : Journal.open(path, settings(), this::resume)) {
       journal = opened;
       resumed = tally.games();
       if (resumed > 0) {
-        terms.listener.accept(tally.standing());
+        config.listener.accept(tally.standing());
       }
       while (!isOver()) {
         playOn();
@@ -78,14 +78,19 @@ public final class Referee {
     }
     List<GameRecord> records =
         IntStream.range(0, kept.size())
-            .mapToObj(game -> fixture.record(game, kept.get(game)))
+            .mapToObj(game -> setup.record(game, kept.get(game)))
             .toList();
     return new MatchResult(
-        tally.standing(), records, resumed, fixture.selfContained(), Plan.VERSION, meter.report());
+        tally.standing(),
+        records,
+        resumed,
+        setup.selfContained(),
+        SearchConfig.VERSION,
+        meter.report());
   }
 
   private boolean isOver() {
-    return tally.games() == terms.games || tally.decided();
+    return tally.games() == config.games || tally.decided();
   }
 
   private boolean resume(Outcome outcome) {
@@ -98,26 +103,27 @@ public final class Referee {
 
   private void count(Outcome outcome) {
     tally.add(outcome);
-    if (terms.keepRecords) {
+    if (config.keepRecords) {
       kept.add(outcome);
     }
   }
 
   /** Tallies games until the match is over, or a device turns out to have given wrong answers. */
   private void playOn() throws IOException {
-    Inbox inbox = new Inbox();
-    Source source =
-        fixture.selfContained()
-            ? DeviceGames.start(fixture, tally.games(), inbox, core.scheduler(), meter)
-            : HostGames.start(fixture, tally.games(), inbox, core, meter);
+    OutcomeQueue queue = new OutcomeQueue();
+    GameSource source =
+        setup.selfContained()
+            ? DeviceGames.start(setup, tally.games(), queue, core.scheduler(), meter)
+            : HostGames.start(setup, tally.games(), queue, core, meter);
     try {
       // After the last game the source has only its checks to make and its report to finish.
-      while (!tally.decided() && inbox.discredited().isEmpty()) {
+      while (!tally.decided() && queue.discredited().isEmpty()) {
         boolean ended = source.hasEnded();
-        Inbox.Parcel parcel = inbox.take(tally.games(), ended ? 0 : isOver() ? 1 : POLL_MILLIS);
-        if (parcel != null) {
-          accept(parcel);
-        } else if (ended && inbox.discredited().isEmpty()) {
+        OutcomeQueue.Delivery delivery =
+            queue.take(tally.games(), ended ? 0 : isOver() ? 1 : POLL_MILLIS);
+        if (delivery != null) {
+          accept(delivery);
+        } else if (ended && queue.discredited().isEmpty()) {
           if (!isOver()) {
             throw new IllegalStateException("game " + tally.games() + " was never played");
           }
@@ -127,21 +133,21 @@ public final class Referee {
     } finally {
       source.stop();
     }
-    rewind(inbox.discredited());
+    rewind(queue.discredited());
   }
 
-  private void accept(Inbox.Parcel parcel) throws IOException {
-    if (!checkpoints.containsKey(parcel.device())) {
+  private void accept(OutcomeQueue.Delivery delivery) throws IOException {
+    if (!checkpoints.containsKey(delivery.device())) {
       long length = journal == null ? 0 : journal.length();
-      checkpoints.put(parcel.device(), new Checkpoint(new Tally(tally), length));
+      checkpoints.put(delivery.device(), new Checkpoint(new Tally(tally), length));
     }
-    for (Outcome outcome : parcel.outcomes()) {
+    for (Outcome outcome : delivery.outcomes()) {
       if (isOver()) {
         break;
       }
       if (outcome.failure != null) {
         outcome.failure.addSuppressed(
-            new Place("in game " + tally.games() + " of the match with seed " + terms.seed));
+            new FailureSite("in game " + tally.games() + " of the match with seed " + config.seed));
         throw Threads.unchecked(outcome.failure);
       }
       if (journal != null) {
@@ -152,7 +158,7 @@ public final class Referee {
     if (journal != null) {
       journal.flush();
     }
-    terms.listener.accept(tally.standing());
+    config.listener.accept(tally.standing());
   }
 
   /** Goes back to before the first game that any of these devices played. */
@@ -172,28 +178,28 @@ public final class Referee {
 
   /** Returns all that a journal's games and its stopping point depend on. */
   private List<String> settings() {
-    Terms.Test test = terms.test;
+    MatchConfig.Test test = config.test;
     return List.of(
-        "algorithms: " + Plan.VERSION,
-        "game: " + terms.openings.get(0).getClass().getName(),
-        "openings: " + terms.openings.size() + ", hash " + Long.toHexString(fixture.openingsHash()),
+        "algorithms: " + SearchConfig.VERSION,
+        "game: " + config.openings.get(0).getClass().getName(),
+        "openings: " + config.openings.size() + ", hash " + Long.toHexString(setup.openingsHash()),
         "rules: sample " + Long.toHexString(sampleOfRules()),
-        "challenger: " + terms.challenger,
-        "champion: " + terms.champion,
-        "seed: " + terms.seed,
-        "games: " + terms.games,
-        "random moves: " + terms.randomMoves,
-        "horizon: " + (terms.horizon == Simulator.NO_HORIZON ? "none" : terms.horizon),
+        "challenger: " + config.challenger,
+        "champion: " + config.champion,
+        "seed: " + config.seed,
+        "games: " + config.games,
+        "random moves: " + config.randomMoves,
+        "horizon: " + (config.horizon == Simulator.NO_HORIZON ? "none" : config.horizon),
         "test: " + (test == null ? "none" : test.describe()));
   }
 
   /** Hashes how the rules behave, so that new rules or shared data show and a mere rebuild not. */
   private long sampleOfRules() {
-    Fixture probe = fixture.probe();
-    Table table = new Table(probe);
+    MatchSetup probe = setup.probe();
+    HostGameRunner runner = new HostGameRunner(probe);
     long hash = 0;
     for (int game = 0; game < SAMPLE_GAMES; game++) {
-      int[] record = table.recordAfter(game, SAMPLE_STEPS);
+      int[] record = runner.recordAfter(game, SAMPLE_STEPS);
       hash = RandomStream.mix(hash + 1 + (record == null ? 0 : probe.hash(0, record)));
     }
     return hash;

@@ -3,14 +3,15 @@ package dev.manyplay.internal.arena;
 import dev.manyplay.arena.Elo;
 import dev.manyplay.arena.Standing;
 import dev.manyplay.arena.Verdict;
-import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.playout.RandomStream;
+import dev.manyplay.internal.stats.ScoreDistribution;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** The count of a match's games, which must be added in their order. */
 final class Tally {
-  private final Terms.@Nullable Test test;
+  private final MatchConfig.@Nullable Test test;
   private final int seats;
 
   /** Losses, draws and wins. */
@@ -23,7 +24,7 @@ final class Tally {
   private long checksum;
   private double llr;
 
-  Tally(int seats, Terms.@Nullable Test test) {
+  Tally(int seats, MatchConfig.@Nullable Test test) {
     this.seats = seats;
     this.test = test;
     results = new long[3];
@@ -92,7 +93,7 @@ final class Tally {
       lead += margin * (double) rounds[halfPoints];
       squares += margin * margin * (double) rounds[halfPoints];
     }
-    if (Math.abs(lead) <= Sample.Z_95 * Math.sqrt(squares)) {
+    if (Math.abs(lead) <= ScoreDistribution.Z_95 * Math.sqrt(squares)) {
       return Verdict.UNDECIDED;
     }
     return lead > 0 ? Verdict.PROMOTE : Verdict.REJECT;

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.check;
 
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,10 +3,10 @@ package dev.manyplay.internal.check;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.States;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.Simulator;
-import dev.manyplay.internal.rollout.Request;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.Group;
 import java.lang.reflect.Field;
 import java.time.Duration;
@@ -58,7 +58,7 @@ public final class RuleCheck {
   }
 
   /** Plays each position at least once, and as often as the batch asks and the work allows. */
-  public static Counts run(Request request, Findings findings) {
+  public static Counts run(BatchConfig request, Findings findings) {
     Counts counts = new Counts();
     for (int i = 0; i < request.positions.length; i++) {
       RuleCheck check = new RuleCheck(request.positions[i], counts, findings);
@@ -90,7 +90,7 @@ public final class RuleCheck {
     simulator.priors.view(words, 0, perPlayer);
   }
 
-  private void playAll(Request request, long work) {
+  private void playAll(BatchConfig request, long work) {
     while (playouts < request.rolloutsEach
         && !Thread.currentThread().isInterrupted()
         && calls.get() * (start.length + CALL_WORK) <= work) {

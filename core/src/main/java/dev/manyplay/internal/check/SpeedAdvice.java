@@ -2,8 +2,8 @@ package dev.manyplay.internal.check;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.Program;
-import dev.manyplay.internal.kernel.GameTraits;
 import dev.manyplay.internal.rollout.Rollouts;
 
 /** Warns of what will make a game slow, from its kernel and from how its playouts went. */

@@ -3,7 +3,7 @@ package dev.manyplay.internal.compiler;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.compiler.reference.ReferenceKernel;
-import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.state.GraphCopier;

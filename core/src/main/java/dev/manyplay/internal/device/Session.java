@@ -1,5 +1,6 @@
 package dev.manyplay.internal.device;
 
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.Queue;

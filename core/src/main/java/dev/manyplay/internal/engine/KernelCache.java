@@ -1,8 +1,8 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.device.KernelImage;
-import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.List;

@@ -19,7 +19,7 @@ public class StateSlot<T> {
     this(state, StateLayout.of(state));
   }
 
-  StateSlot(T state, StateLayout layout) {
+  public StateSlot(T state, StateLayout layout) {
     this.state = state;
     this.layout = layout;
     this.words = layout.words();

@@ -1,7 +1,7 @@
 package dev.manyplay.internal.notation;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import java.util.StringJoiner;
 
 /** Matches a text against the names of the legal moves, one position after another. */

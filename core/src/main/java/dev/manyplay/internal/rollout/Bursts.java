@@ -2,7 +2,6 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.engine.GameKernel;
-import dev.manyplay.internal.kernel.RolloutKernels;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -34,7 +33,7 @@ final class Bursts {
 
   private Bursts() {}
 
-  static int choose(Snapshot batch, DeviceFacts device, Shape shape) {
+  static int choose(Snapshot batch, DeviceFacts device, LaunchShape shape) {
     if (shape.perLane() == 1
         || !device.gpu()
         || batch.kernel().layout().words() > SMALL_STATE_WORDS) {
@@ -58,7 +57,7 @@ final class Bursts {
     long longest = 0;
     for (int i = 0; i < SAMPLES; i++) {
       int position = (int) ((long) i * batch.positions / SAMPLES);
-      long[] tally = Replay.tally(batch, Shape.lane(position, i, 1), 1);
+      long[] tally = RolloutReplay.tally(batch, LaunchShape.lane(position, i, 1), 1);
       if (tally == null) {
         return WHOLE_PLAYOUT;
       }

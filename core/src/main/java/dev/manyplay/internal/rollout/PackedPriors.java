@@ -9,7 +9,7 @@ package dev.manyplay.internal.rollout;
 record PackedPriors(int[] words, int stride, int perPlayer) {
   static final PackedPriors NONE = new PackedPriors(new int[0], 0, 0);
 
-  static PackedPriors of(Request request, int maxPlayers) {
+  static PackedPriors of(BatchConfig request, int maxPlayers) {
     float[][][] tables = request.priors;
     if (tables.length == 0) {
       return NONE;

@@ -1,11 +1,10 @@
 package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.RolloutKernels;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
 import dev.manyplay.internal.schedule.Shard;
@@ -92,7 +91,8 @@ final class RolloutJob implements Job {
     boolean newPositions = from % each == 0;
     long safe = newPositions && wanted < most ? (long) Math.ceil(wanted / caution) : wanted;
     long count =
-        Math.min(safe, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * Shape.MOST_PER_LANE));
+        Math.min(
+            safe, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * LaunchShape.MOST_PER_LANE));
     if (!newPositions || count < each) {
       return Math.min(count, each - from % each);
     }
@@ -103,11 +103,12 @@ final class RolloutJob implements Job {
 
   @Override
   public Shard run(Device device, long from, long count) {
-    Shape shape = Shape.of(batch, device.facts(), mostLanes(device), from, count);
+    LaunchShape shape = LaunchShape.of(batch, device.facts(), mostLanes(device), from, count);
     int play = playKernel(device);
     int sum = shape.fanIn() > 1 ? sumKernel(device) : -1;
     int nonce = device.nonce();
-    Input input = new Input(batch, shape, nonce, Bursts.choose(batch, device.facts(), shape));
+    LaunchInput input =
+        new LaunchInput(batch, shape, nonce, Bursts.choose(batch, device.facts(), shape));
     int sumCount = shape.lanes() / shape.fanIn();
     int readLength = sumCount * batch.tallyLength();
     int inputs = device.scratch(0, Kind.INT, input.length());

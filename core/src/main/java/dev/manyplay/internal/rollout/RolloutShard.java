@@ -2,9 +2,8 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Shard;
 import java.util.Arrays;
@@ -15,7 +14,7 @@ final class RolloutShard implements Shard {
   private final RolloutJob job;
   private final Snapshot batch;
   private final Device device;
-  private final Shape shape;
+  private final LaunchShape shape;
   private final int nonce;
   private final int width;
   private final int laneBuffer;
@@ -32,7 +31,8 @@ final class RolloutShard implements Shard {
   private long plies;
 
   /** Checks every receipt, and throws for the first that is wrong. */
-  RolloutShard(RolloutJob job, Device device, Shape shape, int nonce, long[] sums, int laneBuffer) {
+  RolloutShard(
+      RolloutJob job, Device device, LaunchShape shape, int nonce, long[] sums, int laneBuffer) {
     this.job = job;
     this.device = device;
     this.shape = shape;
@@ -104,7 +104,7 @@ final class RolloutShard implements Shard {
   private RuntimeException explain(int position, int sum, long receipt) {
     long intact = (int) (receipt >>> 32) == nonce ? (receipt & 0xFFFF_FFFFL) / shape.perLane() : 0;
     int lane = sum * shape.fanIn() + (int) Math.min(intact, shape.fanIn() - 1);
-    return Replay.explain(batch, lane(position, lane), job.blame);
+    return RolloutReplay.explain(batch, lane(position, lane), job.blame);
   }
 
   @Override
@@ -124,8 +124,8 @@ final class RolloutShard implements Shard {
   @Override
   public void spotCheck() {
     long[] found = shape.fanIn() == 1 ? sampleSum : readSample();
-    Shape lane = lane(samplePosition, sampleLane);
-    if (!Arrays.equals(found, Replay.tally(batch, lane, nonce))) {
+    LaunchShape lane = lane(samplePosition, sampleLane);
+    if (!Arrays.equals(found, RolloutReplay.tally(batch, lane, nonce))) {
       throw DeviceException.wrongAnswer(
           "a spot check of position "
               + lane.position()
@@ -153,8 +153,8 @@ final class RolloutShard implements Shard {
     return Arrays.copyOfRange(lanes, place * width, (place + 1) * width);
   }
 
-  private Shape lane(int position, int lane) {
+  private LaunchShape lane(int position, int lane) {
     long skipped = shape.skipped() + (long) lane * shape.perLane();
-    return Shape.lane(shape.position() + position, skipped, shape.played(lane, 1));
+    return LaunchShape.lane(shape.position() + position, skipped, shape.played(lane, 1));
   }
 }

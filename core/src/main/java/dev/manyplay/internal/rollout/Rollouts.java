@@ -7,8 +7,7 @@ import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.schedule.Meter;
 
 /** Plays batches on an engine. */
@@ -31,16 +30,16 @@ public final class Rollouts {
   }
 
   /** Starts a batch that is not empty. */
-  public static Playing start(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
+  public static RunningBatch start(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
     RolloutJob job = new RolloutJob(snapshot, blame);
-    return new Playing(job, core.scheduler().start(job, meter));
+    return new RunningBatch(job, core.scheduler().start(job, meter));
   }
 
   public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
     if (snapshot.positions == 0) {
       return new Totals(0, 0, null);
     }
-    Playing playing = start(snapshot, core, meter, blame);
+    RunningBatch playing = start(snapshot, core, meter, blame);
     // The self-test will need them, and this thread would only wait while devices open.
     snapshot.kernel().warmHost();
     return playing.await();

@@ -3,8 +3,7 @@ package dev.manyplay.internal.rollout;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Device;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,16 +27,17 @@ final class SelfTests {
   /** Plays the batch's first positions. A lane that throws on the JVM must stop on the device. */
   static void play(Snapshot batch, Device device, int kernel) {
     int positions = Math.min(2, batch.positions);
-    Shape shape = new Shape(0, positions, 0, LANES_EACH * PER_LANE - 1, LANES_EACH, PER_LANE, 1);
+    LaunchShape shape =
+        new LaunchShape(0, positions, 0, LANES_EACH * PER_LANE - 1, LANES_EACH, PER_LANE, 1);
     int nonce = device.nonce();
-    int[] input = new Input(batch, shape, nonce, BURST).joined();
+    int[] input = new LaunchInput(batch, shape, nonce, BURST).joined();
     int width = batch.tallyLength();
     long[] expected = new long[shape.lanes() * width];
     int lanes = 0;
     long start = 0;
     while (lanes < shape.lanes()
         && (lanes < LEAST_LANES || System.nanoTime() - start < REFERENCE_NANOS)) {
-      Replay.thrown(batch, lanes++, input, expected);
+      RolloutReplay.thrown(batch, lanes++, input, expected);
       // The first lane also pays for loading classes.
       start = lanes == 1 ? System.nanoTime() : start;
     }

@@ -3,9 +3,8 @@ package dev.manyplay.internal.rollout;
 import dev.manyplay.Game;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.Words;
 import java.util.Objects;
@@ -34,7 +33,7 @@ public final class Snapshot {
 
   private final @Nullable GameKernel kernel;
 
-  private Snapshot(@Nullable GameKernel kernel, int[] records, int positions, Request request) {
+  private Snapshot(@Nullable GameKernel kernel, int[] records, int positions, BatchConfig request) {
     this.kernel = kernel;
     this.records = records;
     this.positions = positions;
@@ -45,11 +44,12 @@ public final class Snapshot {
     keys = request.keys == null ? null : request.keys.clone();
     firstRollout = request.firstRollout;
     horizon = request.horizon;
-    observer = request.observer == Request.NO_OBSERVER ? Simulator.OMNISCIENT : request.observer;
+    observer =
+        request.observer == BatchConfig.NO_OBSERVER ? Simulator.OMNISCIENT : request.observer;
     priors = kernel == null ? PackedPriors.NONE : PackedPriors.of(request, players);
   }
 
-  public static Snapshot of(Request request, EngineCore core) {
+  public static Snapshot of(BatchConfig request, EngineCore core) {
     core.scheduler().checkOpen();
     int count = request.positions.length;
     if (count == 0) {
@@ -58,7 +58,7 @@ public final class Snapshot {
     Game first = position(request, 0);
     GameKernel kernel = Rollouts.kernel(first);
     GameTraits traits = GameTraits.of(first);
-    if (traits.hidden() && request.observer == Request.NO_OBSERVER) {
+    if (traits.hidden() && request.observer == BatchConfig.NO_OBSERVER) {
       throw new IllegalArgumentException(
           first.getClass().getName()
               + " has hidden information: call observer(player), observerToMove() or omniscient()"
@@ -89,13 +89,13 @@ public final class Snapshot {
    * Wraps records that are packed already, without copying them. The settings' positions serve only
    * to check the priors, of which there is at most one table.
    */
-  public static Snapshot packed(GameKernel kernel, int[] records, int count, Request settings) {
+  public static Snapshot packed(GameKernel kernel, int[] records, int count, BatchConfig settings) {
     return new Snapshot(kernel, records, count, settings);
   }
 
   /** Returns a batch that is good for testing a game's kernel. */
   public static Snapshot sample(Game position, EngineCore core) {
-    Request request = new Request(new Game[] {position});
+    BatchConfig request = new BatchConfig(new Game[] {position});
     request.observer = 0;
     request.horizon = SAMPLE_HORIZON;
     return of(request, core);
@@ -129,7 +129,7 @@ public final class Snapshot {
     }
   }
 
-  static Game position(Request request, int index) {
+  static Game position(BatchConfig request, int index) {
     Game position = request.positions[index];
     if (position == null) {
       throw new IllegalArgumentException("position " + index + " is null");
@@ -137,7 +137,8 @@ public final class Snapshot {
     return position;
   }
 
-  private static void pack(Request request, StateLayout layout, int[] records, int from, int to) {
+  private static void pack(
+      BatchConfig request, StateLayout layout, int[] records, int from, int to) {
     int recordWords = RolloutKernels.KEY_WORDS + layout.words();
     for (int i = from; i < to; i++) {
       Game position = position(request, i);

@@ -1,7 +1,6 @@
 package dev.manyplay.internal.rollout;
 
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.playout.RandomStream;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Objects;

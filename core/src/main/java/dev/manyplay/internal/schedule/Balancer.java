@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides from measured speeds which devices take how much of a job. Runs under the board's lock.
+ * Decides from measured speeds which devices take how much of a job. Runs under the dispatcher's
+ * lock.
  */
 final class Balancer {
   /** About what it costs to bring in a second thread. */
@@ -18,45 +19,45 @@ final class Balancer {
   /** A CPU device this far behind a GPU adds less than it costs the threads that feed the GPU. */
   private static final double NEGLIGIBLE = 0.02;
 
-  private final List<Station> stations;
+  private final List<DeviceState> states;
   private final boolean jvmRival;
 
   // By device, for one decision.
   private final double[] busy;
   private final double[] rates;
 
-  Balancer(List<Station> stations, boolean jvmRival) {
-    this.stations = stations;
+  Balancer(List<DeviceState> states, boolean jvmRival) {
+    this.states = states;
     this.jvmRival = jvmRival;
-    busy = new double[stations.size()];
-    rates = new double[stations.size()];
+    busy = new double[states.size()];
+    rates = new double[states.size()];
   }
 
-  boolean takesPart(Station station, Running running, long now) {
-    if (station.absence(running.standings[station.index], now) != null) {
+  boolean takesPart(DeviceState state, RunningJob running, long now) {
+    if (state.absence(running.profiles[state.index], now) != null) {
       return false;
-    } else if (!station.standBy || running.jvmInvited) {
+    } else if (!state.standBy || running.jvmInvited) {
       return true;
     }
-    for (Station other : stations) {
-      if (!other.standBy && other.absence(running.standings[other.index], now) == null) {
+    for (DeviceState other : states) {
+      if (!other.standBy && other.absence(running.profiles[other.index], now) == null) {
         return false;
       }
     }
     return true;
   }
 
-  static boolean prepared(Station station, Running running) {
-    return running.standings[station.index].preparedIn == station.epoch;
+  static boolean prepared(DeviceState state, RunningJob running) {
+    return running.profiles[state.index].preparedIn == state.epoch;
   }
 
   /** Lets the stand-by JVM compete if spot checks suggest that it beats the chosen device. */
-  void considerJvm(Running running) {
-    if (jvmRival && !running.jvmInvited && stations.size() == 2) {
-      Standing chosen = running.standings[0];
+  void considerJvm(RunningJob running) {
+    if (jvmRival && !running.jvmInvited && states.size() == 2) {
+      DeviceProfile chosen = running.profiles[0];
       long units = Math.min(running.ledger.units, chosen.speed.limit());
       if (chosen.replayNanos > 0 && chosen.speed.settled(units)) {
-        double rounds = Math.ceil((double) units / running.standings[1].speed.probe());
+        double rounds = Math.ceil((double) units / running.profiles[1].speed.probe());
         running.jvmInvited =
             rounds * chosen.replayNanos + HAND_OFF_NANOS < chosen.speed.nanos(units);
       }
@@ -64,28 +65,28 @@ final class Balancer {
   }
 
   /** Returns a device's fair share of the waiting units; 0 if the job ends sooner without it. */
-  long share(Station asking, Running running, long now) {
+  long share(DeviceState asking, RunningJob running, long now) {
     long left = running.ledger.open.units();
     int best = -1;
     double soonest = Double.MAX_VALUE;
     int unmeasured = 0;
-    for (Station station : stations) {
-      int i = station.index;
-      Speed speed = running.standings[i].speed;
+    for (DeviceState state : states) {
+      int i = state.index;
+      Speed speed = running.profiles[i].speed;
       rates[i] = 0;
-      if (!takesPart(station, running, now)) {
+      if (!takesPart(state, running, now)) {
         continue;
       }
-      if (speed.known() && prepared(station, running)) {
+      if (speed.known() && prepared(state, running)) {
         long launch = Math.min(left, speed.limit());
-        busy[i] = station.step == null ? 0 : station.step.nanosLeft(now);
+        busy[i] = state.step == null ? 0 : state.step.nanosLeft(now);
         rates[i] = launch / speed.nanos(launch);
         double end = busy[i] + left / rates[i];
         if (end < soonest) {
           soonest = end;
           best = i;
         }
-      } else if (!(station.step instanceof Claim claim && claim.purpose == Claim.Purpose.WORK)) {
+      } else if (!(state.step instanceof Claim claim && claim.purpose == Claim.Purpose.WORK)) {
         unmeasured++;
       }
     }
@@ -97,15 +98,15 @@ final class Balancer {
     return share >= NEARLY_ALL * left ? left : Math.max(asking.index == best ? 1 : 0, (long) share);
   }
 
-  private void dropUnhelpful(Running running, long left, int best, double alone) {
+  private void dropUnhelpful(RunningJob running, long left, int best, double alone) {
     double finish = finish(left);
     for (int i = 0; i < rates.length; i++) {
       if (i != best && rates[i] > 0) {
-        Speed speed = running.standings[i].speed;
+        Speed speed = running.profiles[i].speed;
         long launch = Math.min(speed.limit(), (long) shareOf(i, best, finish));
         boolean crowdsHost =
-            stations.get(best).facts.gpu()
-                && !stations.get(i).facts.gpu()
+            states.get(best).facts.gpu()
+                && !states.get(i).facts.gpu()
                 && rates[i] < NEGLIGIBLE * rates[best];
         if (launch < 1
             || crowdsHost
@@ -136,8 +137,8 @@ final class Balancer {
   /**
    * Returns a claim that an idle device would finish well before its holder, or that is overdue.
    */
-  @Nullable Claim laggard(Station idle, Running running, long now) {
-    Speed speed = running.standings[idle.index].speed;
+  @Nullable Claim laggard(DeviceState idle, RunningJob running, long now) {
+    Speed speed = running.profiles[idle.index].speed;
     if (speed.known()) {
       for (Claim claim : running.ledger.claims) {
         if (claim.rival == null && !claim.challenger && !claim.committing) {

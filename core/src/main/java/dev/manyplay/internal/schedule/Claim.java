@@ -2,20 +2,20 @@ package dev.manyplay.internal.schedule;
 
 import org.jspecify.annotations.Nullable;
 
-/** A device's turn at a job. Guarded by the board. */
-final class Claim implements Step {
+/** A device's turn at a job. Guarded by the dispatcher. */
+final class Claim implements DeviceTask {
   /** What the turn is for. */
   enum Purpose {
     PREPARE,
     WORK,
 
     /** A run whose results are dropped, which measures a device without holding up any job. */
-    REHEARSE
+    CALIBRATE
   }
 
   final Purpose purpose;
-  final Running running;
-  final Station station;
+  final RunningJob running;
+  final DeviceState state;
   final long from;
   final long count;
   final long start;
@@ -31,10 +31,10 @@ final class Claim implements Step {
   /** Whether its units have gone to another device, or are not needed any more. */
   volatile boolean withdrawn;
 
-  Claim(Purpose purpose, Running running, Station station, long from, long count, long start) {
+  Claim(Purpose purpose, RunningJob running, DeviceState state, long from, long count, long start) {
     this.purpose = purpose;
     this.running = running;
-    this.station = station;
+    this.state = state;
     this.from = from;
     this.count = count;
     this.start = start;
@@ -44,13 +44,13 @@ final class Claim implements Step {
     return from + count;
   }
 
-  Standing standing() {
-    return running.standings[station.index];
+  DeviceProfile profile() {
+    return running.profiles[state.index];
   }
 
   /** Returns how long the run should take; 0 if the device has not been measured. */
   double expectedNanos() {
-    Speed speed = standing().speed;
+    Speed speed = profile().speed;
     return speed.known() && count > 0 ? speed.nanos(count) : 0;
   }
 

@@ -3,8 +3,8 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.util.List;
 

@@ -12,32 +12,31 @@ final class Failover {
   private Failover() {}
 
   /** Deals with what a step threw, on the device's thread. */
-  static void failed(Board board, Station station, Step step, DeviceException cause) {
-    if (cause.reason() == Reason.WRONG_ANSWER
-        && !station.jvm
-        && kernelAtFault(step, cause) == null) {
-      revoke(board, station);
+  static void failed(
+      Dispatcher dispatcher, DeviceState state, DeviceTask step, DeviceException cause) {
+    if (cause.reason() == Reason.WRONG_ANSWER && !state.jvm && kernelAtFault(step, cause) == null) {
+      revoke(dispatcher, state);
     }
     Report.Failure failure = null;
-    synchronized (board) {
-      if (!station.hung) {
-        failure = apply(board, station, step, cause);
+    synchronized (dispatcher) {
+      if (!state.hung) {
+        failure = apply(dispatcher, state, step, cause);
       }
     }
     log(failure, cause);
   }
 
   /** Gives up on each device whose call has passed its deadline. */
-  static void checkDeadlines(Board board) {
-    for (Station station : board.stations) {
+  static void checkDeadlines(Dispatcher dispatcher) {
+    for (DeviceState state : dispatcher.states) {
       DeviceException cause;
       Report.Failure failure = null;
-      synchronized (board) {
-        cause = station.device.expire(System.nanoTime());
-        if (cause != null && station.thread != null) {
-          station.hung = true;
-          failure = apply(board, station, station.step, cause);
-          station.thread.interrupt();
+      synchronized (dispatcher) {
+        cause = state.device.expire(System.nanoTime());
+        if (cause != null && state.thread != null) {
+          state.hung = true;
+          failure = apply(dispatcher, state, state.step, cause);
+          state.thread.interrupt();
         }
       }
       log(failure, cause);
@@ -46,50 +45,50 @@ final class Failover {
 
   /**
    * Takes back all that a device has committed to running jobs. The jobs are held open meanwhile,
-   * because they forget its results outside the board's lock.
+   * because they forget its results outside the dispatcher's lock.
    */
-  private static void revoke(Board board, Station station) {
+  private static void revoke(Dispatcher dispatcher, DeviceState state) {
     List<Claim> holds;
-    synchronized (board) {
+    synchronized (dispatcher) {
       holds =
-          board.jobs.stream()
-              .filter(running -> running.ledger.hasCommitted(station.index))
-              .map(running -> new Claim(Claim.Purpose.WORK, running, station, 0, 0, 0))
+          dispatcher.jobs.stream()
+              .filter(running -> running.ledger.hasCommitted(state.index))
+              .map(running -> new Claim(Claim.Purpose.WORK, running, state, 0, 0, 0))
               .toList();
       for (Claim hold : holds) {
         hold.committing = true;
         hold.running.ledger.claims.add(hold);
       }
     }
-    holds.forEach(hold -> hold.running.revoke(station.index));
-    synchronized (board) {
+    holds.forEach(hold -> hold.running.revoke(state.index));
+    synchronized (dispatcher) {
       for (Claim hold : holds) {
-        Running running = hold.running;
-        running.meter.revoked(station.index, running.ledger.revoke(station.index));
+        RunningJob running = hold.running;
+        running.meter.revoked(state.index, running.ledger.revoke(state.index));
         running.ledger.withdraw(hold);
       }
     }
   }
 
   private static Report.@Nullable Failure apply(
-      Board board, Station station, @Nullable Step step, DeviceException cause) {
+      Dispatcher dispatcher, DeviceState state, @Nullable DeviceTask step, DeviceException cause) {
     long now = System.nanoTime();
     Reason reason = cause.reason();
-    Standing refusing = kernelAtFault(step, cause);
+    DeviceProfile refusing = kernelAtFault(step, cause);
     Report.Failure failure;
     if (reason == Reason.OUT_OF_MEMORY && step instanceof Claim claim && claim.count > 1) {
-      failure = station.halve(claim.count, cause, now);
-      station.device.halveBudget();
-    } else if (station.jvm) {
-      station.rehearsal = null;
-      giveUp(board, step, cause);
+      failure = state.halve(claim.count, cause, now);
+      state.device.halveBudget();
+    } else if (state.jvm) {
+      state.calibration = null;
+      giveUp(dispatcher, step, cause);
       return null;
     } else if (refusing != null) {
-      failure = station.refuse(refusing, cause, now);
+      failure = state.refuse(refusing, cause, now);
     } else {
-      failure = station.rest(cause, reason == Reason.WRONG_ANSWER, now);
+      failure = state.rest(cause, reason == Reason.WRONG_ANSWER, now);
       if (reason == Reason.LOST || reason == Reason.HUNG || reason == Reason.WRONG_ANSWER) {
-        endEpoch(station, failure);
+        endEpoch(state, failure);
       }
     }
     if (step != null) {
@@ -97,22 +96,23 @@ final class Failover {
     }
     if (step instanceof Claim claim) {
       claim.running.ledger.withdraw(claim);
-    } else if (step instanceof Errand errand) {
-      errand.finish(cause);
+    } else if (step instanceof DeviceCall call) {
+      call.finish(cause);
     }
-    for (Running running : List.copyOf(board.jobs)) {
-      if (station.absence(running.standings[station.index], now) != null) {
-        running.ledger.undeal(station.index);
+    for (RunningJob running : List.copyOf(dispatcher.jobs)) {
+      if (state.absence(running.profiles[state.index], now) != null) {
+        running.ledger.undeal(state.index);
         running.meter.failed(failure);
       }
-      board.finishIfSettled(running);
+      dispatcher.finishIfSettled(running);
     }
-    board.wakeAll();
+    dispatcher.wakeAll();
     return failure;
   }
 
-  /** Returns the standing to mark if one kernel is at fault and the device is sound. */
-  private static @Nullable Standing kernelAtFault(@Nullable Step step, DeviceException cause) {
+  /** Returns the profile to mark if one kernel is at fault and the device is sound. */
+  private static @Nullable DeviceProfile kernelAtFault(
+      @Nullable DeviceTask step, DeviceException cause) {
     boolean preparing = !(step instanceof Claim claim) || claim.purpose == Claim.Purpose.PREPARE;
     boolean kernel =
         cause.reason() == Reason.UNSUPPORTED
@@ -121,26 +121,27 @@ final class Failover {
     if (!kernel || step == null) {
       return null;
     }
-    return step instanceof Claim claim ? claim.standing() : ((Errand) step).standing;
+    return step instanceof Claim claim ? claim.profile() : ((DeviceCall) step).profile;
   }
 
-  private static void endEpoch(Station station, Report.Failure failure) {
-    int next = station.epoch + 1; // Only the holder of the board's lock writes it.
-    station.epoch = next;
-    for (Errand errand : station.errands) {
-      errand.meter().failed(failure);
-      errand.finish(station.loss());
+  private static void endEpoch(DeviceState state, Report.Failure failure) {
+    int next = state.epoch + 1; // Only the holder of the dispatcher's lock writes it.
+    state.epoch = next;
+    for (DeviceCall call : state.calls) {
+      call.meter().failed(failure);
+      call.finish(state.loss());
     }
-    station.errands.clear();
+    state.calls.clear();
   }
 
-  private static void giveUp(Board board, @Nullable Step step, DeviceException cause) {
+  private static void giveUp(
+      Dispatcher dispatcher, @Nullable DeviceTask step, DeviceException cause) {
     RuntimeException last =
         new IllegalStateException("the JVM could not do the work: " + cause.getMessage(), cause);
     if (step instanceof Claim claim) {
-      board.abort(claim.running, last);
-    } else if (step instanceof Errand errand) {
-      errand.finish(last);
+      dispatcher.abort(claim.running, last);
+    } else if (step instanceof DeviceCall call) {
+      call.finish(last);
     }
   }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where each unit of a job is: waiting, claimed or committed, and never two of these. Guarded by
- * the board.
+ * the dispatcher.
  */
 final class Ledger {
   private static final long LEAST_PIECE = 1 << 20;
@@ -34,7 +34,7 @@ final class Ledger {
   }
 
   /** Cuts all the units into equal pieces, and gives piece i to device i mod n. */
-  void deal(List<Station> devices) {
+  void deal(List<DeviceState> devices) {
     long rounds = Math.max(1, Math.min(MOST_ROUNDS, units / LEAST_PIECE / devices.size()));
     long pieces = rounds * devices.size();
     long from = 0;
@@ -88,7 +88,7 @@ final class Ledger {
 
   void commit(Claim claim) {
     claims.remove(claim);
-    of(committed, claim.station.index).add(claim.from, claim.end());
+    of(committed, claim.state.index).add(claim.from, claim.end());
     committedUnits += claim.count;
   }
 

@@ -93,15 +93,15 @@ public final class Meter {
   }
 
   /** Records a run that went from {@code from} to {@code to}, after {@link #begin}. */
-  synchronized void ran(int device, long units, long from, long to, Effort effort) {
+  synchronized void ran(int device, long units, long from, long to, DeviceUsage usage) {
     Tally tally = tallies[device];
     tally.units += units;
-    tally.launches += effort.launches;
-    tally.spotChecks += effort.spotChecks;
+    tally.launches += usage.launches;
+    tally.spotChecks += usage.spotChecks;
 
-    tally.kernelNanos += effort.kernelNanos;
-    tally.transferNanos += effort.transferNanos;
-    built(device, effort.compiler);
+    tally.kernelNanos += usage.kernelNanos;
+    tally.transferNanos += usage.transferNanos;
+    built(device, usage.compiler);
     busy(device, from, to);
     if (spans != null && spans.size() < MOST_SPANS) {
       spans.add(
@@ -109,8 +109,8 @@ public final class Meter {
               devices.get(device).id(),
               (from - start) / NANOS,
               (to - from) / NANOS,
-              effort.kernelNanos / NANOS,
-              effort.transferNanos / NANOS));
+              usage.kernelNanos / NANOS,
+              usage.transferNanos / NANOS));
     }
   }
 

@@ -5,9 +5,9 @@ import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.DeviceFacts;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.System.Logger.Level;
 import java.util.Iterator;
@@ -35,7 +35,7 @@ final class OpenDevice implements Device {
 
   private record Loaded(int handle, String compiler) {}
 
-  final Effort effort = new Effort();
+  final DeviceUsage usage = new DeviceUsage();
 
   private final int index;
   private final Adapter adapter;
@@ -44,7 +44,7 @@ final class OpenDevice implements Device {
   private final Policy policy;
   private final long cap;
   private final long fullBudget;
-  private final Buffers buffers;
+  private final BufferPool buffers;
   private final Map<KernelImage, Loaded> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
   /** When the call in progress counts as hung. */
@@ -73,7 +73,7 @@ final class OpenDevice implements Device {
     fullBudget = Math.min(facts.maxBufferBytes(), Math.min(cap, facts.memoryBytes()) / 4);
     budget = fullBudget;
     buffers =
-        new Buffers(
+        new BufferPool(
             (kind, length) -> call(open -> open.allocate(kind, length)),
             this::release,
             cap,
@@ -102,12 +102,12 @@ final class OpenDevice implements Device {
         loaded = build(image, test);
       } finally {
         building = nested;
-        effort.setUpNanos += nested ? 0 : System.nanoTime() - start;
+        usage.setUpNanos += nested ? 0 : System.nanoTime() - start;
       }
       kernels.put(image, loaded);
     }
-    if (effort.compiler.isEmpty()) {
-      effort.compiler = loaded.compiler;
+    if (usage.compiler.isEmpty()) {
+      usage.compiler = loaded.compiler;
     }
     return loaded.handle;
   }
@@ -157,11 +157,11 @@ final class OpenDevice implements Device {
   public Timings execute(List<Command> commands) {
     Timings timings = call(open -> open.execute(commands));
     if (!building) {
-      effort.kernelNanos += timings.kernelNanos();
-      effort.transferNanos += timings.transferNanos();
+      usage.kernelNanos += timings.kernelNanos();
+      usage.transferNanos += timings.transferNanos();
       for (Command command : commands) {
         if (command instanceof Command.Launch) {
-          effort.launches++;
+          usage.launches++;
           break;
         }
       }
@@ -196,7 +196,7 @@ final class OpenDevice implements Device {
     unwanted = isUnwanted;
     pin = null;
     stepBytes = 0;
-    effort.clear();
+    usage.clear();
     buffers.freeScratchAbove(squeezed ? 0 : cap / 2);
     squeezed = false;
   }
@@ -238,7 +238,7 @@ final class OpenDevice implements Device {
       long start = System.nanoTime();
       // Assigned inside, so that a session that opens after its deadline is still closed.
       watch(true, () -> session = adapter.open());
-      effort.setUpNanos += System.nanoTime() - start;
+      usage.setUpNanos += System.nanoTime() - start;
     }
     return Objects.requireNonNull(session);
   }

@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A pin on one session of a device. */
 final class Pinned implements Pin {
-  private final Board board;
-  private final Station station;
+  private final Dispatcher dispatcher;
+  private final DeviceState state;
   private final int epoch;
   private final Meter unread;
   private @Nullable DeviceException failure;
   private boolean closed;
 
-  Pinned(Board board, Station station, Meter unread) {
-    this.board = board;
-    this.station = station;
+  Pinned(Dispatcher dispatcher, DeviceState state, Meter unread) {
+    this.dispatcher = dispatcher;
+    this.state = state;
     this.unread = unread;
-    epoch = station.epoch;
+    epoch = state.epoch;
   }
 
   @Override
   public DeviceFacts facts() {
-    return station.facts;
+    return state.facts;
   }
 
   @Override
@@ -37,8 +37,8 @@ final class Pinned implements Pin {
       throw failure;
     }
     List<T> result = new ArrayList<>(1);
-    Errand errand =
-        new Errand(
+    DeviceCall call =
+        new DeviceCall(
             device -> {
               device.holdFor(this);
               result.add(work.apply(device));
@@ -47,11 +47,11 @@ final class Pinned implements Pin {
             meter,
             units,
             null);
-    board.noteAbsent(meter, null, System.nanoTime());
-    board.post(station, errand);
+    dispatcher.noteAbsent(meter, null, System.nanoTime());
+    dispatcher.post(state, call);
     return () -> {
       try {
-        errand.await();
+        call.await();
       } catch (DeviceException e) {
         failure = e;
         throw e;
@@ -62,9 +62,10 @@ final class Pinned implements Pin {
 
   @Override
   public void close() {
-    synchronized (board) {
-      if (!closed && !board.closed) {
-        board.post(station, new Errand(device -> device.freeHeldBy(this), epoch, unread, -1, null));
+    synchronized (dispatcher) {
+      if (!closed && !dispatcher.closed) {
+        dispatcher.post(
+            state, new DeviceCall(device -> device.freeHeldBy(this), epoch, unread, -1, null));
       }
       closed = true;
     }

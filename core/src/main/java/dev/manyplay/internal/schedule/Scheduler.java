@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 public final class Scheduler implements AutoCloseable {
   private static final long LONGEST_WATCH_NANOS = 250_000_000;
 
-  private final Board board;
-  private final List<Station> stations;
+  private final Dispatcher dispatcher;
+  private final List<DeviceState> states;
   private final List<DeviceFacts> facts;
   private final int chosenCount;
   private final Latch stopWatching = new Latch();
@@ -28,19 +28,19 @@ public final class Scheduler implements AutoCloseable {
    * @param jvm stands by for when they all fail, unless it is one of them
    */
   public Scheduler(List<Adapter> chosen, Adapter jvm, Policy policy) {
-    List<Station> all = new ArrayList<>();
-    chosen.forEach(adapter -> all.add(new Station(all.size(), adapter, false, policy)));
-    if (all.stream().noneMatch(station -> station.jvm)) {
-      all.add(new Station(all.size(), jvm, true, policy));
+    List<DeviceState> all = new ArrayList<>();
+    chosen.forEach(adapter -> all.add(new DeviceState(all.size(), adapter, false, policy)));
+    if (all.stream().noneMatch(state -> state.jvm)) {
+      all.add(new DeviceState(all.size(), jvm, true, policy));
     }
-    stations = List.copyOf(all);
-    facts = stations.stream().map(station -> station.facts).toList();
+    states = List.copyOf(all);
+    facts = states.stream().map(state -> state.facts).toList();
     chosenCount = chosen.size();
-    board = new Board(stations, policy);
-    for (Station station : stations.subList(0, chosenCount)) {
-      board.post(station, new Errand(OpenDevice::open, 0, newMeter(), -1, null));
+    dispatcher = new Dispatcher(states, policy);
+    for (DeviceState state : states.subList(0, chosenCount)) {
+      dispatcher.post(state, new DeviceCall(OpenDevice::open, 0, newMeter(), -1, null));
     }
-    if (stations.size() > 1) {
+    if (states.size() > 1) {
       watchdog.start();
     }
   }
@@ -55,37 +55,37 @@ public final class Scheduler implements AutoCloseable {
   }
 
   public void checkOpen() {
-    board.checkOpen();
+    dispatcher.checkOpen();
   }
 
-  public Running start(Job job, Meter meter) {
-    return board.post(job, meter);
+  public RunningJob start(Job job, Meter meter) {
+    return dispatcher.post(job, meter);
   }
 
-  /** Runs a job to its end; see {@link Running#await()}. */
+  /** Runs a job to its end; see {@link RunningJob#await()}. */
   public void run(Job job, Meter meter) {
     start(job, meter).await();
   }
 
   /** Prepares every chosen device for a job and waits for all. Failures go to the meter. */
   public void prepare(Job job, Meter meter) {
-    List<Errand> errands = new ArrayList<>();
-    synchronized (board) {
+    List<DeviceCall> calls = new ArrayList<>();
+    synchronized (dispatcher) {
       long now = System.nanoTime();
-      Standing[] standings = board.standings(job.profile());
-      board.noteAbsent(meter, standings, now);
-      for (Station station : stations.subList(0, chosenCount)) {
-        Standing standing = standings[station.index];
-        if (station.absence(standing, now) == null) {
-          Errand errand = new Errand(job::prepare, station.epoch, meter, -1, standing);
-          board.post(station, errand);
-          errands.add(errand);
+      DeviceProfile[] profiles = dispatcher.profiles(job.profile());
+      dispatcher.noteAbsent(meter, profiles, now);
+      for (DeviceState state : states.subList(0, chosenCount)) {
+        DeviceProfile profile = profiles[state.index];
+        if (state.absence(profile, now) == null) {
+          DeviceCall call = new DeviceCall(job::prepare, state.epoch, meter, -1, profile);
+          dispatcher.post(state, call);
+          calls.add(call);
         }
       }
     }
-    for (Errand errand : errands) {
+    for (DeviceCall call : calls) {
       try {
-        errand.await();
+        call.await();
       } catch (DeviceException recorded) {
         // It is in the meter, and the other devices or the JVM will do the work.
       }
@@ -94,23 +94,23 @@ public final class Scheduler implements AutoCloseable {
 
   /** Pins the largest working device that is acceptable, GPUs first, or else the JVM. */
   public Pin pin(Predicate<DeviceFacts> acceptable) {
-    synchronized (board) {
-      Station largest =
+    synchronized (dispatcher) {
+      DeviceState largest =
           working(acceptable)
               .max(
-                  Comparator.comparing((Station one) -> one.facts.gpu())
+                  Comparator.comparing((DeviceState one) -> one.facts.gpu())
                       .thenComparingInt(one -> one.facts.lanes()))
-              .or(() -> stations.stream().filter(one -> one.jvm).findFirst())
+              .or(() -> states.stream().filter(one -> one.jvm).findFirst())
               .orElseThrow();
-      return new Pinned(board, largest, newMeter());
+      return new Pinned(dispatcher, largest, newMeter());
     }
   }
 
   /** Pins every chosen device that is working and acceptable, or else the JVM. */
   public List<Pin> pinAll(Predicate<DeviceFacts> acceptable) {
-    synchronized (board) {
+    synchronized (dispatcher) {
       List<Pin> pins =
-          working(acceptable).<Pin>map(one -> new Pinned(board, one, newMeter())).toList();
+          working(acceptable).<Pin>map(one -> new Pinned(dispatcher, one, newMeter())).toList();
       return pins.isEmpty() ? List.of(pin(acceptable)) : pins;
     }
   }
@@ -118,34 +118,35 @@ public final class Scheduler implements AutoCloseable {
   /** Cancels all work and ends every thread, but for one whose launch never ends. */
   @Override
   public void close() {
-    board.close();
-    long due = System.nanoTime() + board.policy.launchNanos() + board.policy.deadlineNanos();
-    for (Station station : stations) {
-      if (station.thread != null) {
+    dispatcher.close();
+    long due =
+        System.nanoTime() + dispatcher.policy.launchNanos() + dispatcher.policy.deadlineNanos();
+    for (DeviceState state : states) {
+      if (state.thread != null) {
         // A hung call has been interrupted, which frees some; the rest are not waited for.
-        BooleanSupplier stuck = () -> station.hung || (station.jvm && System.nanoTime() - due > 0);
-        Threads.join(station.thread, stuck);
+        BooleanSupplier stuck = () -> state.hung || (state.jvm && System.nanoTime() - due > 0);
+        Threads.join(state.thread, stuck);
         long limit = System.nanoTime() + LONGEST_WATCH_NANOS;
-        Threads.join(station.thread, () -> stuck.getAsBoolean() && System.nanoTime() - limit > 0);
+        Threads.join(state.thread, () -> stuck.getAsBoolean() && System.nanoTime() - limit > 0);
       }
     }
     stopWatching.open();
     Threads.join(watchdog, () -> false);
   }
 
-  private Stream<Station> working(Predicate<DeviceFacts> acceptable) {
-    board.checkOpen();
+  private Stream<DeviceState> working(Predicate<DeviceFacts> acceptable) {
+    dispatcher.checkOpen();
     long now = System.nanoTime();
-    return stations.stream()
+    return states.stream()
         .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts));
   }
 
   private void watch() {
-    long period = Math.min(LONGEST_WATCH_NANOS, board.policy.deadlineNanos() / 4);
+    long period = Math.min(LONGEST_WATCH_NANOS, dispatcher.policy.deadlineNanos() / 4);
     while (!stopWatching.await(0, period)) {
       Thread.interrupted();
-      Failover.checkDeadlines(board);
-      board.wakeAll();
+      Failover.checkDeadlines(dispatcher);
+      dispatcher.wakeAll();
     }
   }
 }

@@ -2,10 +2,11 @@ package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.device.Threads;
+import dev.manyplay.internal.engine.FailureSite;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.RandomStream;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Halving;
 import dev.manyplay.internal.tree.Subtrees;
@@ -21,7 +22,7 @@ final class HostTree {
   final GameKernel kernel;
   final TreeShape shape;
 
-  private final Plan plan;
+  private final SearchConfig config;
   private final int capacity;
   private final int[] input;
   private final int stateWords;
@@ -29,22 +30,22 @@ final class HostTree {
   private int[] spare = NOTHING;
   private Tree tree;
 
-  HostTree(Plan plan, GameKernel kernel) {
-    this.plan = plan;
+  HostTree(SearchConfig config, GameKernel kernel) {
+    this.config = config;
     this.kernel = kernel;
-    shape = new TreeShape(GameTraits.of(kernel.prototype()), plan.evaluator != null, true);
-    capacity = plan.treeWords(shape);
+    shape = new TreeShape(GameTraits.of(kernel.prototype()), config.evaluator != null, true);
+    capacity = config.treeWords(shape);
     // Compiles here, so that a refusal is not taken for an exception of the rules.
     kernel.image();
     stateWords = kernel.layout().words();
-    input = new int[SelectKernel.ROOT + stateWords + shape.players * plan.priorsPerPlayer()];
+    input = new int[SelectKernel.ROOT + stateWords + shape.players * config.priorsPerPlayer()];
     words = new int[(int) Math.min(capacity, Math.max(FIRST_WORDS, shape.wordsAfter(0)))];
     tree = new Tree(words, 0, shape);
     tree.clear(capacity);
   }
 
-  static GameKernel kernel(Plan plan, Game position) {
-    boolean guided = plan.evaluator != null;
+  static GameKernel kernel(SearchConfig config, Game position) {
+    boolean guided = config.evaluator != null;
     return KernelCache.forGame(
         SelectKernel.class,
         "select",
@@ -94,10 +95,10 @@ final class HostTree {
   /** Makes this the root's position, with streams of this key, and gives the root all its moves. */
   void plant(Game position, long key) {
     kernel.layout().pack(position, input, SelectKernel.ROOT);
-    int[] priors = plan.priorWords(position.players(), shape.players);
+    int[] priors = config.priorWords(position.players(), shape.players);
     System.arraycopy(priors, 0, input, SelectKernel.ROOT + stateWords, priors.length);
-    input[SelectKernel.PRIORS_PER_PLAYER] = plan.priorsPerPlayer();
-    Words.putLong(input, SelectKernel.SEED, plan.seed);
+    input[SelectKernel.PRIORS_PER_PLAYER] = config.priorsPerPlayer();
+    Words.putLong(input, SelectKernel.SEED, config.seed);
     Words.putLong(input, SelectKernel.KEY, key);
     input[SelectKernel.COUNT] = 0;
     reserve(shape.maxMoves);
@@ -106,9 +107,9 @@ final class HostTree {
 
   void beginHalving(int leaves) {
     RandomStream random = new RandomStream();
-    random.family(plan.seed, Words.getLong(input, SelectKernel.KEY));
+    random.family(config.seed, Words.getLong(input, SelectKernel.KEY));
     random.start(-2);
-    new Halving(tree).begin(plan.considered, leaves, random);
+    new Halving(tree).begin(config.considered, leaves, random);
   }
 
   LeafBatch newBatch(int leaves) {
@@ -120,11 +121,11 @@ final class HostTree {
     input[SelectKernel.COUNT] = count;
     input[SelectKernel.NUMBER] = number;
     input[SelectKernel.HALVING] = halving ? 1 : 0;
-    input[SelectKernel.EXPLORATION] = Float.floatToIntBits(plan.exploration(batch.rolloutsEach));
+    input[SelectKernel.EXPLORATION] = Float.floatToIntBits(config.exploration(batch.rolloutsEach));
     // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
     input[SelectKernel.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) batch.rolloutsEach);
     input[SelectKernel.MINIMAX_WEIGHT] =
-        Float.floatToIntBits(Plan.minimaxWeight(batch.rolloutsEach));
+        Float.floatToIntBits(SearchConfig.minimaxWeight(batch.rolloutsEach));
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
   }
 
@@ -151,7 +152,7 @@ final class HostTree {
       kernel.runOnHost(0, 1, buffers);
     } catch (RuntimeException | AssertionError e) {
       Throwable failure = Reloaded.restore(e, kernel.prototype());
-      failure.addSuppressed(new Place("in the tree of the search with seed " + plan.seed));
+      failure.addSuppressed(new FailureSite("in the tree of the search with seed " + config.seed));
       throw Threads.unchecked(failure);
     }
   }

@@ -16,7 +16,7 @@ public final class HostedPlayer {
 
   private static final int WARM_UP_ROLLOUTS = 2000;
 
-  private final Plan plan;
+  private final SearchConfig config;
   private final GameKernel kernel;
   private final Scorer scorer;
   private final Queue<HostTree> trees = new ConcurrentLinkedQueue<>();
@@ -24,27 +24,32 @@ public final class HostedPlayer {
 
   /** Players that are given the same {@code turn} never call their evaluators at once. */
   public HostedPlayer(
-      EngineCore core, Meter meter, Plan settings, long seed, Game position, Object turn) {
-    plan = new Plan(settings);
-    plan.seed = seed;
-    kernel = HostTree.kernel(plan, position);
-    scorer = new MergingScorer(scorer(core, meter, plan, kernel, position, turn));
+      EngineCore core, Meter meter, SearchConfig settings, long seed, Game position, Object turn) {
+    config = new SearchConfig(settings);
+    config.seed = seed;
+    kernel = HostTree.kernel(config, position);
+    scorer = new MergingScorer(scorer(core, meter, config, kernel, position, turn));
   }
 
   static Scorer scorer(
-      EngineCore core, Meter meter, Plan plan, GameKernel kernel, Game position, Object turn) {
-    Evaluator evaluator = plan.evaluator;
+      EngineCore core,
+      Meter meter,
+      SearchConfig config,
+      GameKernel kernel,
+      Game position,
+      Object turn) {
+    Evaluator evaluator = config.evaluator;
     return evaluator == null
-        ? new RolloutScorer(core, meter, plan, position)
+        ? new RolloutScorer(core, meter, config, position)
         : new EvaluatorScorer(evaluator, kernel, position.players(), turn);
   }
 
   /** Searches a position afresh, with the streams of this key. */
   public Choice choose(Game position, long key) {
-    if (plan.nanos > 0) {
+    if (config.nanos > 0) {
       warmUp(position);
     }
-    return choose(plan, position, key);
+    return choose(config, position, key);
   }
 
   /**
@@ -52,18 +57,18 @@ public final class HostedPlayer {
    */
   private synchronized void warmUp(Game position) {
     if (!warm) {
-      Plan untimed = new Plan(plan);
+      SearchConfig untimed = new SearchConfig(config);
       untimed.nanos = 0;
-      untimed.rollouts = plan.evaluator == null ? WARM_UP_ROLLOUTS : 16;
+      untimed.rollouts = config.evaluator == null ? WARM_UP_ROLLOUTS : 16;
       choose(untimed, position, 0);
       warm = true;
     }
   }
 
-  private Choice choose(Plan budget, Game position, long key) {
+  private Choice choose(SearchConfig budget, Game position, long key) {
     long start = System.nanoTime();
     HostTree host = trees.poll();
-    host = host == null ? new HostTree(plan, kernel) : host;
+    host = host == null ? new HostTree(config, kernel) : host;
     host.clear();
     host.plant(position, key);
     Pipeline pipeline = new Pipeline(host, budget, scorer, start, () -> false);

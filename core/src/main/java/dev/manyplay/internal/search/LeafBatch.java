@@ -1,6 +1,6 @@
 package dev.manyplay.internal.search;
 
-import dev.manyplay.internal.kernel.RolloutKernels;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.tree.Minimax;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;

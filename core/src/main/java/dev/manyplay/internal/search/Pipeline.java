@@ -28,7 +28,7 @@ final class Pipeline {
   private record Out(LeafBatch batch, Scorer.@Nullable Call call) {}
 
   private final HostTree host;
-  private final Plan plan;
+  private final SearchConfig config;
   private final Scorer scorer;
   private final long deadline;
   private final BooleanSupplier stopped;
@@ -40,11 +40,12 @@ final class Pipeline {
   private long spent;
   private boolean halving;
 
-  Pipeline(HostTree host, Plan plan, Scorer scorer, long startNanos, BooleanSupplier stopped) {
+  Pipeline(
+      HostTree host, SearchConfig config, Scorer scorer, long startNanos, BooleanSupplier stopped) {
     this.host = host;
-    this.plan = plan;
+    this.config = config;
     this.scorer = scorer;
-    this.deadline = startNanos + plan.nanos;
+    this.deadline = startNanos + config.nanos;
     this.stopped = stopped;
     inherited = host.tree().visits(host.tree().root);
   }
@@ -53,7 +54,7 @@ final class Pipeline {
   void run() {
     try {
       while (!host.tree().proven(host.tree().root) && !expired()) {
-        boolean goOn = (out.size() < plan.depth() && mayOrder()) ? order() : receive();
+        boolean goOn = (out.size() < config.depth() && mayOrder()) ? order() : receive();
         if (!goOn) {
           break;
         }
@@ -84,7 +85,7 @@ final class Pipeline {
   }
 
   private long rolloutsLeft() {
-    return plan.nanos > 0 ? Long.MAX_VALUE : plan.rollouts - ordered;
+    return config.nanos > 0 ? Long.MAX_VALUE : config.rollouts - ordered;
   }
 
   private boolean mayOrder() {
@@ -92,7 +93,7 @@ final class Pipeline {
     boolean needsAllResults =
         tree.awaitsRootPriors() || (halving && new Halving(tree).roundLeft() == 0);
     return rolloutsLeft() > 0
-        && leaves <= Plan.MOST_LEAVES
+        && leaves <= SearchConfig.MOST_LEAVES
         && inherited + leaves < Integer.MAX_VALUE - (1 << 17)
         && (out.isEmpty() || !needsAllResults);
   }
@@ -100,11 +101,11 @@ final class Pipeline {
   /** Selects and submits a batch; returns false if time ran out. */
   private boolean order() {
     int size = inherited + leaves;
-    int each = (int) Math.min(plan.rolloutsPerLeaf(size), rolloutsLeft());
-    int count = (int) Math.min(plan.width(size), rolloutsLeft() / each);
+    int each = (int) Math.min(config.rolloutsPerLeaf(size), rolloutsLeft());
+    int count = (int) Math.min(config.width(size), rolloutsLeft() / each);
     if (host.tree().awaitsRootPriors()) {
       count = 1;
-    } else if (plan.algorithm == Rule.GUMBEL) {
+    } else if (config.algorithm == Rule.GUMBEL) {
       count = Math.min(count, roundLeft(each));
     }
     if (!reserve(count)) {
@@ -149,7 +150,7 @@ final class Pipeline {
     }
     nodes *= host.shape.nodesPerLeaf();
     long growthNanos = (long) host.growthFor(nodes) * NANOS_PER_WORD;
-    if (plan.nanos > 0 && growthNanos > Math.max(POLL_NANOS / 4, deadline - System.nanoTime())) {
+    if (config.nanos > 0 && growthNanos > Math.max(POLL_NANOS / 4, deadline - System.nanoTime())) {
       return false;
     }
     host.reserve(nodes);
@@ -175,7 +176,7 @@ final class Pipeline {
   }
 
   private long patience() {
-    long left = plan.nanos > 0 ? deadline - System.nanoTime() : POLL_NANOS;
+    long left = config.nanos > 0 ? deadline - System.nanoTime() : POLL_NANOS;
     return Math.max(0, Math.min(left, POLL_NANOS));
   }
 
@@ -183,6 +184,6 @@ final class Pipeline {
     if (Thread.currentThread().isInterrupted()) {
       throw Waits.interrupted();
     }
-    return stopped.getAsBoolean() || (plan.nanos > 0 && System.nanoTime() - deadline >= 0);
+    return stopped.getAsBoolean() || (config.nanos > 0 && System.nanoTime() - deadline >= 0);
   }
 }

@@ -2,12 +2,13 @@ package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.FailureSite;
 import dev.manyplay.internal.engine.GameKernel;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
-import dev.manyplay.internal.rollout.Playing;
-import dev.manyplay.internal.rollout.Request;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.rollout.BatchConfig;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.rollout.RunningBatch;
 import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.rollout.Totals;
 import dev.manyplay.internal.schedule.Meter;
@@ -20,19 +21,19 @@ final class RolloutScorer implements Scorer {
   private final EngineCore core;
   private final Meter meter;
   private final GameKernel kernel;
-  private final Request settings;
+  private final BatchConfig settings;
 
-  RolloutScorer(EngineCore core, Meter meter, Plan plan, Game position) {
+  RolloutScorer(EngineCore core, Meter meter, SearchConfig config, Game position) {
     this.core = core;
     this.meter = meter;
     kernel = Rollouts.kernel(position);
-    settings = new Request(new Game[] {position});
-    settings.seed = plan.seed;
-    settings.horizon = plan.horizon;
+    settings = new BatchConfig(new Game[] {position});
+    settings.seed = config.seed;
+    settings.horizon = config.horizon;
     // The descent has already redrawn what the searcher cannot see.
     settings.observer = Simulator.OMNISCIENT;
-    if (plan.priorsPerPlayer() > 0) {
-      settings.priors = new float[][][] {plan.priorsFor(position.players())};
+    if (config.priorsPerPlayer() > 0) {
+      settings.priors = new float[][][] {config.priorsFor(position.players())};
     }
   }
 
@@ -44,14 +45,14 @@ final class RolloutScorer implements Scorer {
       count += batch.asked();
     }
     int[] records = batches.size() == 1 ? first.records : join(batches, count * first.recordWords);
-    Request request = new Request(settings);
+    BatchConfig request = new BatchConfig(settings);
     request.rolloutsEach = first.rolloutsEach;
     Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
     return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutScorer::place));
   }
 
-  private static Place place(int position, long key, long seed, long rollout) {
-    return new Place("in a rollout of the search with seed " + seed);
+  private static FailureSite place(int position, long key, long seed, long rollout) {
+    return new FailureSite("in a rollout of the search with seed " + seed);
   }
 
   private static int[] join(List<LeafBatch> batches, int words) {
@@ -66,14 +67,14 @@ final class RolloutScorer implements Scorer {
 
   private static final class Played implements Call {
     private final List<LeafBatch> batches;
-    private final Playing playing;
+    private final RunningBatch playing;
 
     /** Merged searches all wait for the call, and a job takes one waiter at a time. */
     private final Lock waiting = new ReentrantLock();
 
     private volatile boolean scored;
 
-    Played(List<LeafBatch> batches, Playing playing) {
+    Played(List<LeafBatch> batches, RunningBatch playing) {
       this.batches = batches;
       this.playing = playing;
     }

@@ -1,12 +1,12 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.RolloutKernels;
-import dev.manyplay.internal.kernel.Simulator;
 import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.playout.RandomStream;
+import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Descent;
 import dev.manyplay.internal.tree.Tree;

@@ -37,7 +37,7 @@ public final class TreeSearcher implements Searcher {
   }
 
   private final EngineCore core;
-  private final Plan plan;
+  private final SearchConfig config;
   private final IntArrayList played = new IntArrayList();
   private final ReentrantLock searching = new ReentrantLock(true);
   private volatile @Nullable Order latest;
@@ -48,8 +48,8 @@ public final class TreeSearcher implements Searcher {
 
   public TreeSearcher(EngineCore core, Strategy strategy) {
     this.core = core;
-    plan = Plan.of(strategy);
-    if (plan.algorithm == Rule.RANDOM) {
+    config = SearchConfig.of(strategy);
+    if (config.algorithm == Rule.RANDOM) {
       throw new IllegalArgumentException("random plays matches only; search with uct or gumbel");
     }
   }
@@ -96,12 +96,12 @@ public final class TreeSearcher implements Searcher {
   private SearchResult carryOut(Order order) {
     Waits.lock(searching);
     try {
-      GameKernel kernel = HostTree.kernel(plan, order.position);
+      GameKernel kernel = HostTree.kernel(config, order.position);
       HostTree host = kept;
       // A search that throws may leave its tree half changed.
       kept = null;
       if (host == null || !host.kernel.equals(kernel)) {
-        host = new HostTree(plan, kernel);
+        host = new HostTree(config, kernel);
         generation = 0;
       } else if (host.follow(order.movesSince, order.position)) {
         generation++;
@@ -111,8 +111,8 @@ public final class TreeSearcher implements Searcher {
       }
       host.plant(order.position, generation);
       Meter meter = core.scheduler().newMeter();
-      Scorer scorer = HostedPlayer.scorer(core, meter, plan, kernel, order.position, order);
-      Pipeline pipeline = new Pipeline(host, plan, scorer, order.startNanos, order.stopped::get);
+      Scorer scorer = HostedPlayer.scorer(core, meter, config, kernel, order.position, order);
+      Pipeline pipeline = new Pipeline(host, config, scorer, order.startNanos, order.stopped::get);
       pipeline.run();
       kept = host;
       return result(host.tree(), pipeline, meter);
@@ -147,7 +147,7 @@ public final class TreeSearcher implements Searcher {
         pipeline.inherited(),
         moves,
         line,
-        Plan.VERSION,
+        SearchConfig.VERSION,
         meter.report());
   }
 }

@@ -93,7 +93,7 @@ final class Fleet implements AutoCloseable {
   /** Brings the roster's motion up to the last step, wholly or not at all. */
   void collect() {
     if (isShared()) {
-      List<Parcels> crowds = onAll(i -> 0, i -> regions.get(i)::packAll);
+      List<AgentBuffer> crowds = onAll(i -> 0, i -> regions.get(i)::packAll);
       crowds.forEach(parcels -> parcels.unpackInto(roster.motion));
     } else {
       float[] into = spare.length == roster.motion.length ? spare : new float[roster.motion.length];
@@ -153,7 +153,7 @@ final class Fleet implements AutoCloseable {
   }
 
   private void route(Region sender) {
-    Parcels outbox = sender.outbox;
+    AgentBuffer outbox = sender.outbox;
     for (Region receiver : regions) {
       if (receiver == sender) {
         continue;

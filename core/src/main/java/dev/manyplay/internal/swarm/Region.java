@@ -21,10 +21,10 @@ final class Region {
   private static final int FEWEST_LANES = 1024;
 
   /** Agents that other regions moved and this one must see in its next step. */
-  final Parcels inbox = new Parcels();
+  final AgentBuffer inbox = new AgentBuffer();
 
   /** Agents that this region moved and others must see. */
-  final Parcels outbox = new Parcels();
+  final AgentBuffer outbox = new AgentBuffer();
 
   Strip strip = Strip.EVERYWHERE;
 
@@ -129,7 +129,7 @@ final class Region {
   }
 
   /** Puts every agent that the last step moved here into the outbox. */
-  Parcels packAll(Device device) {
+  AgentBuffer packAll(Device device) {
     chain.bind(device, stages);
     putReal(chain.control, Control.PRIVATE_FROM, Float.POSITIVE_INFINITY);
     queuePacking(owned);

@@ -1,7 +1,7 @@
 package dev.manyplay.internal.swarm;
 
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.swarm.kernel.GridKernels;

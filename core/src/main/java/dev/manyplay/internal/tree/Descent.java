@@ -2,9 +2,9 @@ package dev.manyplay.internal.tree;
 
 import dev.manyplay.ExactMath;
 import dev.manyplay.Game;
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.playout.MoveList;
 
 /**
  * The walk from a tree's root to a leaf, which plays its moves on a simulator. Seats choose by UCT,

@@ -1,8 +1,8 @@
 package dev.manyplay.internal.tree;
 
 import dev.manyplay.ExactMath;
-import dev.manyplay.internal.kernel.RandomStream;
 import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.playout.RandomStream;
 
 /**
  * Sequential halving over root moves drawn by the Gumbel top-k trick (Danihelka, Guez,

@@ -1,10 +1,10 @@
 package dev.manyplay.internal.tree;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
 
 /**

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.tree;
 
-import dev.manyplay.internal.kernel.GameTraits;
+import dev.manyplay.internal.game.GameTraits;
 
 /** What a tree's layout depends on. In a workspace these are constants to the compiler. */
 public final class TreeShape {

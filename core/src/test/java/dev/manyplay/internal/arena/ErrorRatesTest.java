@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.arena.Sprt;
 import dev.manyplay.arena.Verdict;
+import dev.manyplay.internal.stats.ScoreDistribution;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,9 +21,9 @@ class ErrorRatesTest {
   @ParameterizedTest
   @CsvSource({"LOGISTIC, false", "LOGISTIC, true", "NORMALIZED, false", "NORMALIZED, true"})
   void aSequentialTestErrsAsOftenAsItSays(Sprt.Model model, boolean trinomial) {
-    Terms.Test test = new Terms.Test(Sprt.of(model, 0, ELO), trinomial);
+    MatchConfig.Test test = new MatchConfig.Test(Sprt.of(model, 0, ELO), trinomial);
     // With a lead d over one half, a game's variance is (1 - DRAWS) / 4 - d * d.
-    double shift = ELO / Sample.NORMALIZED_ELO;
+    double shift = ELO / ScoreDistribution.NORMALIZED_ELO;
     double lead =
         model == Sprt.Model.LOGISTIC
             ? 1 / (1 + Math.pow(10, -ELO / 400)) - 0.5
@@ -58,7 +59,7 @@ class ErrorRatesTest {
     assertThat(found).isBetween(Math.max(0.85 * rate - margin, 0.001), rate + margin);
   }
 
-  private double share(Terms.Test test, double lead, int games, Verdict counted) {
+  private double share(MatchConfig.Test test, double lead, int games, Verdict counted) {
     int count = 0;
     for (int match = 0; match < MATCHES; match++) {
       Tally tally = new Tally(2, test);

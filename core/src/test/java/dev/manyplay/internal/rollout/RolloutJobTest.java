@@ -19,7 +19,7 @@ class RolloutJobTest {
   @Test
   void aLaunchIsSmallerWhereItGoesOnFromAFinishedGame() {
     Game over = Notation.play(new ConnectFour(), "1212121");
-    Request request = new Request(new Game[] {over, new ConnectFour(), new ConnectFour()});
+    BatchConfig request = new BatchConfig(new Game[] {over, new ConnectFour(), new ConnectFour()});
     request.rolloutsEach = EACH;
     try (Engine engine = Engine.open(Devices.jvm())) {
       EngineCore core = EngineAccess.core(engine);

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.rollout;
 
-import static dev.manyplay.internal.kernel.RolloutKernels.PLIES;
+import static dev.manyplay.internal.rollout.RolloutKernels.PLIES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

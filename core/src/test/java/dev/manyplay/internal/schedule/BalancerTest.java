@@ -23,22 +23,22 @@ class BalancerTest {
   }
 
   private static long shareOfSecond(boolean gpu, double relativeSpeed) {
-    List<Station> stations = List.of(station(0, true), station(1, gpu));
-    Board board = new Board(stations, Policy.defaults());
-    Standing[] standings = board.standings("profile");
-    for (Station station : stations) {
-      board.prepared(station, standings[station.index]);
+    List<DeviceState> states = List.of(state(0, true), state(1, gpu));
+    Dispatcher dispatcher = new Dispatcher(states, Policy.defaults());
+    DeviceProfile[] profiles = dispatcher.profiles("profile");
+    for (DeviceState state : states) {
+      dispatcher.prepared(state, profiles[state.index]);
     }
-    standings[0].speed.record(1_000_000, 10_000_000, 0);
-    standings[1].speed.record((long) (1_000_000 * relativeSpeed), 10_000_000, 0);
-    Running running = new Running(board, new Counted(), null, standings);
-    return new Balancer(stations, false).share(stations.get(1), running, 0);
+    profiles[0].speed.record(1_000_000, 10_000_000, 0);
+    profiles[1].speed.record((long) (1_000_000 * relativeSpeed), 10_000_000, 0);
+    RunningJob running = new RunningJob(dispatcher, new Counted(), null, profiles);
+    return new Balancer(states, false).share(states.get(1), running, 0);
   }
 
-  private static Station station(int index, boolean gpu) {
+  private static DeviceState state(int index, boolean gpu) {
     DeviceFacts facts =
         new DeviceFacts("fake:" + index, "fake", "fake", "", gpu, 64, 1 << 20, 1 << 20, false, "");
-    return new Station(index, new LeftOut(facts), false, Policy.defaults());
+    return new DeviceState(index, new LeftOut(facts), false, Policy.defaults());
   }
 
   private static final class Counted implements Job {

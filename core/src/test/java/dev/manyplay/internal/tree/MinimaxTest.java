@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.Game;
 import dev.manyplay.games.ConnectFour;
-import dev.manyplay.internal.kernel.GameTraits;
-import dev.manyplay.internal.kernel.MoveList;
-import dev.manyplay.internal.kernel.RandomStream;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.playout.RandomStream;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

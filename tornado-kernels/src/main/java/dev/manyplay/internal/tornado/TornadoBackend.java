@@ -7,8 +7,8 @@ import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
-import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,7 +98,7 @@ public final class TornadoBackend implements Backend {
         .withEnvironment(Sdk.HOME_VARIABLE, sdk.home().toString());
   }
 
-  private record ListDevices() implements Job<List<DeviceFacts>> {
+  private record ListDevices() implements WorkerTask<List<DeviceFacts>> {
     @Override
     public List<DeviceFacts> run() {
       return Driver.load().devices();

@@ -2,12 +2,12 @@ package dev.manyplay.internal.tornado;
 
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
-import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ final class WorkerSession implements Session {
               .withClassPath(List.of(folder.path()))
               // TornadoVM writes the log of a failed build under its home.
               .withEnvironment(Sdk.HOME_VARIABLE, folder.path().toString());
-      Job<Session> opener = new Open(id, folder.path().toString());
+      WorkerTask<Session> opener = new Open(id, folder.path().toString());
       return new WorkerSession(Workers.open(withFolder, opener), folder);
     } catch (DeviceException e) {
       folder.delete();
@@ -41,7 +41,7 @@ final class WorkerSession implements Session {
     }
   }
 
-  private record Open(String id, String folder) implements Job<Session> {
+  private record Open(String id, String folder) implements WorkerTask<Session> {
     @Override
     public Session run() {
       return Driver.load().open(id, Path.of(folder));

@@ -5,7 +5,7 @@ import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Statement.SourceLine;
-import dev.manyplay.internal.kernel.Simulator;
+import dev.manyplay.internal.kernel.Kernel;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +16,9 @@ import org.objectweb.asm.Type;
 
 /** One walk over a kernel: where it is, what it has written, and what it has had to refuse. */
 final class Pass {
+  /** Derived from a class, because a shaded jar has other package names. */
+  private static final String INTERNAL = Kernel.class.getPackageName().replaceFirst("\\w+$", "");
+
   final Code code;
   final Heap heap;
   final StaticData statics;
@@ -70,7 +73,7 @@ final class Pass {
   }
 
   private static boolean isLibrary(Call call) {
-    return call.method.owner().type().getPackageName().equals(Simulator.class.getPackageName());
+    return call.method.owner().type().getName().startsWith(INTERNAL);
   }
 
   List<String> problems() {

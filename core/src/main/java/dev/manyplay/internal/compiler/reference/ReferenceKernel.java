@@ -3,7 +3,7 @@ package dev.manyplay.internal.compiler.reference;
 import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
-import dev.manyplay.internal.device.KernelImage;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.Instances;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.manyplay.internal.device.jvm;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.Elements;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.reflect.Array;
 import java.util.HashMap;
@@ -14,17 +14,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Buffers are Java arrays, and a launch is shared out over the owner and a crew of threads. */
-final class JvmSession implements Session, Commands.Shapes {
+/** Buffers are Java arrays, and a launch is shared out over the owner and a pool of threads. */
+final class JvmSession implements Session, CommandCheck.Shapes {
   private final Map<Integer, Object> buffers = new HashMap<>();
   private final Map<Integer, Loaded> kernels = new HashMap<>();
   private final int threads;
-  private final Crew crew;
+  private final LanePool pool;
   private int nextHandle;
 
   JvmSession(int threads) {
     this.threads = threads;
-    this.crew = new Crew(threads);
+    this.pool = new LanePool(threads);
   }
 
   @Override
@@ -61,7 +61,7 @@ final class JvmSession implements Session, Commands.Shapes {
 
   @Override
   public Timings execute(List<Command> commands) {
-    Commands.check(commands, this);
+    CommandCheck.check(commands, this);
     long kernelNanos = 0;
     long begun = System.nanoTime();
     for (Command command : commands) {
@@ -78,7 +78,7 @@ final class JvmSession implements Session, Commands.Shapes {
         for (int i = 0; i < arrays.length; i++) {
           arrays[i] = buffer(launch.buffers().get(i));
         }
-        crew.share(launch.lanes(), (thread, from, to) -> kernel.run(thread, from, to, arrays));
+        pool.share(launch.lanes(), (thread, from, to) -> kernel.run(thread, from, to, arrays));
         kernelNanos += System.nanoTime();
       }
     }
@@ -107,7 +107,7 @@ final class JvmSession implements Session, Commands.Shapes {
 
   @Override
   public void close() {
-    crew.close();
+    pool.close();
     buffers.clear();
     kernels.clear();
   }
@@ -130,7 +130,7 @@ final class JvmSession implements Session, Commands.Shapes {
 
     Loaded(KernelImage image, int threads) {
       this.image = image;
-      this.parameters = Commands.parameters(image.program());
+      this.parameters = CommandCheck.parameters(image.program());
       this.runners = new KernelImage.Runner[threads];
     }
 

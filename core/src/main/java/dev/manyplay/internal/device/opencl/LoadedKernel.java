@@ -1,7 +1,7 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class LoadedKernel {
     this.built = built;
     this.groupSize = groupSize;
     this.scratchBytesPerLane = source.scratchBytesPerLane();
-    parameters = Commands.parameters(program);
+    parameters = CommandCheck.parameters(program);
     firstAt = 2 * parameters.size() + source.tables().size();
     buffers = new DeviceBuffer[firstAt + 3];
     numbers = new int[firstAt + 3];

@@ -8,7 +8,7 @@ import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.opencl.Survey.Finding;
-import dev.manyplay.internal.device.worker.Job;
+import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -109,7 +109,7 @@ public final class OpenClBackend implements Backend {
   }
 
   private record Open(String identity, String cacheFolder, boolean inWorker)
-      implements Job<Session> {
+      implements WorkerTask<Session> {
     @Override
     public Session run() {
       if (inWorker) {

@@ -4,14 +4,14 @@ import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.Handles;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.lang.reflect.Array;
@@ -25,7 +25,7 @@ import org.jocl.cl_device_id;
 import org.jspecify.annotations.Nullable;
 
 /** A context of its own on one OpenCL device in this process. */
-final class OpenClSession implements Session, Commands.Shapes {
+final class OpenClSession implements Session, CommandCheck.Shapes {
   private static final long RELEASE_WAIT_MILLIS = 1000;
 
   private final OpenClDevice device;
@@ -118,7 +118,7 @@ final class OpenClSession implements Session, Commands.Shapes {
   @Override
   public int allocate(Kind kind, int length) {
     checkUsable();
-    Commands.checkLength(length);
+    CommandCheck.checkLength(length);
     try {
       return buffers.add(new DeviceBuffer(context, device, kind, length));
     } catch (CLException e) {
@@ -134,7 +134,7 @@ final class OpenClSession implements Session, Commands.Shapes {
   @Override
   public Timings execute(List<Command> commands) {
     checkUsable();
-    Commands.check(commands, this);
+    CommandCheck.check(commands, this);
     try {
       queue.begin(Sample.shape(commands));
       for (Command command : commands) {

@@ -2,9 +2,9 @@ package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
-import dev.manyplay.internal.device.worker.Job;
 import dev.manyplay.internal.device.worker.Worker;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ final class Probe {
       String failure = "";
       if (device.usable() && !untouched.contains(device.identity())) {
         // Twins would only repeat the trial.
-        Job<String> trial = new ProbeJobs.TryDevice(device.identity());
+        WorkerTask<String> trial = new ProbeJobs.TryDevice(device.identity());
         failure =
             failures.computeIfAbsent(
                 device.platform() + device.name(), kind -> worker.ask(trial, limit));

@@ -2,9 +2,9 @@ package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
-import dev.manyplay.internal.device.worker.Job;
+import dev.manyplay.internal.device.worker.WorkerTask;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class ProbeJobs {
   record Listing(List<OpenClDevice> devices, List<String> libraries) implements Serializable {}
 
   /** Loads the drivers. */
-  record ListDevices() implements Job<Listing> {
+  record ListDevices() implements WorkerTask<Listing> {
     @Override
     public Listing run() {
       Set<String> before = mappedLibraries();
@@ -39,7 +39,7 @@ final class ProbeJobs {
   }
 
   /** Builds and runs a kernel. Returns why the device cannot do so, or nothing. */
-  record TryDevice(String identity) implements Job<String> {
+  record TryDevice(String identity) implements WorkerTask<String> {
     private static final int LANES = 100;
 
     @Override
@@ -72,7 +72,7 @@ final class ProbeJobs {
   }
 
   /** Runs Java that the JVM serves with signals. Returns the number of exceptions caught. */
-  record RaiseSignals(int zero, @Nullable String absent) implements Job<Integer> {
+  record RaiseSignals(int zero, @Nullable String absent) implements WorkerTask<Integer> {
     static final int ROUNDS = 20;
 
     @Override

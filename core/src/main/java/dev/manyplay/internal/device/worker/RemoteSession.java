@@ -1,17 +1,17 @@
 package dev.manyplay.internal.device.worker;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.Handles;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.device.worker.Wire.Request;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.util.List;
 
 /** A session in a worker process. Interrupting a call that waits kills the worker. */
-final class RemoteSession implements Session, Commands.Shapes {
+final class RemoteSession implements Session, CommandCheck.Shapes {
   private record Buffer(int remote, Kind kind, int length) {}
 
   private record Kernel(int remote, List<Kind> parameters) {}
@@ -26,7 +26,7 @@ final class RemoteSession implements Session, Commands.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    List<Kind> parameters = Commands.parameters(image.program());
+    List<Kind> parameters = CommandCheck.parameters(image.program());
     byte[] program = Wire.serialize(image.program());
     worker.request(Request.LOAD, null).putBytes(program);
     return kernels.add(new Kernel(worker.reply().getInt(), parameters));
@@ -39,7 +39,7 @@ final class RemoteSession implements Session, Commands.Shapes {
 
   @Override
   public int allocate(Kind kind, int length) {
-    Commands.checkLength(length);
+    CommandCheck.checkLength(length);
     Channel request = worker.request(Request.ALLOCATE, null);
     request.putConstant(kind);
     request.putInt(length);
@@ -68,7 +68,7 @@ final class RemoteSession implements Session, Commands.Shapes {
 
   @Override
   public Timings execute(List<Command> commands) {
-    Commands.check(commands, this);
+    CommandCheck.check(commands, this);
     int cut = firstWriteOfReadData(commands);
     if (cut == commands.size()) {
       return send(commands);

@@ -2,9 +2,9 @@ package dev.manyplay.internal.device.worker;
 
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.Elements;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.lang.reflect.Array;
@@ -82,7 +82,7 @@ final class Server implements AutoCloseable {
   }
 
   private static Object run(byte[] job) {
-    return ((Job<?>) Wire.deserialize(job)).run();
+    return ((WorkerTask<?>) Wire.deserialize(job)).run();
   }
 
   /** Starts the reply, and returns null if it is a failure and so complete. */

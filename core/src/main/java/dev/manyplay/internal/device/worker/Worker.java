@@ -12,7 +12,7 @@ public final class Worker implements AutoCloseable {
 
   /** Returns a job's serializable result. Failures are as {@link Workers} describes. */
   @SuppressWarnings("unchecked") // The worker ran this very job.
-  public <T> T ask(Job<T> job, Duration limit) {
+  public <T> T ask(WorkerTask<T> job, Duration limit) {
     byte[] request = Wire.serialize(job);
     process.request(Wire.Request.ASK, limit).putBytes(request);
     return (T) Wire.deserialize(process.reply().getBytes());

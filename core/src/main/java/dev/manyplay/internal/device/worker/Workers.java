@@ -26,14 +26,14 @@ public final class Workers {
   private Workers() {}
 
   /** Runs a job in a worker of its own, and returns its serializable result. */
-  public static <T> T ask(WorkerCommand command, Job<T> job, Duration limit) {
+  public static <T> T ask(WorkerCommand command, WorkerTask<T> job, Duration limit) {
     try (Worker worker = new Worker(command)) {
       return worker.ask(job, limit);
     }
   }
 
   /** Opens a session in a worker of its own, which ends when the session is closed. */
-  public static Session open(WorkerCommand command, Job<Session> opener) {
+  public static Session open(WorkerCommand command, WorkerTask<Session> opener) {
     byte[] request = Wire.serialize(opener);
     WorkerProcess worker = WorkerProcess.start(command);
     try {
@@ -52,7 +52,8 @@ public final class Workers {
   }
 
   /** Returns an adapter whose every session is opened by a job in a worker. */
-  public static Adapter adapter(DeviceFacts facts, WorkerCommand command, Job<Session> opener) {
+  public static Adapter adapter(
+      DeviceFacts facts, WorkerCommand command, WorkerTask<Session> opener) {
     return new Isolated(facts, command, opener);
   }
 
@@ -85,7 +86,7 @@ public final class Workers {
         facts.reason());
   }
 
-  private record Isolated(DeviceFacts facts, WorkerCommand command, Job<Session> opener)
+  private record Isolated(DeviceFacts facts, WorkerCommand command, WorkerTask<Session> opener)
       implements Adapter {
     @Override
     public Session open() {
@@ -108,14 +109,14 @@ public final class Workers {
     }
   }
 
-  private record ListDevices(Hosted backend) implements Job<List<DeviceFacts>> {
+  private record ListDevices(Hosted backend) implements WorkerTask<List<DeviceFacts>> {
     @Override
     public List<DeviceFacts> run() {
       return backend.adapters().stream().map(Adapter::facts).toList();
     }
   }
 
-  private record OpenDevice(Hosted backend, String id) implements Job<Session> {
+  private record OpenDevice(Hosted backend, String id) implements WorkerTask<Session> {
     @Override
     public Session run() {
       for (Adapter adapter : backend.adapters()) {

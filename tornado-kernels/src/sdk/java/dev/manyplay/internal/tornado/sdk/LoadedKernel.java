@@ -2,7 +2,7 @@ package dev.manyplay.internal.tornado.sdk;
 
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.ir.Kind;
@@ -48,7 +48,7 @@ final class LoadedKernel {
     this.device = device;
     this.folder = folder;
     this.program = program;
-    parameters = Commands.parameters(program);
+    parameters = CommandCheck.parameters(program);
     headerContents = LaunchHeader.of(0, 0, new int[parameters.size()]);
     header = DeviceBuffer.of(device, headerContents);
     try {

@@ -1,19 +1,19 @@
 package dev.manyplay.internal.tornado.sdk;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.Commands;
+import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.Handles;
-import dev.manyplay.internal.device.KernelImage;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.tornado.WorkFolder;
 import java.util.List;
 import uk.ac.manchester.tornado.api.exceptions.TornadoBailoutRuntimeException;
 
 /** One device in this worker. Every command ends before the next starts, and the host times it. */
-final class SdkSession implements Session, Commands.Shapes {
+final class SdkSession implements Session, CommandCheck.Shapes {
   private final SdkDevice device;
   private final WorkFolder folder;
   private final Handles<LoadedKernel> kernels = new Handles<>("kernel");
@@ -37,7 +37,7 @@ final class SdkSession implements Session, Commands.Shapes {
 
   @Override
   public int allocate(Kind kind, int length) {
-    Commands.checkLength(length);
+    CommandCheck.checkLength(length);
     return buffers.add(new DeviceBuffer(device, kind, length));
   }
 
@@ -48,7 +48,7 @@ final class SdkSession implements Session, Commands.Shapes {
 
   @Override
   public Timings execute(List<Command> commands) {
-    Commands.check(commands, this);
+    CommandCheck.check(commands, this);
     long start = System.nanoTime();
     long kernelNanos = 0;
     for (Command command : commands) {

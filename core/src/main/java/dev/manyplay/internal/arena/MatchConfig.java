@@ -1,0 +1,77 @@
+package dev.manyplay.internal.arena;
+
+import dev.manyplay.Game;
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.Sprt;
+import dev.manyplay.arena.Standing;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.search.Strategy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a match. They do not change once a match holds them. */
+public final class MatchConfig {
+  /** A sequential test, of single games or else of rounds. */
+  public record Test(Sprt sprt, boolean trinomial) {
+    String describe() {
+      return "%s by %s, elo %s to %s, alpha %s, beta %s"
+          .formatted(
+              sprt.model(),
+              trinomial ? "games" : "rounds",
+              sprt.elo0(),
+              sprt.elo1(),
+              sprt.alpha(),
+              sprt.beta());
+    }
+  }
+
+  private static volatile @Nullable Function<Match, MatchConfig> unwrapper;
+
+  final List<Game> openings;
+  final Strategy challenger;
+  final Strategy champion;
+  public int games = 1000;
+  public long seed;
+  public int randomMoves;
+  public int horizon = Simulator.NO_HORIZON;
+  public @Nullable Test test;
+  public @Nullable Path journal;
+  public boolean keepRecords;
+
+  /** 0 leaves it to the referee. */
+  public int gamesInFlight;
+
+  public Consumer<Standing> listener = standing -> {};
+
+  public MatchConfig(List<Game> openings, Strategy challenger, Strategy champion) {
+    this.openings = openings;
+    this.challenger = challenger;
+    this.champion = champion;
+  }
+
+  public MatchConfig(MatchConfig other) {
+    this(other.openings, other.challenger, other.champion);
+    games = other.games;
+    seed = other.seed;
+    randomMoves = other.randomMoves;
+    horizon = other.horizon;
+    test = other.test;
+    journal = other.journal;
+    keepRecords = other.keepRecords;
+    gamesInFlight = other.gamesInFlight;
+    listener = other.listener;
+  }
+
+  /** Called once, by the initialiser of {@link Match}. */
+  public static void install(Function<Match, MatchConfig> unwrap) {
+    unwrapper = unwrap;
+  }
+
+  static MatchConfig of(Match match) {
+    return Objects.requireNonNull(unwrapper).apply(match);
+  }
+}

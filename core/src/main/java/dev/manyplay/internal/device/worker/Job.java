@@ -1,8 +1,0 @@
-package dev.manyplay.internal.device.worker;
-
-import java.io.Serializable;
-
-/** Something to do in a worker process. A record of plain data makes the best one. */
-public interface Job<T> extends Serializable {
-  T run();
-}

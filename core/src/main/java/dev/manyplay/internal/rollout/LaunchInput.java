@@ -1,0 +1,84 @@
+package dev.manyplay.internal.rollout;
+
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.state.Words;
+import java.util.List;
+
+/** The input buffer of one launch: the header, the priors and the records. */
+final class LaunchInput {
+
+  /** Up to here, copying everything together is quicker than three transfers. */
+  private static final int JOINED_WORDS = 16 << 10;
+
+  private final Snapshot batch;
+  private final LaunchShape shape;
+  private final int nonce;
+  private final int burst;
+  private final int priorWords;
+  private final int recordWords;
+
+  LaunchInput(Snapshot batch, LaunchShape shape, int nonce, int burst) {
+    this.batch = batch;
+    this.shape = shape;
+    this.nonce = nonce;
+    this.burst = burst;
+    priorWords = batch.priors.length(shape.positions());
+    recordWords = shape.positions() * batch.recordWords;
+  }
+
+  int length() {
+    return recordsAt() + recordWords;
+  }
+
+  int[] joined() {
+    int[] words = header(length());
+    System.arraycopy(
+        batch.priors.words(), firstPrior(), words, RolloutKernels.HEADER_WORDS, priorWords);
+    System.arraycopy(batch.records, firstRecord(), words, recordsAt(), recordWords);
+    return words;
+  }
+
+  void write(int buffer, List<Command> commands) {
+    if (length() <= JOINED_WORDS) {
+      commands.add(new Command.Write(buffer, 0, joined(), 0, length()));
+      return;
+    }
+    int at = RolloutKernels.HEADER_WORDS;
+    commands.add(new Command.Write(buffer, 0, header(at), 0, at));
+    if (priorWords > 0) {
+      commands.add(new Command.Write(buffer, at, batch.priors.words(), firstPrior(), priorWords));
+    }
+    commands.add(new Command.Write(buffer, recordsAt(), batch.records, firstRecord(), recordWords));
+  }
+
+  private int[] header(int length) {
+    int[] words = new int[length];
+    words[RolloutKernels.NONCE] = nonce;
+    Words.putLong(words, RolloutKernels.SEED, batch.seed);
+    Words.putLong(words, RolloutKernels.FIRST_ROLLOUT, batch.firstRollout + shape.skipped());
+    Words.putLong(words, RolloutKernels.ROLLOUTS, shape.rollouts());
+    words[RolloutKernels.LANES_PER_POSITION] = shape.lanesEach();
+    words[RolloutKernels.ROLLOUTS_PER_LANE] = shape.perLane();
+    words[RolloutKernels.HORIZON] = batch.horizon;
+    words[RolloutKernels.OBSERVER] = batch.observer;
+    words[RolloutKernels.RECORDS_AT] = recordsAt();
+    words[RolloutKernels.PRIORS_AT] = RolloutKernels.HEADER_WORDS;
+    words[RolloutKernels.PRIORS_STRIDE] = batch.priors.stride();
+    words[RolloutKernels.PRIORS_PER_PLAYER] = batch.priors.perPlayer();
+    words[RolloutKernels.FAN_IN] = shape.fanIn();
+    words[RolloutKernels.BURST] = burst;
+    return words;
+  }
+
+  private int recordsAt() {
+    return RolloutKernels.HEADER_WORDS + priorWords;
+  }
+
+  private int firstPrior() {
+    return shape.position() * batch.priors.stride();
+  }
+
+  private int firstRecord() {
+    return shape.position() * batch.recordWords;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.TreeShape;
+import dev.manyplay.search.Evaluator;
+import dev.manyplay.search.Strategy;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a strategy, which do not change once it holds them, and their defaults.
+ *
+ * <p>Defaults depend on the size of the tree alone, never on the budget or the devices. So a search
+ * is the beginning of any longer one, and a timed search can be repeated by its count of rollouts.
+ */
+public final class SearchConfig {
+  /** Changes whenever equal inputs may give another tree or another game. */
+  public static final int VERSION = 1;
+
+  public static final int MOST_LEAVES = 1 << 30;
+
+  static final int AUTOMATIC = -1;
+  static final int DEFAULT_CONSIDERED = 16;
+  static final long DEFAULT_MEMORY = 256L << 20;
+
+  private static final int LEAST_WIDTH = 8;
+
+  /** About as many leaves as the host selects during one round trip to a GPU. */
+  private static final int USUAL_WIDTH = 32;
+
+  private static final int MOST_WIDTH = 256;
+  private static final int MOST_PER_LEAF = 64;
+
+  private static volatile @Nullable Function<Strategy, SearchConfig> unwrapper;
+
+  public final int algorithm;
+  public long rollouts;
+  public long nanos;
+  public float exploration = AUTOMATIC;
+  public int rolloutsPerLeaf = AUTOMATIC;
+  public int width = AUTOMATIC;
+  public int depth = AUTOMATIC;
+  public int considered = DEFAULT_CONSIDERED;
+  public int horizon = Simulator.NO_HORIZON;
+  public float[][] priors = {};
+  public @Nullable Evaluator evaluator;
+  public long memoryCap = DEFAULT_MEMORY;
+  public long seed;
+
+  public SearchConfig(int algorithm) {
+    this.algorithm = algorithm;
+  }
+
+  public SearchConfig(SearchConfig other) {
+    algorithm = other.algorithm;
+    rollouts = other.rollouts;
+    nanos = other.nanos;
+    exploration = other.exploration;
+    rolloutsPerLeaf = other.rolloutsPerLeaf;
+    width = other.width;
+    depth = other.depth;
+    considered = other.considered;
+    horizon = other.horizon;
+    priors = other.priors;
+    evaluator = other.evaluator;
+    memoryCap = other.memoryCap;
+    seed = other.seed;
+  }
+
+  /** Called once, by the initialiser of {@link Strategy}. */
+  public static void install(Function<Strategy, SearchConfig> unwrap) {
+    unwrapper = unwrap;
+  }
+
+  /** Returns a strategy's settings, once it has checked that they go together. */
+  public static SearchConfig of(Strategy strategy) {
+    SearchConfig config = Objects.requireNonNull(unwrapper).apply(strategy);
+    if (config.algorithm != Rule.RANDOM && config.rollouts == 0 && config.nanos == 0) {
+      throw new IllegalArgumentException(
+          strategy + " has no budget; give it rollouts (sims=1000) or a time (time=20ms)");
+    }
+    if (config.evaluator != null
+        && (config.rolloutsPerLeaf > 1 || config.horizon != Simulator.NO_HORIZON)) {
+      throw new IllegalArgumentException(
+          "an evaluator replaces rollouts, so it takes no horizon and no rollouts for each leaf");
+    }
+    if (config.rollouts / config.rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
+      throw new IllegalArgumentException(
+          config.rollouts + " rollouts make more than 2^30 leaves; give each leaf more of them");
+    }
+    return config;
+  }
+
+  /** Returns whether a match can play it one leaf at a time, with no host in the loop. */
+  public boolean selfContained() {
+    return nanos == 0 && evaluator == null && width <= 1 && depth <= 1;
+  }
+
+  /** Each leaf of a batch is chosen without the others' results, so wide batches cost strength. */
+  int width(int leaves) {
+    int affordable = Math.min(leaves / 8, USUAL_WIDTH + leaves / 512);
+    return width == AUTOMATIC ? Math.max(LEAST_WIDTH, Math.min(affordable, MOST_WIDTH)) : width;
+  }
+
+  int depth() {
+    return depth == AUTOMATIC ? 2 : depth;
+  }
+
+  /** The default is a power of two, so that the batches of several searches merge. */
+  public int rolloutsPerLeaf(int leaves) {
+    if (rolloutsPerLeaf != AUTOMATIC) {
+      return rolloutsPerLeaf;
+    }
+    boolean grows = evaluator == null && algorithm == Rule.UCT;
+    return grows ? Math.min(Integer.highestOneBit(1 + leaves / 128), MOST_PER_LEAF) : 1;
+  }
+
+  /** The mean of more rollouts is less noisy, so it needs less exploring. */
+  public float exploration(int rolloutsPerLeaf) {
+    if (exploration != AUTOMATIC) {
+      return exploration;
+    }
+    return evaluator != null ? 1 : 0.125f + 0.625f / (float) Math.sqrt(rolloutsPerLeaf);
+  }
+
+  /** The best of single rollouts is mere luck, so minimax counts only as their noise falls. */
+  static float minimaxWeight(int rolloutsPerLeaf) {
+    return 0.7f - 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
+  }
+
+  /** Returns the words that a tree may take; a second such array exists while one is copied. */
+  public int treeWords(TreeShape shape) {
+    long words = memoryCap / (2 * Integer.BYTES);
+    if (words < shape.wordsAfter(1)) {
+      throw new IllegalArgumentException(
+          "a memory cap of "
+              + memoryCap
+              + " bytes cannot hold this game's root; it needs "
+              + shape.wordsAfter(1) * 2 * Integer.BYTES);
+    }
+    return (int) words;
+  }
+
+  /** Returns a row of priors for each seat in use, or none. */
+  float[][] priorsFor(int seats) {
+    if (priors.length > 1 && priors.length != seats) {
+      throw new IllegalArgumentException(
+          priors.length
+              + " rows of priors for "
+              + seats
+              + " players; give one each, or one for all");
+    }
+    float[][] rows = new float[priors.length == 0 ? 0 : seats][];
+    for (int seat = 0; seat < rows.length; seat++) {
+      rows[seat] = priors[seat % priors.length];
+    }
+    return rows;
+  }
+
+  public int priorsPerPlayer() {
+    return priors.length == 0 ? 0 : priors[0].length;
+  }
+
+  /** Returns the priors as a kernel reads them. */
+  public int[] priorWords(int seats, int maxPlayers) {
+    int[] words = new int[maxPlayers * priorsPerPlayer()];
+    int at = 0;
+    for (float[] row : priorsFor(seats)) {
+      for (float prior : row) {
+        words[at++] = Float.floatToIntBits(prior);
+      }
+    }
+    return words;
+  }
+}

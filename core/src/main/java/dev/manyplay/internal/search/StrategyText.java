@@ -1,0 +1,183 @@
+package dev.manyplay.internal.search;
+
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.search.Strategy;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads and writes a strategy as {@code algorithm:key=value,key=value}. */
+public final class StrategyText {
+  private static final String KEYS =
+      "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, memory";
+  private static final Pattern AMOUNT =
+      Pattern.compile("([-+]?[0-9_.]{1,30}(?:e[-+]?[0-9]{1,2})?) *([a-z]*)");
+  private static final Map<String, Long> COUNTS = Map.of("", 1L, "k", 1000L, "m", 1_000_000L);
+  private static final Map<String, Long> BYTES =
+      Map.of("", 1L, "kib", 1L << 10, "mib", 1L << 20, "gib", 1L << 30);
+  private static final Map<String, Long> NANOS =
+      Map.of("us", 1000L, "ms", 1_000_000L, "s", 1_000_000_000L);
+
+  private StrategyText() {}
+
+  public static Strategy parse(String text) {
+    try {
+      String[] parts = text.toLowerCase(Locale.ROOT).split(":", 2);
+      Strategy strategy =
+          switch (parts[0].strip()) {
+            case "random" -> Strategy.random();
+            case "uct" -> Strategy.uct();
+            case "gumbel" -> Strategy.gumbel();
+            default -> throw new IllegalArgumentException("begin with random, uct or gumbel");
+          };
+      Map<String, String> settings = settings(parts.length > 1 ? parts[1] : "");
+      for (Map.Entry<String, String> setting : settings.entrySet()) {
+        strategy = set(strategy, setting.getKey(), setting.getValue(), settings);
+      }
+      return strategy;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("strategy \"" + text + "\": " + e.getMessage(), e);
+    }
+  }
+
+  private static Map<String, String> settings(String text) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (String setting : text.split(",", -1)) {
+      if (!setting.isBlank()) {
+        String[] pair = setting.split("=", 2);
+        if (pair.length < 2) {
+          throw new IllegalArgumentException("\"" + setting + "\" is not key=value");
+        }
+        if (settings.put(pair[0].strip(), pair[1].strip()) != null) {
+          throw new IllegalArgumentException(pair[0].strip() + " is given twice");
+        }
+      }
+    }
+    if (settings.keySet().stream().filter(key -> key.matches("sims|rollouts|time")).count() > 1) {
+      throw new IllegalArgumentException("give only one of sims, rollouts and time");
+    }
+    return settings;
+  }
+
+  private static Strategy set(
+      Strategy strategy, String key, String value, Map<String, String> settings) {
+    return switch (key) {
+      case "sims" -> {
+        // A simulation is a leaf, so its rollouts must not grow with the tree.
+        int each = count("leaf", settings.getOrDefault("leaf", "1"));
+        yield strategy.rolloutsPerLeaf(each).rollouts((long) count(key, value) * each);
+      }
+      case "rollouts" -> strategy.rollouts(amount(key, value, COUNTS, "a whole number"));
+      case "time" -> strategy.time(Duration.ofNanos(amount(key, value, NANOS, "like 20ms")));
+      case "c" -> strategy.exploration(number(key, value).doubleValue());
+      case "leaf" -> strategy.rolloutsPerLeaf(count(key, value));
+      case "width" -> strategy.batchWidth(count(key, value));
+      case "depth" -> strategy.pipelineDepth(count(key, value));
+      case "considered" -> strategy.considered(count(key, value));
+      case "horizon" -> strategy.horizon(count(key, value));
+      case "memory" -> strategy.memoryCap(amount(key, value, BYTES, "like 64MiB"));
+      case "priors" -> strategy.priors(priors(value));
+      default -> throw new IllegalArgumentException("no setting " + key + "; there are " + KEYS);
+    };
+  }
+
+  private static float[][] priors(String text) {
+    String[] rows = text.split(";", -1);
+    float[][] priors = new float[rows.length][];
+    for (int row = 0; row < rows.length; row++) {
+      String[] values = rows[row].split("/", -1);
+      priors[row] = new float[values.length];
+      for (int i = 0; i < values.length; i++) {
+        priors[row][i] = number("a prior", values[i].strip()).floatValue();
+      }
+    }
+    return priors;
+  }
+
+  private static BigDecimal number(String key, String value) {
+    try {
+      return new BigDecimal(value);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(key + " must be a number, not \"" + value + "\"", e);
+    }
+  }
+
+  private static int count(String key, String value) {
+    long count = amount(key, value, COUNTS, "a whole number");
+    if (count != (int) count) {
+      throw new IllegalArgumentException(key + " is too large: " + value);
+    }
+    return (int) count;
+  }
+
+  private static long amount(String key, String value, Map<String, Long> units, String form) {
+    String complaint = key + " must be " + form + ", not \"" + value + "\"";
+    Matcher matcher = AMOUNT.matcher(value);
+    Long unit = matcher.matches() ? units.get(matcher.group(2)) : null;
+    if (unit == null) {
+      throw new IllegalArgumentException(complaint);
+    }
+    try {
+      BigDecimal number = new BigDecimal(matcher.group(1).replace("_", ""));
+      return number.multiply(BigDecimal.valueOf(unit)).longValueExact();
+    } catch (ArithmeticException | NumberFormatException e) {
+      throw new IllegalArgumentException(complaint, e);
+    }
+  }
+
+  public static String write(SearchConfig config) {
+    String name =
+        config.algorithm == Rule.UCT
+            ? "uct"
+            : config.algorithm == Rule.GUMBEL ? "gumbel" : "random";
+    StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
+    int each = config.rolloutsPerLeaf;
+    boolean sims =
+        each > 0
+            && config.rollouts > 0
+            && config.rollouts % each == 0
+            && config.rollouts / each <= SearchConfig.MOST_LEAVES;
+    add(text, sims, "sims", config.rollouts / each);
+    add(text, !sims && config.rollouts > 0, "rollouts", config.rollouts);
+    String millis = BigDecimal.valueOf(config.nanos, 6).stripTrailingZeros().toPlainString();
+    add(text, config.nanos > 0, "time", millis + "ms");
+    add(text, config.exploration != SearchConfig.AUTOMATIC, "c", config.exploration);
+    add(text, each > (sims ? 1 : 0), "leaf", each);
+    add(text, config.width != SearchConfig.AUTOMATIC, "width", config.width);
+    add(text, config.depth != SearchConfig.AUTOMATIC, "depth", config.depth);
+    add(
+        text,
+        config.considered != SearchConfig.DEFAULT_CONSIDERED,
+        "considered",
+        config.considered);
+    add(text, config.horizon != Simulator.NO_HORIZON, "horizon", config.horizon);
+    add(text, config.memoryCap != SearchConfig.DEFAULT_MEMORY, "memory", config.memoryCap);
+    add(text, config.priorsPerPlayer() > 0, "priors", write(config.priors));
+    add(text, config.evaluator != null, "evaluator", "custom");
+    return text.toString();
+  }
+
+  private static String write(float[][] priors) {
+    StringJoiner rows = new StringJoiner(";");
+    for (float[] row : priors) {
+      StringJoiner values = new StringJoiner("/");
+      for (float prior : row) {
+        values.add(Float.toString(prior));
+      }
+      rows.add(values.toString());
+    }
+    return rows.toString();
+  }
+
+  private static void add(StringJoiner text, boolean wanted, String key, Object value) {
+    if (wanted) {
+      text.add(key + "=" + value);
+    }
+  }
+}
