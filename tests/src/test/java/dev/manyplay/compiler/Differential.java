@@ -66,7 +66,7 @@ final class Differential {
   static long[] run(Adapter device, CompiledKernel kernel, long[] in) {
     long[] out = blank(in);
     try (Session session = device.open()) {
-      int program = session.load(kernel);
+      int program = session.load(kernel.image());
       int input = session.allocate(Kind.LONG, in.length);
       int output = session.allocate(Kind.LONG, out.length);
       session.execute(

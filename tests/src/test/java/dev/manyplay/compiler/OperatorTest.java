@@ -149,9 +149,17 @@ class OperatorTest {
 
   @Test
   void floatCodeNeedsNoDoublesEvenThroughMath() {
-    assertThat(CompiledKernel.compile(OperatorKernels.class, "floats").program().needsDoubles())
+    assertThat(
+            CompiledKernel.compile(OperatorKernels.class, "floats")
+                .image()
+                .program()
+                .needsDoubles())
         .isFalse();
-    assertThat(CompiledKernel.compile(OperatorKernels.class, "doubles").program().needsDoubles())
+    assertThat(
+            CompiledKernel.compile(OperatorKernels.class, "doubles")
+                .image()
+                .program()
+                .needsDoubles())
         .isTrue();
   }
 }

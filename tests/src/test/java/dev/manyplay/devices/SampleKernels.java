@@ -26,8 +26,8 @@ public final class SampleKernels {
         name,
         method ->
             method.equals("sift")
-                ? CompiledKernel.compile(SampleKernels.class, method, new Sieve())
-                : CompiledKernel.compile(SampleKernels.class, method));
+                ? CompiledKernel.compile(SampleKernels.class, method, new Sieve()).image()
+                : CompiledKernel.compile(SampleKernels.class, method).image());
   }
 
   /** Reads a table and a length, counts its lanes, and throws on a zero input. */

@@ -4,7 +4,7 @@ import dev.manyplay.Game;
 import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.engine.BareException;
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.ir.KernelImage;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.search.HostedPlayer;
 import dev.manyplay.internal.search.Reloaded;
 import dev.manyplay.internal.state.GraphCopier;
@@ -18,7 +18,7 @@ final class HostGameRunner {
   private static final int STEPS = 256;
 
   private final MatchSetup setup;
-  private final KernelImage.Runner runner;
+  private final JvmKernel.Runner runner;
   private final int[] input;
   private final int[] record;
   private final int[] region;
@@ -26,7 +26,7 @@ final class HostGameRunner {
 
   HostGameRunner(MatchSetup setup) {
     this.setup = setup;
-    runner = setup.kernel.image().newRunner();
+    runner = setup.kernel.image().jvm().newRunner();
     input = setup.input(0, 1);
     record = new int[setup.recordWords];
     region = new int[setup.regionWords];
@@ -109,7 +109,7 @@ final class HostGameRunner {
     Runnable own = () -> MatchKernel.play(0, workspace, input, record, region, log);
     Throwable real = thrownInReplay(game, own, thrown);
     if (BareException.is(real)) {
-      KernelImage.Runner cold = setup.kernel.newColdRunner();
+      JvmKernel.Runner cold = setup.kernel.newColdRunner();
       Object[] buffers = {input, record, region, log};
       real = thrownInReplay(game, () -> cold.run(0, 1, buffers), BareException.renew(real));
     }

@@ -3,32 +3,34 @@ package dev.manyplay.internal.compiler;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.compiler.reference.ReferenceKernel;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
-import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.state.GraphCopier;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Kernel} method, specialised to its workspaces, for devices and the JVM. Thread-safe. */
-public final class CompiledKernel implements KernelImage {
+public final class CompiledKernel implements JvmKernel {
+  private final PlainKernel plain;
   private final Method method;
   private final List<Object> workspaces;
   private final StaticData statics;
-  private final Program program;
+  private final KernelImage image;
   private final List<Class<?>> classes;
   private @Nullable ReferenceKernel reference;
 
-  private CompiledKernel(Method method, List<Object> originals) {
+  private CompiledKernel(PlainKernel plain, List<Object> originals) {
     GraphCopier copier = GraphCopier.deep();
-    this.method = method;
+    this.plain = plain;
+    this.method = plain.method();
     this.workspaces = originals.stream().map(copier::copy).toList();
     this.statics = new StaticData(copier);
     Lowering lowering = new Lowering(method, workspaces, statics);
-    this.program = lowering.program();
+    this.image = new KernelImage(lowering.program(), this);
     this.classes = lowering.classes();
   }
 
@@ -38,14 +40,9 @@ public final class CompiledKernel implements KernelImage {
    * @throws dev.manyplay.UnsupportedGameException with all that devices cannot run
    */
   public static CompiledKernel compile(Class<?> owner, String name, Object... workspaces) {
-    Method method =
-        Arrays.stream(owner.getDeclaredMethods())
-            .filter(each -> each.getName().equals(name) && each.isAnnotationPresent(Kernel.class))
-            .findFirst()
-            .orElseThrow(
-                () -> new IllegalArgumentException(owner.getName() + " has no @Kernel " + name));
-    checkSignature(method, workspaces);
-    return new CompiledKernel(method, List.of(workspaces));
+    PlainKernel plain = new PlainKernel(owner, name, () -> workspaces);
+    checkSignature(plain.method(), workspaces);
+    return new CompiledKernel(plain, List.of(workspaces));
   }
 
   private static void checkSignature(Method method, Object[] workspaces) {
@@ -72,9 +69,18 @@ public final class CompiledKernel implements KernelImage {
     return statics.isCurrent();
   }
 
+  public KernelImage image() {
+    return image;
+  }
+
   @Override
-  public Program program() {
-    return program;
+  public List<Kind> parameters() {
+    return plain.parameters();
+  }
+
+  @Override
+  public int faultFlag() {
+    return plain.faultFlag();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.internal.compiler.CompiledKernel;
+import dev.manyplay.internal.compiler.PlainKernel;
+import dev.manyplay.internal.ir.JvmKernel;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ final class Compilation {
     this.workspaces = workspaces;
   }
 
-  CompiledKernel image() {
+  CompiledKernel compiled() {
     CompiledKernel image = compiled;
     return image == null ? compile() : image;
   }
@@ -41,5 +43,10 @@ final class Compilation {
       compiled = image;
     }
     return image;
+  }
+
+  /** Returns the method on its own classes, which compiles nothing. */
+  JvmKernel plain() {
+    return new PlainKernel(owner, method, workspaces);
   }
 }

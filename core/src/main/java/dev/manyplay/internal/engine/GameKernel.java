@@ -1,6 +1,7 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
@@ -13,7 +14,7 @@ public final class GameKernel {
 
   private final StateLayout layout;
   private final Game prototype;
-  private final Queue<KernelImage.Runner> idleRunners = new ConcurrentLinkedQueue<>();
+  private final Queue<JvmKernel.Runner> idleRunners = new ConcurrentLinkedQueue<>();
   private volatile boolean warm;
 
   GameKernel(Compilation compilation, Game prototype) {
@@ -24,7 +25,7 @@ public final class GameKernel {
 
   /** Returns the kernel, which the first call compiles. */
   public KernelImage image() {
-    return compilation.image();
+    return compilation.compiled().image();
   }
 
   public StateLayout layout() {
@@ -43,10 +44,10 @@ public final class GameKernel {
     return position;
   }
 
-  /** Runs lanes on the calling thread, as {@link KernelImage.Runner#run} does. */
+  /** Runs lanes on the calling thread, as {@link JvmKernel.Runner#run} does. */
   public void runOnHost(int from, int to, Object... buffers) {
-    KernelImage.Runner idle = idleRunners.poll();
-    KernelImage.Runner runner = idle == null ? image().newRunner() : idle;
+    JvmKernel.Runner idle = idleRunners.poll();
+    JvmKernel.Runner runner = idle == null ? image().jvm().newRunner() : idle;
     try {
       runner.run(from, to, buffers);
     } finally {
@@ -58,13 +59,13 @@ public final class GameKernel {
   public void warmHost() {
     if (!warm) {
       warm = true;
-      idleRunners.add(image().newRunner());
+      idleRunners.add(image().jvm().newRunner());
     }
   }
 
   /** Returns a runner that throws no {@link BareException}. It takes milliseconds to make. */
-  public KernelImage.Runner newColdRunner() {
-    return compilation.image().newColdRunner();
+  public JvmKernel.Runner newColdRunner() {
+    return compilation.compiled().newColdRunner();
   }
 
   boolean suits(Game position) {

@@ -63,6 +63,7 @@ public final class KernelCache {
             owner,
             one -> one.isOf(owner, method, variant) && one.isCurrent(),
             () -> new Compilation(owner, method, variant, workspaces))
+        .compiled()
         .image();
   }
 

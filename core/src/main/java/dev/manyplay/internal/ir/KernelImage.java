@@ -1,20 +1,32 @@
 package dev.manyplay.internal.ir;
 
-/** A compiled kernel as backends see it. Thread-safe; two images are equal only if identical. */
-public interface KernelImage {
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel in the forms that backends load, of which it may lack one. Thread-safe; two images are
+ * equal only if identical.
+ */
+public final class KernelImage {
+  private final @Nullable Program program;
+  private final @Nullable JvmKernel jvm;
+
+  public KernelImage(@Nullable Program program, @Nullable JvmKernel jvm) {
+    this.program = program;
+    this.jvm = jvm;
+  }
+
+  /** Returns whether devices other than the JVM can load it. */
+  public boolean isLowered() {
+    return program != null;
+  }
+
   /** Returns the lowered form, which is all that a device or another process needs. */
-  Program program();
+  public Program program() {
+    return Objects.requireNonNull(program, "the kernel has not been lowered");
+  }
 
-  /** Returns a new runner of the kernel's own bytecode, with only the loop limit added. */
-  Runner newRunner();
-
-  /** Runs lanes on the calling thread, with a workspace of its own. One thread at a time. */
-  interface Runner {
-    /**
-     * Runs lanes {@code from} to {@code to - 1} and throws what the first failing lane throws.
-     *
-     * @param buffers a primitive array for each buffer parameter
-     */
-    void run(int from, int to, Object[] buffers);
+  public JvmKernel jvm() {
+    return Objects.requireNonNull(jvm, "the kernel runs on devices only");
   }
 }

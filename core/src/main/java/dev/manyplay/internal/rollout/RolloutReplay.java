@@ -4,7 +4,7 @@ import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.engine.BareException;
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.ir.KernelImage;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.schedule.UnitFailure;
 import dev.manyplay.internal.state.GraphCopier;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +67,7 @@ final class RolloutReplay {
   }
 
   private static Throwable inDetail(Snapshot batch, int[] input, Throwable bare) {
-    KernelImage.Runner cold = batch.kernel().newColdRunner();
+    JvmKernel.Runner cold = batch.kernel().newColdRunner();
     try {
       cold.run(0, 1, new Object[] {input, new long[batch.tallyLength()]});
     } catch (RuntimeException detailed) {

@@ -113,6 +113,9 @@ final class OpenDevice implements Device {
   }
 
   private Loaded build(KernelImage image, SelfTest test) {
+    if (!jvm && !image.isLowered()) {
+      throw new DeviceException(Reason.UNSUPPORTED, "the code runs on the JVM only");
+    }
     if (kernels.size() >= MOST_KERNELS) {
       Iterator<Loaded> eldest = kernels.values().iterator();
       int handle = eldest.next().handle;

@@ -15,7 +15,6 @@ import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
-import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.ir.Statement;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
@@ -107,16 +106,6 @@ class TornadoDeviceTest {
   }
 
   private static KernelImage image(Sample sample) {
-    return new KernelImage() {
-      @Override
-      public Program program() {
-        return sample.program();
-      }
-
-      @Override
-      public Runner newRunner() {
-        throw new UnsupportedOperationException("a sample has no bytecode");
-      }
-    };
+    return new KernelImage(sample.program(), null);
   }
 }

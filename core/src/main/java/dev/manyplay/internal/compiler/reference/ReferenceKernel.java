@@ -3,7 +3,7 @@ package dev.manyplay.internal.compiler.reference;
 import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
-import dev.manyplay.internal.ir.KernelImage;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.state.Instances;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class ReferenceKernel implements Opcodes {
   }
 
   @SuppressWarnings("unchecked") // The entry class is written above.
-  public synchronized KernelImage.Runner newRunner() {
+  public synchronized JvmKernel.Runner newRunner() {
     @Nullable Object[] arguments = new Object[bufferCount + workspaces.size()];
     TwinCopier copier = loader.newCopier();
     for (int i = 0; i < workspaces.size(); i++) {

@@ -6,6 +6,7 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.Elements;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.reflect.Array;
@@ -29,7 +30,7 @@ final class JvmSession implements Session, CommandCheck.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    kernels.put(nextHandle, new Loaded(image, threads));
+    kernels.put(nextHandle, new Loaded(image.jvm(), threads));
     return nextHandle++;
   }
 
@@ -125,20 +126,20 @@ final class JvmSession implements Session, CommandCheck.Shapes {
 
   private static final class Loaded {
     final List<Kind> parameters;
-    private final KernelImage image;
-    private final KernelImage.@Nullable Runner[] runners;
+    private final JvmKernel kernel;
+    private final JvmKernel.@Nullable Runner[] runners;
 
-    Loaded(KernelImage image, int threads) {
-      this.image = image;
-      this.parameters = CommandCheck.parameters(image.program());
-      this.runners = new KernelImage.Runner[threads];
+    Loaded(JvmKernel kernel, int threads) {
+      this.kernel = kernel;
+      this.parameters = kernel.parameters();
+      this.runners = new JvmKernel.Runner[threads];
     }
 
     void run(int thread, int from, int to, Object[] arrays) {
-      KernelImage.Runner runner = runners[thread];
+      JvmKernel.Runner runner = runners[thread];
       if (runner == null) {
         // Made by its own thread, so that workspaces do not share cache lines.
-        runner = image.newRunner();
+        runner = kernel.newRunner();
         runners[thread] = runner;
       }
       for (int lane = from; lane < to; lane++) {
@@ -148,7 +149,7 @@ final class JvmSession implements Session, CommandCheck.Shapes {
           throw new DeviceException(DeviceException.Reason.LOST, "the JVM failed: " + e, e);
         } catch (Throwable thrownByLane) {
           // As on any device, a lane that throws just stops; its missing receipt tells the host.
-          int flag = image.program().faultFlag();
+          int flag = kernel.faultFlag();
           if (flag >= 0) {
             ((int[]) arrays[flag])[0] = 1;
           }

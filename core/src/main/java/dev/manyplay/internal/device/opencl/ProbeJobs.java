@@ -6,7 +6,6 @@ import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Program;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
@@ -48,7 +47,7 @@ final class ProbeJobs {
       int nonce = (int) System.nanoTime();
       int[] out = new int[LANES];
       try (Session session = OpenClSession.open(identity, new ProgramCache(null))) {
-        int kernel = session.load(new AddToLane(nonce));
+        int kernel = session.load(new KernelImage(Rehearsal.program(nonce), null));
         int buffer = session.allocate(Kind.INT, LANES);
         session.execute(
             List.of(
@@ -119,23 +118,5 @@ final class ProbeJobs {
       // Other systems' drivers are recognised by the folders in Fingerprint.
     }
     return libraries;
-  }
-
-  private static final class AddToLane implements KernelImage {
-    private final int addend;
-
-    AddToLane(int addend) {
-      this.addend = addend;
-    }
-
-    @Override
-    public Program program() {
-      return Rehearsal.program(addend);
-    }
-
-    @Override
-    public Runner newRunner() {
-      throw new UnsupportedOperationException("the probe's kernel runs on devices only");
-    }
   }
 }

@@ -50,7 +50,7 @@ final class Server implements AutoCloseable {
       }
       case LOAD -> {
         byte[] program = channel.getBytes();
-        number(() -> session().load(new Lowered((Program) Wire.deserialize(program))));
+        number(() -> session().load(new KernelImage((Program) Wire.deserialize(program), null)));
       }
       case UNLOAD -> {
         int kernel = channel.getInt();
@@ -171,25 +171,6 @@ final class Server implements AutoCloseable {
   public void close() {
     if (session != null) {
       session.close();
-    }
-  }
-
-  /** Not a record, because images are equal only if identical. */
-  private static final class Lowered implements KernelImage {
-    private final Program program;
-
-    Lowered(Program program) {
-      this.program = program;
-    }
-
-    @Override
-    public Program program() {
-      return program;
-    }
-
-    @Override
-    public Runner newRunner() {
-      throw new UnsupportedOperationException("a kernel's own classes stay in the parent process");
     }
   }
 }
