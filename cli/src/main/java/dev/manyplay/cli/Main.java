@@ -1,5 +1,7 @@
 package dev.manyplay.cli;
 
+import dev.manyplay.cli.commands.CommandRunner;
+import dev.manyplay.cli.io.Console;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -8,11 +10,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.Objects;
-import picocli.CommandLine;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code manyplay} program. */
 public final class Main {
@@ -26,74 +23,7 @@ public final class Main {
         new Console(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), terminal);
     // What a game prints while it is being debugged must not end up among the results.
     System.setOut(System.err);
-    System.exit(run(console, args));
-  }
-
-  /** Runs one command line and returns its exit status. */
-  public static int run(Console console, String... args) {
-    try {
-      int status = dispatch(console, args);
-      if (console.out().checkError() && status == Subcommand.DONE) {
-        console.err().println("error: cannot write to standard output");
-        return Subcommand.NOT_DONE;
-      }
-      return status;
-    } finally {
-      console.out().flush();
-      console.err().flush();
-    }
-  }
-
-  private static int dispatch(Console console, String[] args) {
-    if (args.length == 0) {
-      console.err().print(Commands.overview());
-      return Subcommand.BAD_INPUT;
-    }
-    String[] rest = Arrays.copyOfRange(args, 1, args.length);
-    switch (args[0]) {
-      case "help", "-h", "--help" -> {
-        if (rest.length > 0) {
-          return execute(console, rest[0], "--help");
-        }
-        console.out().print(Commands.overview());
-        return Subcommand.DONE;
-      }
-      case "version", "-V", "--version" -> {
-        String version = Main.class.getPackage().getImplementationVersion();
-        console.out().println("manyplay " + Objects.requireNonNullElse(version, "(unpackaged)"));
-        return Subcommand.DONE;
-      }
-      default -> {
-        return execute(console, args[0], rest);
-      }
-    }
-  }
-
-  private static int execute(Console console, String name, String... args) {
-    boolean debug = false;
-    try {
-      Subcommand command = Commands.create(name);
-      CommandLine parser =
-          new CommandLine(command)
-              .setCommandName("manyplay " + name)
-              .setCaseInsensitiveEnumValuesAllowed(true)
-              .setExpandAtFiles(false);
-      Converters.register(parser);
-      if (parser.parseArgs(args).isUsageHelpRequested()) {
-        parser.usage(console.out(), CommandLine.Help.Ansi.OFF);
-        return Subcommand.DONE;
-      }
-      debug = command.debug;
-      return command.run(console);
-    } catch (ParameterException e) {
-      console.err().println("error: " + e.getMessage());
-      UnmatchedArgumentException.printSuggestions(e, console.err());
-      console.err().println("Run 'manyplay " + name + " --help' for the options.");
-      return Subcommand.BAD_INPUT;
-    } catch (Exception | LinkageError | VirtualMachineError | AssertionError e) {
-      console.out().flush();
-      return Failures.report(e, console.err(), debug);
-    }
+    System.exit(CommandRunner.run(console, args));
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

@@ -11,10 +11,10 @@ import dev.manyplay.Moves;
 import dev.manyplay.Report;
 import dev.manyplay.Rules;
 import dev.manyplay.Shared;
+import dev.manyplay.cli.diagnose.Diagnosis;
+import dev.manyplay.cli.diagnose.Diagnosis.Limit;
 import dev.manyplay.cli.diagnose.DiagnosisPage;
 import dev.manyplay.cli.diagnose.Experiments;
-import dev.manyplay.cli.diagnose.Findings;
-import dev.manyplay.cli.diagnose.Findings.Limit;
 import dev.manyplay.cli.diagnose.Measurements;
 import dev.manyplay.cli.diagnose.Measurements.Curve;
 import dev.manyplay.cli.diagnose.Measurements.Point;
@@ -90,7 +90,7 @@ class DiagnoseTest {
 
   @Test
   void aDeviceThatIsSlowToPlay() {
-    Findings findings = diagnose(Policy.defaults(), connectFour(64), taking("slow", MILLISECOND));
+    Diagnosis findings = diagnose(Policy.defaults(), connectFour(64), taking("slow", MILLISECOND));
     assertThat(findings.limit()).isEqualTo(Limit.KERNEL);
     assertThat(findings.beatsJvmFrom("slow")).isNull();
   }
@@ -106,7 +106,7 @@ class DiagnoseTest {
   @Test
   void equalSharesForUnequalDevices() throws IOException {
     Policy policy = Policy.defaults().withRoundRobin(true);
-    Findings findings =
+    Diagnosis findings =
         diagnose(policy, connectFour(128), FakeDevice.cpu("quick"), taking("slow", MILLISECOND));
     assertThat(findings.limit()).isEqualTo(Limit.IMBALANCE);
     assertThat(findings.secondDevicePaysFrom()).isNull();
@@ -131,8 +131,8 @@ class DiagnoseTest {
     List<DeviceInfo> devices =
         both.stream().map(id -> new DeviceInfo(id, "", "", "", true, 1, false, "")).toList();
     Measurements.Call call = new Measurements.Call(1, new Report(1, List.of(), List.of()));
-    Findings findings =
-        new Findings(
+    Diagnosis findings =
+        new Diagnosis(
             new Measurements(
                 connectFour(1), devices, curves, List.of(), 1, call, List.of(), List.of(), true));
     assertThat(findings.beatsJvmFrom("a")).isEqualTo(256);
@@ -204,7 +204,7 @@ class DiagnoseTest {
     return device;
   }
 
-  private static Findings diagnose(Policy policy, Workload workload, FakeDevice... devices) {
+  private static Diagnosis diagnose(Policy policy, Workload workload, FakeDevice... devices) {
     List<Adapter> all = new ArrayList<>(List.of(devices));
     all.add(TestDevices.jvm());
     Experiments.Opener opener =
@@ -218,6 +218,6 @@ class DiagnoseTest {
     Measurements measured = new Experiments(opener, chosen, 1, Duration.ofMillis(10)).run(workload);
     assertThat(measured.identical()).isTrue();
     assertThat(measured.failures()).isEmpty();
-    return new Findings(measured);
+    return new Diagnosis(measured);
   }
 }

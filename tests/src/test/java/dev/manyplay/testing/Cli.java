@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.manyplay.cli.Console;
-import dev.manyplay.cli.Main;
+import dev.manyplay.cli.commands.CommandRunner;
+import dev.manyplay.cli.io.Console;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,7 +31,8 @@ public record Cli(int status, String out, String err) {
             new PrintWriter(out),
             new PrintWriter(err),
             false);
-    int status = Main.run(console, Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
+    int status =
+        CommandRunner.run(console, Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
     return new Cli(status, out.toString(), err.toString());
   }
 

@@ -2,7 +2,7 @@ package dev.manyplay.cli.diagnose;
 
 import dev.manyplay.Report;
 import dev.manyplay.cli.io.Html;
-import dev.manyplay.cli.io.Table;
+import dev.manyplay.cli.io.TextTable;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -75,7 +75,8 @@ final class Charts {
     double end =
         spans.stream().mapToDouble(one -> one.startSeconds() + one.seconds()).max().orElse(1);
     for (int tick = 0; tick <= TIME_TICKS; tick++) {
-      chart.column(LEFT + WIDTH * tick / TIME_TICKS, bottom, Table.time(end * tick / TIME_TICKS));
+      chart.column(
+          LEFT + WIDTH * tick / TIME_TICKS, bottom, TextTable.time(end * tick / TIME_TICKS));
     }
     for (int row = 0; row < ids.size(); row++) {
       chart.text(LEFT - 8, TOP + ROW * row + 20, "end", ids.get(row));
@@ -105,7 +106,7 @@ final class Charts {
       put(
           "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"><title>%s at %,.0f:"
               + " %s</title></circle>",
-          colour, x, y, Html.escape(line.label), dot.x, Table.rate(dot.rate));
+          colour, x, y, Html.escape(line.label), dot.x, TextTable.rate(dot.rate));
     }
     put("<polyline class=\"%s\" points=\"%s\"/>", colour, points);
   }
@@ -116,7 +117,7 @@ final class Charts {
     put(
         "<rect class=\"%s\" x=\"%.2f\" y=\"%.1f\" width=\"%.2f\""
             + " height=\"22\"><title>%s</title></rect>",
-        colour, x, y, width, Table.time(seconds));
+        colour, x, y, width, TextTable.time(seconds));
     return x + width;
   }
 

@@ -1,21 +1,21 @@
 package dev.manyplay.cli.diagnose;
 
 import dev.manyplay.DeviceInfo;
-import dev.manyplay.cli.diagnose.Findings.Split;
+import dev.manyplay.cli.diagnose.Diagnosis.Split;
 import dev.manyplay.cli.diagnose.Measurements.Curve;
 import dev.manyplay.cli.diagnose.Measurements.Point;
 import dev.manyplay.cli.diagnose.Measurements.Threaded;
-import dev.manyplay.cli.io.Fields;
+import dev.manyplay.cli.io.NamedValues;
 import java.util.Locale;
 
 /** A diagnosis for programs. */
 public final class DiagnosisJson {
   private DiagnosisJson() {}
 
-  public static Fields of(String game, Findings findings) {
+  public static NamedValues of(String game, Diagnosis findings) {
     Measurements measured = findings.measurements();
     Split split = findings.split();
-    return new Fields()
+    return new NamedValues()
         .put("game", game)
         .put("rollouts", measured.workload().rollouts())
         .put("seconds", measured.call().seconds())
@@ -35,21 +35,21 @@ public final class DiagnosisJson {
         .put("warnings", findings.warnings());
   }
 
-  private static Fields device(DeviceInfo device, Findings findings) {
-    return new Fields()
+  private static NamedValues device(DeviceInfo device, Diagnosis findings) {
+    return new NamedValues()
         .put("id", device.id())
         .put("name", device.name())
         .put("beatsJvmFrom", findings.beatsJvmFrom(device.id()));
   }
 
-  private static Fields curve(Curve curve) {
-    return new Fields()
+  private static NamedValues curve(Curve curve) {
+    return new NamedValues()
         .put("devices", curve.ids())
         .put("rollouts", curve.points().stream().map(Point::rollouts).toList())
         .put("seconds", curve.points().stream().map(Point::seconds).toList());
   }
 
-  private static Fields threaded(Threaded one) {
-    return new Fields().put("threads", one.threads()).put("rolloutsPerSecond", one.rate());
+  private static NamedValues threaded(Threaded one) {
+    return new NamedValues().put("threads", one.threads()).put("rolloutsPerSecond", one.rate());
   }
 }

@@ -56,7 +56,7 @@ public final class DiagnosisPage {
 
   private DiagnosisPage() {}
 
-  public static String render(String game, Findings findings) throws IOException {
+  public static String render(String game, Diagnosis findings) throws IOException {
     Measurements measured = findings.measurements();
     StringWriter tables = new StringWriter();
     DiagnosisText.printTables(findings, new PrintWriter(tables));

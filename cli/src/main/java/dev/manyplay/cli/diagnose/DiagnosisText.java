@@ -1,11 +1,11 @@
 package dev.manyplay.cli.diagnose;
 
 import dev.manyplay.Report;
-import dev.manyplay.cli.diagnose.Findings.Split;
+import dev.manyplay.cli.diagnose.Diagnosis.Split;
 import dev.manyplay.cli.diagnose.Measurements.Curve;
 import dev.manyplay.cli.diagnose.Measurements.Threaded;
-import dev.manyplay.cli.io.Fields;
-import dev.manyplay.cli.io.Table;
+import dev.manyplay.cli.io.NamedValues;
+import dev.manyplay.cli.io.TextTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Comparator;
@@ -14,7 +14,7 @@ import java.util.Comparator;
 public final class DiagnosisText {
   private DiagnosisText() {}
 
-  public static void print(Findings findings, PrintWriter out) throws IOException {
+  public static void print(Diagnosis findings, PrintWriter out) throws IOException {
     printTables(findings, out);
     out.println(findings.verdict());
     findings.crossovers().forEach(out::println);
@@ -24,45 +24,50 @@ public final class DiagnosisText {
     findings.warnings().forEach(line -> out.println("warning: " + line));
   }
 
-  static void printTables(Findings findings, PrintWriter out) throws IOException {
+  static void printTables(Diagnosis findings, PrintWriter out) throws IOException {
     out.println("Time of a batch, by its size and its devices:");
-    printCurves(findings.measurements(), new Table(out));
+    printCurves(findings.measurements(), new TextTable(out));
     out.printf("%nThe batch again and again, by host threads:%n");
-    printThreads(findings.measurements(), new Table(out));
+    printThreads(findings.measurements(), new TextTable(out));
     out.printf("%nWhere the time of one batch goes:%n");
-    printSplit(findings, new Table(out));
+    printSplit(findings, new TextTable(out));
     out.println();
   }
 
-  private static void printCurves(Measurements measured, Table table) throws IOException {
+  private static void printCurves(Measurements measured, TextTable table) throws IOException {
     Curve longest =
         measured.curves().stream()
             .max(Comparator.comparingInt(one -> one.points().size()))
             .orElseThrow();
     for (int step = 0; step < longest.points().size(); step++) {
-      Fields row = new Fields().put("rollouts", longest.points().get(step).rollouts());
+      NamedValues row = new NamedValues().put("rollouts", longest.points().get(step).rollouts());
       for (Curve curve : measured.curves()) {
         row.put(
             curve.label(),
-            step < curve.points().size() ? Table.time(curve.points().get(step).seconds()) : "-");
+            step < curve.points().size()
+                ? TextTable.time(curve.points().get(step).seconds())
+                : "-");
       }
       if (measured.devices().size() > 1) {
         boolean known = step < measured.curve(measured.ids()).points().size();
-        row.put("gain over one", known ? Findings.times(measured.gain(step)) : "-");
+        row.put("gain over one", known ? Diagnosis.times(measured.gain(step)) : "-");
       }
       table.row(row);
     }
     table.finish();
   }
 
-  private static void printThreads(Measurements measured, Table table) throws IOException {
+  private static void printThreads(Measurements measured, TextTable table) throws IOException {
     for (Threaded one : measured.threads()) {
-      table.row(new Fields().put("threads", one.threads()).put("rollouts", Table.rate(one.rate())));
+      table.row(
+          new NamedValues()
+              .put("threads", one.threads())
+              .put("rollouts", TextTable.rate(one.rate())));
     }
     table.finish();
   }
 
-  private static void printSplit(Findings findings, Table table) throws IOException {
+  private static void printSplit(Diagnosis findings, TextTable table) throws IOException {
     for (Report.Share share : findings.measurements().call().report().devices()) {
       Split own =
           new Split(
@@ -76,13 +81,13 @@ public final class DiagnosisText {
     table.finish();
   }
 
-  private static Fields row(String name, long rollouts, Split split) {
-    return new Fields()
+  private static NamedValues row(String name, long rollouts, Split split) {
+    return new NamedValues()
         .put("device", name)
         .put("rollouts", rollouts)
-        .put("host", Table.time(split.host()))
-        .put("transfer", Table.time(split.transfer()))
-        .put("kernel", Table.time(split.kernel()))
-        .put("waiting", Table.time(split.waiting()));
+        .put("host", TextTable.time(split.host()))
+        .put("transfer", TextTable.time(split.transfer()))
+        .put("kernel", TextTable.time(split.kernel()))
+        .put("waiting", TextTable.time(split.waiting()));
   }
 }

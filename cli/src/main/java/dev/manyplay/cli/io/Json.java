@@ -10,12 +10,14 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes {@link Fields} as JSON, by the streaming API, which starts far sooner than a mapper. */
+/**
+ * Writes {@link NamedValues} as JSON, by the streaming API, which starts far sooner than a mapper.
+ */
 public final class Json {
   private Json() {}
 
   /** Writes one object and a line end. A number that is not finite becomes null. */
-  public static void print(Writer out, Fields object) throws IOException {
+  public static void print(Writer out, NamedValues object) throws IOException {
     try (JsonGenerator json = generator(out)) {
       write(json, object);
       json.writeRaw('\n');
@@ -30,7 +32,7 @@ public final class Json {
         .createGenerator(out);
   }
 
-  static void writeMembers(JsonGenerator json, Fields object) throws IOException {
+  static void writeMembers(JsonGenerator json, NamedValues object) throws IOException {
     for (Map.Entry<String, @Nullable Object> member : object.values.entrySet()) {
       json.writeFieldName(member.getKey());
       write(json, member.getValue());
@@ -38,14 +40,14 @@ public final class Json {
   }
 
   static void write(JsonGenerator json, @Nullable Object value) throws IOException {
-    List<@Nullable Object> elements = Fields.elementsOf(value);
+    List<@Nullable Object> elements = NamedValues.elementsOf(value);
     if (elements != null) {
       json.writeStartArray();
       for (Object element : elements) {
         write(json, element);
       }
       json.writeEndArray();
-    } else if (value instanceof Fields object) {
+    } else if (value instanceof NamedValues object) {
       json.writeStartObject();
       writeMembers(json, object);
       json.writeEndObject();

@@ -24,8 +24,8 @@ public final class RowWriter implements Closeable {
 
   private final Format format;
   private final String key;
-  private final Table table;
-  private @Nullable Csv csv;
+  private final TextTable table;
+  private @Nullable CsvWriter csv;
   private @Nullable JsonGenerator json;
   private long rows;
 
@@ -40,7 +40,7 @@ public final class RowWriter implements Closeable {
     this.file = file;
     spool = file == null && format == Format.JSON ? new Spool(stdout) : null;
     out = file != null ? file.writer() : spool != null ? spool : stdout;
-    table = new Table(out);
+    table = new TextTable(out);
   }
 
   /** Returns whether people will read the output, so that rows may be worded for them. */
@@ -52,12 +52,12 @@ public final class RowWriter implements Closeable {
     return format == Format.JSON;
   }
 
-  public void row(Fields row) throws IOException {
+  public void row(NamedValues row) throws IOException {
     switch (format) {
       case TABLE -> table.row(row);
       case JSON -> Json.write(json(), row);
       case CSV -> {
-        csv = csv == null ? new Csv(out) : csv;
+        csv = csv == null ? new CsvWriter(out) : csv;
         csv.row(row);
       }
     }
@@ -75,7 +75,7 @@ public final class RowWriter implements Closeable {
   }
 
   /** Completes the output. JSON gets the members of {@code summary} beside the rows. */
-  public void finish(Fields summary) throws IOException {
+  public void finish(NamedValues summary) throws IOException {
     table.finish();
     if (isJson()) {
       try (JsonGenerator generator = json()) {

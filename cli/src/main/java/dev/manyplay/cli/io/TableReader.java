@@ -52,7 +52,7 @@ public final class TableReader {
 
   private final TextInput input;
   private final @Nullable JsonInput json;
-  private final Numbers numbers = new Numbers();
+  private final LocalizedNumbers numbers = new LocalizedNumbers();
   private final Map<String, Integer> indexes = new HashMap<>();
   private List<String> keys = List.of();
   private List<String> names = List.of();

@@ -20,9 +20,9 @@ class WritersTest {
   @Test
   void csvKeepsTextAsTextAndNumbersAsNumbers() throws IOException {
     StringWriter out = new StringWriter();
-    new Csv(out)
+    new CsvWriter(out)
         .row(
-            new Fields()
+            new NamedValues()
                 .put("formula", "=1+1")
                 .put("long", "4453445344534453")
                 .put("short", "4453")
@@ -47,9 +47,9 @@ class WritersTest {
     StringWriter out = new StringWriter();
     Json.print(
         out,
-        new Fields()
+        new NamedValues()
             .put("a", new double[] {0.5, Double.NaN})
-            .put("b", List.of(new Fields().put("c", "\"").put("d", null))));
+            .put("b", List.of(new NamedValues().put("c", "\"").put("d", null))));
     assertThat(out.toString())
         .isEqualTo("{\"a\":[0.5,null],\"b\":[{\"c\":\"\\\"\",\"d\":null}]}\n");
   }
@@ -57,9 +57,9 @@ class WritersTest {
   @Test
   void tableAlignsFiguresRightAndTextLeft() throws IOException {
     StringWriter out = new StringWriter();
-    Table table = new Table(out);
-    table.row(new Fields().put("name", "a\nb").put("n", 12_345L));
-    table.row(new Fields().put("name", "c").put("n", 6));
+    TextTable table = new TextTable(out);
+    table.row(new NamedValues().put("name", "a\nb").put("n", 12_345L));
+    table.row(new NamedValues().put("name", "c").put("n", 6));
     table.finish();
     assertThat(out.toString().lines())
         .containsExactly("name       n", "a b   12,345", "c          6");

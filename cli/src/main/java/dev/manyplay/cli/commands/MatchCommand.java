@@ -1,0 +1,298 @@
+package dev.manyplay.cli.commands;
+
+import dev.manyplay.Engine;
+import dev.manyplay.Game;
+import dev.manyplay.arena.GameRecord;
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.MatchResult;
+import dev.manyplay.arena.Standing;
+import dev.manyplay.cli.io.AtomicFile;
+import dev.manyplay.cli.io.Console;
+import dev.manyplay.cli.io.NamedValues;
+import dev.manyplay.cli.io.Progress;
+import dev.manyplay.cli.io.TextTable;
+import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.GameOptions;
+import dev.manyplay.cli.options.JsonOption;
+import dev.manyplay.cli.options.PositionOptions;
+import dev.manyplay.cli.options.SprtOptions;
+import dev.manyplay.cli.positions.Position;
+import dev.manyplay.cli.positions.PositionReader;
+import dev.manyplay.search.Strategy;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = {
+      "Plays a challenger against a champion, and says whether it is stronger.",
+      "SPEC is random, uct:sims=200,c=1.4, gumbel:sims=32 or uct:time=20ms. Other settings are"
+          + " leaf, horizon, priors=1/0/0.5, considered, width, depth and memory."
+    },
+    footer = "%nExample: manyplay match connect4 --a uct:sims=400 --b uct:sims=200 --games 2000")
+final class MatchCommand extends Subcommand {
+  private static final int MOST_OPENINGS = 1 << 20;
+
+  @Mixin GameOptions game;
+
+  @Option(
+      names = {"--a", "--challenger"},
+      paramLabel = "SPEC",
+      required = true,
+      order = 0,
+      description = "The challenger, whose wins are counted.")
+  String challenger = "";
+
+  @Option(
+      names = {"--b", "--champion"},
+      paramLabel = "SPEC",
+      required = true,
+      order = 1,
+      description = "The champion, which takes every other seat.")
+  String champion = "";
+
+  @Option(
+      names = {"-n", "--games"},
+      paramLabel = "N",
+      order = 2,
+      description = "The games to play; with a sequential test, the most (default: 1000).")
+  int games = 1000;
+
+  @Option(
+      names = "--sprt",
+      order = 50,
+      description = "Stop once a sequential test decides. The options below imply this.")
+  boolean sprt;
+
+  @Mixin SprtOptions test;
+
+  @Option(
+      names = "--trinomial",
+      order = 56,
+      description = "Test single games, and not the pairs (pentanomial).")
+  boolean trinomial;
+
+  @Mixin PositionOptions openings;
+
+  @Option(
+      names = "--random-moves",
+      paramLabel = "N",
+      order = 113,
+      description = "Random moves that begin each pair (default: 2, or 0 after given openings).")
+  @Nullable Integer randomMoves;
+
+  @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
+  long seed;
+
+  @Option(
+      names = "--horizon",
+      paramLabel = "H",
+      order = 121,
+      description = "End each game after this many players' moves, and score it there.")
+  @Nullable Integer horizon;
+
+  @Option(
+      names = "--games-in-flight",
+      paramLabel = "N",
+      order = 230,
+      description = "Games that the host plays at once, for timed players.")
+  @Nullable Integer gamesInFlight;
+
+  @Mixin EngineOptions devices;
+  @Mixin JsonOption json;
+
+  @Option(
+      names = "--journal",
+      paramLabel = "FILE",
+      order = 310,
+      description = "Write each game here as it is tallied, and resume from the games it has.")
+  @Nullable Path journal;
+
+  @Option(
+      names = "--records",
+      paramLabel = "FILE",
+      order = 311,
+      description = "Write each game's moves, for 'manyplay show GAME --positions FILE'.")
+  @Nullable Path records;
+
+  private volatile long gamesDone;
+  private volatile String note = "";
+
+  @Override
+  int run(Console console) throws IOException {
+    Game start = game.start();
+    List<Position> book = readOpenings(start, console);
+    Match match = match(book);
+    try (AtomicFile file = records == null ? null : AtomicFile.create(records)) {
+      MatchResult result;
+      try (Engine engine = devices.open(console);
+          Progress ignored = new Progress(console, "games", games, () -> gamesDone, () -> note)) {
+        result = engine.match(match);
+      }
+      if (file != null) {
+        for (GameRecord record : result.records()) {
+          file.writer().write(line(record, book.get(record.opening())));
+        }
+        file.commit();
+      }
+      ReportOutput.warn(result.report(), console);
+      if (json.enabled) {
+        json.print(console, fields(result));
+      } else {
+        print(result, console.out());
+      }
+    }
+    return DONE;
+  }
+
+  private List<Position> readOpenings(Game start, Console console) throws IOException {
+    try (PositionReader source = openings.open(start, console)) {
+      List<Position> book = source.next(MOST_OPENINGS + 1);
+      if (book.size() > MOST_OPENINGS) {
+        throw new IllegalArgumentException("a match takes at most " + MOST_OPENINGS + " openings");
+      }
+      return book;
+    }
+  }
+
+  private boolean tested() {
+    return sprt || trinomial || test.anyGiven();
+  }
+
+  private Match match(List<Position> book) throws IOException {
+    Match match =
+        Match.of(
+                book.stream().map(Position::game).toList(),
+                Strategy.parse(challenger),
+                Strategy.parse(champion))
+            .games(games)
+            .seed(seed)
+            .randomMoves(
+                randomMoves != null
+                    ? randomMoves
+                    : openings.fromFile() || openings.moves != null ? 0 : 2)
+            .onProgress(this::watch);
+    if (tested()) {
+      match = trinomial ? match.trinomialSprt(test.sprt()) : match.sprt(test.sprt());
+    }
+    if (records != null) {
+      checkRecords(records, book);
+      match = match.keepRecords();
+    }
+    match = horizon == null ? match : match.horizon(horizon);
+    match = gamesInFlight == null ? match : match.gamesInFlight(gamesInFlight);
+    return journal == null ? match : match.journal(journal);
+  }
+
+  private void checkRecords(Path file, List<Position> book) throws IOException {
+    for (Path other : new Path[] {journal, openings.file}) {
+      if (other != null && isSame(file, other)) {
+        throw new IllegalArgumentException("--records would overwrite " + other);
+      }
+    }
+    if (Luck.rollsInside(book.get(0).game())
+        && book.stream().anyMatch(at -> !prefix(at).isEmpty())) {
+      throw new IllegalArgumentException(
+          "this game's moves roll inside, so its records can be replayed only from the start;"
+              + " leave out --records or the openings");
+    }
+  }
+
+  private static boolean isSame(Path one, Path other) throws IOException {
+    return (Files.exists(one) && Files.exists(other))
+        ? Files.isSameFile(one, other)
+        : one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+  }
+
+  private static String prefix(Position opening) {
+    String moves = opening.moves().strip();
+    return moves.isEmpty() || moves.equals("-") || moves.equalsIgnoreCase("start")
+        ? ""
+        : moves + " ";
+  }
+
+  private void watch(Standing standing) {
+    gamesDone = standing.games();
+    String llr =
+        standing.llr().isEmpty()
+            ? ""
+            : String.format(Locale.ROOT, " LLR %.2f", standing.llr().getAsDouble());
+    note =
+        String.format(
+            Locale.ROOT, "Elo %+.1f +-%.1f%s", standing.elo().elo(), standing.elo().error(), llr);
+  }
+
+  private static String line(GameRecord record, Position opening) {
+    return "%s%s  # game %s: a in seat %s %s against b in seat %s\n"
+        .formatted(
+            prefix(opening),
+            record.moves(),
+            record.index(),
+            record.challengerSeat(),
+            record.result() == 1 ? "wins" : record.result() == 0 ? "loses" : "draws",
+            record.rivalSeat());
+  }
+
+  private NamedValues fields(MatchResult result) {
+    Standing standing = result.standing();
+    NamedValues fields =
+        new NamedValues()
+            .put("a", Strategy.parse(challenger).toString())
+            .put("b", Strategy.parse(champion).toString())
+            .put("games", standing.games())
+            .put("wins", standing.wins())
+            .put("draws", standing.draws())
+            .put("losses", standing.losses())
+            .put("rounds", standing.rounds());
+    RatingOutput.addTo(fields, standing.elo());
+    standing.llr().ifPresent(llr -> RatingOutput.addTo(fields, test.sprt(), llr));
+    fields
+        .put("verdict", RatingOutput.name(standing.verdict()))
+        .put("simulations", standing.simulations())
+        .put("resumedGames", result.resumedGames())
+        .put("wholeGamesOnDevices", result.wholeGamesOnDevices())
+        .put("seed", seed)
+        .put("version", result.version())
+        .put("checksum", ReportOutput.checksum(standing.checksum()));
+    return ReportOutput.addTo(fields, result.report(), unit(result));
+  }
+
+  private static String unit(MatchResult result) {
+    return result.wholeGamesOnDevices() ? "games" : "rollouts";
+  }
+
+  private void print(MatchResult result, PrintWriter out) throws IOException {
+    Standing standing = result.standing();
+    out.printf(
+        Locale.ROOT,
+        "%s against %s%n%,d games: %,d wins, %,d draws, %,d losses; rounds from worst to best %s%n",
+        Strategy.parse(challenger),
+        Strategy.parse(champion),
+        standing.games(),
+        standing.wins(),
+        standing.draws(),
+        standing.losses(),
+        standing.rounds());
+    out.println(RatingOutput.describe(standing.elo()));
+    standing.llr().ifPresent(llr -> out.println(RatingOutput.describe(test.sprt(), llr)));
+    out.printf("Verdict: %s%n%n", RatingOutput.name(standing.verdict()));
+    out.println(ReportOutput.table(result.report(), unit(result)));
+    if (result.resumedGames() > 0) {
+      out.printf(Locale.ROOT, "%,d games came from the journal.%n", result.resumedGames());
+    }
+    out.printf(
+        Locale.ROOT,
+        "%,d simulations, %s in this run; seed %d, checksum %s%n",
+        standing.simulations(),
+        TextTable.time(result.report().seconds()),
+        seed,
+        ReportOutput.checksum(standing.checksum()));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.manyplay.cli.options;
+
+import dev.manyplay.Engine;
+import dev.manyplay.Game;
+import dev.manyplay.search.Strategy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to search. */
+public final class StrategyOptions {
+  private static final int WARM_UP_SEARCHES = 8;
+  private static final Duration WARM_UP_TIME = Duration.ofMillis(25);
+
+  @Option(
+      names = {"-n", "--rollouts"},
+      paramLabel = "N",
+      order = 0,
+      description = "Rollouts for each search, which give the same result on any devices.")
+  @Nullable Long rollouts;
+
+  @Option(
+      names = {"-t", "--time"},
+      paramLabel = "TIME",
+      order = 1,
+      description = "Time for each search, such as 50ms.")
+  public @Nullable Duration time;
+
+  @Option(
+      names = "--strategy",
+      paramLabel = "SPEC",
+      order = 2,
+      description = "uct (default) or gumbel, with settings as in uct:c=0.5,leaf=32,width=128.")
+  String spec = "uct";
+
+  @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
+  public long seed;
+
+  @Option(
+      names = "--horizon",
+      paramLabel = "H",
+      order = 121,
+      description = "Stop each rollout after this many players' moves, and score it there.")
+  @Nullable Integer horizon;
+
+  @Option(
+      names = "--priors",
+      paramLabel = "FILE",
+      order = 122,
+      description = "Personality priors of the rollouts, as JSON.")
+  public @Nullable Path priors;
+
+  public boolean hasBudget() {
+    return rollouts != null || time != null || specHas("sims|rollouts|time");
+  }
+
+  public Strategy strategy() {
+    if ((rollouts == null ? 0 : 1)
+            + (time == null ? 0 : 1)
+            + (specHas("sims|rollouts|time") ? 1 : 0)
+        != 1) {
+      throw new IllegalArgumentException("give one budget: --rollouts N, or --time such as 50ms");
+    }
+    Strategy strategy = Strategy.parse(spec);
+    if (strategy.toString().equals("random")) {
+      throw new IllegalArgumentException("random plays matches only; search with uct or gumbel");
+    }
+    strategy = rollouts == null ? strategy : strategy.rollouts(rollouts);
+    strategy = time == null ? strategy : strategy.time(time);
+    strategy = horizon == null ? strategy : strategy.horizon(horizon);
+    return strategy.seed(seed);
+  }
+
+  /** Compiles and warms what a timed search needs, so that none of its time goes on that. */
+  public void warmUp(Engine engine, Strategy strategy, Game position) {
+    if (time != null || specHas("time")) {
+      engine.search(position, strategy.rollouts(1000));
+      for (int i = 0; i < WARM_UP_SEARCHES; i++) {
+        engine.search(position, strategy.time(WARM_UP_TIME));
+      }
+    }
+  }
+
+  private boolean specHas(String keys) {
+    return spec.toLowerCase(Locale.ROOT).matches(".*[:,] *(" + keys + ") *=.*");
+  }
+}
