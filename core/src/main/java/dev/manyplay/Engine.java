@@ -8,9 +8,10 @@ import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.CacheFolder;
-import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.Selection;
+import dev.manyplay.internal.engine.Wrapper;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.rollout.Rollouts;
 import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.schedule.Meter;
@@ -34,14 +35,11 @@ import org.jspecify.annotations.Nullable;
  * leaves interrupted, or if the engine is closed meanwhile. A call on a closed engine throws {@link
  * IllegalStateException}.
  */
-public final class Engine implements AutoCloseable {
-  static {
-    EngineAccess.install(engine -> engine.core, Engine::new);
-  }
-
+public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
   private final EngineCore core;
 
-  private Engine(EngineCore core) {
+  Engine(EngineCore core) {
+    super(core);
     this.core = core;
   }
 
@@ -113,7 +111,7 @@ public final class Engine implements AutoCloseable {
 
   /** Returns a searcher, which can work in the background and keeps its tree between moves. */
   public Searcher searcher(Strategy strategy) {
-    return new TreeSearcher(core, strategy);
+    return new TreeSearcher(core, Wrappers.unwrap(strategy));
   }
 
   /**
@@ -123,7 +121,7 @@ public final class Engine implements AutoCloseable {
    * @throws IllegalArgumentException if the match's journal is of another match, or damaged
    */
   public MatchResult match(Match match) {
-    return Referee.play(core, match);
+    return Referee.play(core, Wrappers.unwrap(match));
   }
 
   /** Cancels unfinished work, and releases every thread and device. */

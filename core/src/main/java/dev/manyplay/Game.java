@@ -1,6 +1,6 @@
 package dev.manyplay;
 
-import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.DeclaredRules;
 
 /**
  * A game's rules and one position of it. The fields are the state, and the class carries {@link
@@ -49,7 +49,7 @@ public interface Game {
 
   /** Returns the seats in use, at most {@link Rules#players}. */
   default int players() {
-    return Simulator.declaredPlayers(this);
+    return DeclaredRules.players(this);
   }
 
   /** Returns whether a playout that has reached its horizon may stop here. */

@@ -8,7 +8,12 @@ public final class Moves {
   private final MoveList list;
   private final PriorTable priors;
 
-  Moves(MoveList list, PriorTable priors) {
+  /**
+   * Only the library can make its arguments.
+   *
+   * @hidden
+   */
+  public Moves(MoveList list, PriorTable priors) {
     this.list = list;
     this.priors = priors;
   }

@@ -11,7 +11,12 @@ public final class Playout {
   private final MoveList list;
   private final Moves moves;
 
-  Playout(RandomStream random, PriorTable priors, MoveList list, Moves moves) {
+  /**
+   * Only the library can make its arguments.
+   *
+   * @hidden
+   */
+  public Playout(RandomStream random, PriorTable priors, MoveList list, Moves moves) {
     this.random = random;
     this.priors = priors;
     this.list = list;

@@ -4,6 +4,8 @@ import dev.manyplay.Game;
 import dev.manyplay.States;
 import dev.manyplay.internal.arena.MatchConfig;
 import dev.manyplay.internal.engine.Arguments;
+import dev.manyplay.internal.engine.Wrapper;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.search.Strategy;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,14 +19,11 @@ import java.util.function.Consumer;
  * <p>Games come in rounds of one for each seat. The games of a round have the same opening and the
  * same luck, and the challenger takes each seat in turn.
  */
-public final class Match {
-  static {
-    MatchConfig.install(match -> match.config);
-  }
-
+public final class Match extends Wrapper<MatchConfig> {
   private final MatchConfig config;
 
   private Match(MatchConfig config) {
+    super(config);
     this.config = config;
   }
 
@@ -43,8 +42,8 @@ public final class Match {
     return new Match(
         new MatchConfig(
             openings.stream().<Game>map(States::copy).toList(),
-            Objects.requireNonNull(challenger),
-            Objects.requireNonNull(champion)));
+            Wrappers.unwrap(challenger),
+            Wrappers.unwrap(champion)));
   }
 
   /** Sets how many games to play; with a sequential test, the most. */

@@ -1,10 +1,10 @@
 package dev.manyplay.search;
 
 import dev.manyplay.internal.engine.Arguments;
+import dev.manyplay.internal.engine.Wrapper;
 import dev.manyplay.internal.search.SearchConfig;
-import dev.manyplay.internal.search.StrategyText;
+import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.Halving;
-import dev.manyplay.internal.tree.Rule;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -13,30 +13,27 @@ import java.util.function.Consumer;
  * How to choose a move: an algorithm, a budget and constants. Immutable; each setting returns a new
  * strategy. UCT and Gumbel need {@link #rollouts} or {@link #time}.
  */
-public final class Strategy {
-  static {
-    SearchConfig.install(strategy -> strategy.config);
-  }
-
+public final class Strategy extends Wrapper<SearchConfig> {
   private final SearchConfig config;
 
   private Strategy(SearchConfig config) {
+    super(config);
     this.config = config;
   }
 
   /** UCT with proven wins and losses, or PUCT where an evaluator gives priors. */
   public static Strategy uct() {
-    return new Strategy(new SearchConfig(Rule.UCT));
+    return new Strategy(new SearchConfig(Algorithm.UCT));
   }
 
   /** Gumbel sequential halving at the root and UCT below it, for small budgets of rollouts. */
   public static Strategy gumbel() {
-    return new Strategy(new SearchConfig(Rule.GUMBEL));
+    return new Strategy(new SearchConfig(Algorithm.GUMBEL));
   }
 
   /** A uniformly random legal move, as a match's weakest player. It takes no settings. */
   public static Strategy random() {
-    return new Strategy(new SearchConfig(Rule.RANDOM));
+    return new Strategy(new SearchConfig(Algorithm.RANDOM));
   }
 
   /**
@@ -45,7 +42,7 @@ public final class Strategy {
    * @throws IllegalArgumentException naming the part that is wrong
    */
   public static Strategy parse(String text) {
-    return StrategyText.parse(text);
+    return StrategyParser.parse(text);
   }
 
   /** Sets a budget that gives the same tree on any devices. An evaluator's leaf counts as one. */
@@ -63,7 +60,7 @@ public final class Strategy {
     if (time.compareTo(Duration.ofNanos(1000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
       throw new IllegalArgumentException("the time must be from 1 us to a day, not " + time);
     }
-    if (config.algorithm == Rule.GUMBEL) {
+    if (config.algorithm == Algorithm.GUMBEL) {
       throw new IllegalArgumentException(
           "gumbel divides a known number of rollouts, so it takes no time budget; use uct");
     }
@@ -103,7 +100,7 @@ public final class Strategy {
 
   /** Sets how many root moves Gumbel considers, 16 by default. */
   public Strategy considered(int moves) {
-    if (config.algorithm != Rule.GUMBEL) {
+    if (config.algorithm != Algorithm.GUMBEL) {
       throw new IllegalArgumentException("only gumbel has a number of moves to consider");
     }
     Arguments.checkRange("the moves considered", moves, 1, Halving.MAX_CANDIDATES);
@@ -154,11 +151,11 @@ public final class Strategy {
   /** Returns the text that {@link #parse} reads, which cannot hold an evaluator or a seed. */
   @Override
   public String toString() {
-    return StrategyText.write(config);
+    return config.toString();
   }
 
   private Strategy with(Consumer<SearchConfig> change) {
-    if (config.algorithm == Rule.RANDOM) {
+    if (config.algorithm == Algorithm.RANDOM) {
       throw new IllegalArgumentException("random takes no settings");
     }
     SearchConfig next = new SearchConfig(config);

@@ -3,7 +3,7 @@ package dev.manyplay.swarm;
 import dev.manyplay.Engine;
 import dev.manyplay.Report;
 import dev.manyplay.internal.engine.Arguments;
-import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.swarm.Limits;
 import dev.manyplay.internal.swarm.Polygon;
 import dev.manyplay.internal.swarm.Roster;
@@ -281,7 +281,7 @@ public final class Swarm implements AutoCloseable {
       }
       World world =
           new World(timeStep, neighbourDistance, neighbours, horizon, obstacleHorizon, polygons);
-      return new Swarm(new Simulation(EngineAccess.core(engine).scheduler(), world));
+      return new Swarm(new Simulation(Wrappers.unwrap(engine).scheduler(), world));
     }
 
     private Builder add(Polygon polygon) {

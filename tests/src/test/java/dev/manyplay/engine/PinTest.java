@@ -10,7 +10,7 @@ import dev.manyplay.Engine;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.engine.EngineAccess;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.Pin;
@@ -36,7 +36,7 @@ class PinTest {
   void aBufferOutlastsOtherWorkAndMovesToAnotherDevice() {
     List<Adapter> devices = TestDevices.require(2).subList(0, 2);
     try (Engine engine = Engines.open(STRICT.withRoundRobin(true), devices)) {
-      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       int[] data = DATA;
       for (Adapter device : devices) {
@@ -55,7 +55,7 @@ class PinTest {
   void aLossThatOtherWorkFindsEndsThePinAndTheNextIsElsewhere() {
     FakeDevice gpu = FakeDevice.gpu("gpu");
     try (Engine engine = Engines.open(STRICT, gpu)) {
-      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       try (Pin pin = scheduler.pin(any -> true)) {
         int buffer = write(pin, meter, DATA);
@@ -83,7 +83,7 @@ class PinTest {
         };
     try (Engine engine =
         Engines.open(STRICT.withLaunch(Duration.ofMillis(1), Duration.ofMillis(300)), gpu)) {
-      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       assertThatThrownBy(() -> write(scheduler.pin(any -> true), meter, DATA))
           .isInstanceOf(DeviceException.class);
@@ -95,7 +95,7 @@ class PinTest {
   void closingAPinFreesItsBuffers() {
     FakeDevice gpu = FakeDevice.gpu("gpu");
     try (Engine engine = Engines.open(gpu)) {
-      Scheduler scheduler = EngineAccess.core(engine).scheduler();
+      Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       try (Pin pin = scheduler.pin(any -> true)) {
         write(pin, scheduler.newMeter(), DATA);
         assertThat(gpu.handles).hasValue(2);

@@ -1,8 +1,8 @@
 package dev.manyplay.swarm;
 
 import dev.manyplay.Engine;
+import dev.manyplay.EngineFactory;
 import dev.manyplay.internal.device.Adapter;
-import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.schedule.Scheduler;
@@ -24,7 +24,7 @@ final class Crowds {
   }
 
   static Engine engine(List<? extends Adapter> devices, Policy policy) {
-    return EngineAccess.wrap(
+    return EngineFactory.of(
         new EngineCore(new Scheduler(List.copyOf(devices), TestDevices.jvm(), policy), 1));
   }
 

@@ -1,8 +1,8 @@
 package dev.manyplay.testing;
 
 import dev.manyplay.Engine;
+import dev.manyplay.EngineFactory;
 import dev.manyplay.internal.device.Adapter;
-import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.schedule.Scheduler;
@@ -22,6 +22,6 @@ public final class Engines {
 
   public static Engine open(Policy policy, List<? extends Adapter> devices) {
     Scheduler scheduler = new Scheduler(List.copyOf(devices), TestDevices.jvm(), policy);
-    return EngineAccess.wrap(new EngineCore(scheduler, 2));
+    return EngineFactory.of(new EngineCore(scheduler, 2));
   }
 }

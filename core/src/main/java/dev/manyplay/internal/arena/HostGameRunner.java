@@ -1,13 +1,8 @@
 package dev.manyplay.internal.arena;
 
-import dev.manyplay.Game;
-import dev.manyplay.internal.compiler.LoopLimitException;
-import dev.manyplay.internal.engine.BareException;
-import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.search.HostedPlayer;
-import dev.manyplay.internal.search.Reloaded;
-import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.Words;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -60,9 +55,10 @@ final class HostGameRunner {
       checkWanted.run();
       Throwable thrown = launch();
       if (thrown != null) {
-        return new Outcome(realFailure(game, thrown));
+        return new Outcome(
+            RuleExceptions.recover(
+                setup.kernel, thrown, setup.selfContained() ? on -> replay(game, on) : null));
       }
-      input[MatchKernel.FRESH] = 0;
       if (record[MatchKernel.PHASE] == MatchKernel.WAITING) {
         boolean challenger = record[MatchKernel.MOVER] == setup.challengerSeat(game);
         ask(hosted.apply(challenger ? 0 : 1), game);
@@ -80,14 +76,12 @@ final class HostGameRunner {
   }
 
   private @Nullable Throwable launch() {
-    try {
-      runner.run(0, 1, new Object[] {input, record, region, log});
-      return null;
-    } catch (VirtualMachineError | LinkageError e) {
-      throw e;
-    } catch (Throwable thrownByRules) {
-      return thrownByRules;
-    }
+    return RuleExceptions.thrownBy(() -> launch(runner));
+  }
+
+  private void launch(JvmKernel.Runner on) {
+    on.run(0, 1, new Object[] {input, record, region, log});
+    input[MatchKernel.FRESH] = 0;
   }
 
   private void ask(HostedPlayer player, int game) {
@@ -99,33 +93,10 @@ final class HostGameRunner {
     record[MatchKernel.PHASE] = MatchKernel.CHOSEN;
   }
 
-  /** The runner has its own copies of the game's classes, so the user's own play the game again. */
-  private Throwable realFailure(int game, Throwable thrown) {
-    if (thrown instanceof LoopLimitException || !setup.selfContained()) {
-      return Reloaded.restore(thrown, setup.kernel.prototype());
-    }
-    Game position = GraphCopier.copyState(setup.kernel.prototype());
-    MatchKernel.Workspace workspace = new MatchKernel.Workspace(new Simulator(position));
-    Runnable own = () -> MatchKernel.play(0, workspace, input, record, region, log);
-    Throwable real = thrownInReplay(game, own, thrown);
-    if (BareException.is(real)) {
-      JvmKernel.Runner cold = setup.kernel.newColdRunner();
-      Object[] buffers = {input, record, region, log};
-      real = thrownInReplay(game, () -> cold.run(0, 1, buffers), BareException.renew(real));
-    }
-    return real;
-  }
-
-  private Throwable thrownInReplay(int game, Runnable launch, Throwable otherwise) {
+  private void replay(int game, JvmKernel.Runner on) {
     begin(game, STEPS);
-    try {
-      do {
-        launch.run();
-        input[MatchKernel.FRESH] = 0;
-      } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
-      return otherwise;
-    } catch (Throwable thrown) {
-      return thrown;
-    }
+    do {
+      launch(on);
+    } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
   }
 }

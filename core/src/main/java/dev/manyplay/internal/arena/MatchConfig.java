@@ -1,16 +1,13 @@
 package dev.manyplay.internal.arena;
 
 import dev.manyplay.Game;
-import dev.manyplay.arena.Match;
 import dev.manyplay.arena.Sprt;
 import dev.manyplay.arena.Standing;
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.search.Strategy;
+import dev.manyplay.internal.search.SearchConfig;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a match. They do not change once a match holds them. */
@@ -29,11 +26,9 @@ public final class MatchConfig {
     }
   }
 
-  private static volatile @Nullable Function<Match, MatchConfig> unwrapper;
-
   final List<Game> openings;
-  final Strategy challenger;
-  final Strategy champion;
+  final SearchConfig challenger;
+  final SearchConfig champion;
   public int games = 1000;
   public long seed;
   public int randomMoves;
@@ -47,7 +42,7 @@ public final class MatchConfig {
 
   public Consumer<Standing> listener = standing -> {};
 
-  public MatchConfig(List<Game> openings, Strategy challenger, Strategy champion) {
+  public MatchConfig(List<Game> openings, SearchConfig challenger, SearchConfig champion) {
     this.openings = openings;
     this.challenger = challenger;
     this.champion = champion;
@@ -64,14 +59,5 @@ public final class MatchConfig {
     keepRecords = other.keepRecords;
     gamesInFlight = other.gamesInFlight;
     listener = other.listener;
-  }
-
-  /** Called once, by the initialiser of {@link Match}. */
-  public static void install(Function<Match, MatchConfig> unwrap) {
-    unwrapper = unwrap;
-  }
-
-  static MatchConfig of(Match match) {
-    return Objects.requireNonNull(unwrapper).apply(match);
   }
 }

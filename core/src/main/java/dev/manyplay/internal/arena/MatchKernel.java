@@ -8,9 +8,10 @@ import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
-import dev.manyplay.internal.tree.Descent;
-import dev.manyplay.internal.tree.Halving;
-import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.LaneRollouts;
+import dev.manyplay.internal.tree.Search;
+import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
 
@@ -18,9 +19,10 @@ import dev.manyplay.internal.tree.TreeShape;
  * Plays one whole game in each lane, a few steps in each launch. A step is a move or a simulation.
  * All that a game needs lies in the buffers between launches, so their length changes no result.
  *
- * <p>The input is a header, then two {@link Rule}s (the challenger's first), then priors and start
- * positions wherever those say. Each game has a record, which the host reads after every launch; a
- * region with its position, a leaf's position and its tree; and a column of the log of moves.
+ * <p>The input is a header, then two {@link SearchSettings} (the challenger's first), then priors
+ * and start positions wherever those say. Each game has a record, which the host reads after every
+ * launch; a region with its position, a leaf's position and its tree; and a column of the log of
+ * moves.
  */
 @Terminates
 final class MatchKernel {
@@ -42,8 +44,8 @@ final class MatchKernel {
   /** The lanes in each ply's row of the log, or 0 to keep none. */
   static final int LOG_LANES = 12;
 
-  static final int RULES = 13;
-  static final int HEADER_WORDS = RULES + 2 * Rule.WORDS;
+  static final int SETTINGS = 13;
+  static final int HEADER_WORDS = SETTINGS + 2 * SearchSettings.WORDS;
 
   // A record. Its receipt is the launch's nonce, written last, so a lane that threw leaves none.
   static final int RECEIPT = 0;
@@ -74,13 +76,13 @@ final class MatchKernel {
   static final class Workspace {
     final Simulator simulator;
     final TreeShape shape;
-    final long[] sums;
+    final LaneRollouts rollouts;
     final int[] scores;
 
     Workspace(Simulator simulator) {
       this.simulator = simulator;
       shape = new TreeShape(GameTraits.of(simulator.game), false, false);
-      sums = new long[simulator.maxPlayers];
+      rollouts = new LaneRollouts(simulator.maxPlayers);
       scores = new int[simulator.maxPlayers];
     }
   }
@@ -96,8 +98,8 @@ final class MatchKernel {
   private final int position;
   private final int lane;
   private final Tree tree;
-  private final Halving halving;
-  private final Descent descent;
+  private final SearchSettings settings;
+  private final Search search;
 
   private MatchKernel(
       int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
@@ -112,8 +114,8 @@ final class MatchKernel {
     position = lane * input[REGION_WORDS];
     this.lane = lane;
     tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
-    halving = new Halving(tree);
-    descent = new Descent(tree, simulator, 0, 0);
+    settings = new SearchSettings(input);
+    search = new Search(tree, settings);
   }
 
   @Kernel
@@ -151,7 +153,7 @@ final class MatchKernel {
       // No else: a lane that has just moved keeps in step with its neighbours' simulations.
       if (phase == SEARCHING) {
         phase = simulate();
-        steps -= input[rule() + Rule.ROLLOUTS_PER_LEAF];
+        steps -= settings.get(SearchSettings.ROLLOUTS_PER_LEAF);
       }
     }
     records[record + PHASE] = phase;
@@ -171,8 +173,9 @@ final class MatchKernel {
     }
   }
 
-  private int rule() {
-    return records[record + MOVER] == game % input[SEATS] ? RULES : RULES + Rule.WORDS;
+  private void viewMover() {
+    boolean challenger = records[record + MOVER] == game % input[SEATS];
+    settings.view(challenger ? SETTINGS : SETTINGS + SearchSettings.WORDS);
   }
 
   private void startFate(int key, int number) {
@@ -180,9 +183,8 @@ final class MatchKernel {
     simulator.random.start(number);
   }
 
-  private void startChoice(int number) {
+  private void joinChoiceFamily() {
     simulator.random.family(Words.getLong(input, SEED), choiceKey(game, records[record + PLIES]));
-    simulator.random.start(number);
   }
 
   /** Plays the chosen move, if there is one, and turns to the position that follows. */
@@ -200,15 +202,10 @@ final class MatchKernel {
       }
       return FINISHED;
     }
-    if (plies >= simulator.maxPlies) {
-      throw new IllegalStateException(
-          "the game went past maxPlies = "
-              + simulator.maxPlies
-              + "; raise it, or declare @Rules(unbounded = true)");
-    }
+    simulator.checkPlies(plies);
     int mover = simulator.player();
     records[record + MOVER] = mover;
-    Descent.listMoves(simulator);
+    simulator.listSomeMoves();
     return choose(mover, simulator.list);
   }
 
@@ -230,82 +227,48 @@ final class MatchKernel {
 
   private int choose(int mover, MoveList legal) {
     RandomStream random = simulator.random;
-    int rule = rule();
-    int algorithm = input[rule + Rule.ALGORITHM];
+    viewMover();
     if (mover == Game.CHANCE || records[record + TURNS] < input[OPENING_MOVES]) {
       startFate(1, records[record + PLIES]);
       int index = mover == Game.CHANCE ? legal.pickIndex(random) : random.nextInt(legal.size());
       records[record + CHOICE] = legal.move(index);
       return CHOSEN;
     }
-    startChoice(-1);
-    if (algorithm == Rule.RANDOM || legal.size() == 1) {
+    joinChoiceFamily();
+    random.start(-1);
+    if (settings.is(Algorithm.RANDOM) || legal.size() == 1) {
       records[record + CHOICE] = legal.move(random.nextInt(legal.size()));
       return CHOSEN;
     }
-    if (algorithm == Rule.HOSTED) {
+    if (settings.get(SearchSettings.LEAVES) == 0) {
       return WAITING;
     }
-    tree.clear(input[rule + Rule.TREE_WORDS]);
-    tree.expandRoot(mover, legal, random);
-    if (algorithm == Rule.GUMBEL) {
-      halving.begin(input[rule + Rule.CONSIDERED], input[rule + Rule.LEAVES], random);
-    }
+    tree.clear(settings.get(SearchSettings.TREE_WORDS));
+    search.begin(mover, simulator);
     return SEARCHING;
   }
 
+  /** Takes one leaf through the three steps. The first follows {@link #choose} in one launch. */
   private int simulate() {
-    int rule = rule();
+    viewMover();
     int number = tree.visits(tree.root);
-    boolean gumbel = input[rule + Rule.ALGORITHM] == Rule.GUMBEL;
-    if (gumbel && halving.roundLeft() == 0) {
-      halving.halve();
-    }
-    startChoice(number);
-    simulator.priors.view(
-        input, input[rule + Rule.PRIORS_AT], input[rule + Rule.PRIORS_PER_PLAYER]);
-    float exploration = Float.intBitsToFloat(input[rule + Rule.EXPLORATION]);
-    int leaf = descent.run(gumbel, exploration);
+    int leavesLeft = settings.get(SearchSettings.LEAVES) - number;
+    search.admit(leavesLeft, simulator.random);
+    joinChoiceFamily();
+    int leaf = search.select(simulator, number);
     boolean over = simulator.game.isOver();
-    if (tree.proven(leaf)) {
-      for (int seat = 0; seat < workspace.scores.length; seat++) {
-        workspace.scores[seat] = tree.outcome(leaf, seat);
-      }
-    } else {
-      rollOut(input[rule + Rule.ROLLOUTS_PER_LEAF], input[rule + Rule.HORIZON]);
+    int[] scores = workspace.scores;
+    if (!search.scoreIfKnown(simulator, leaf, input[SEATS], scores, 0)) {
+      workspace.rollouts.evaluate(
+          simulator, settings, input[SEATS], scores, regions, position + simulator.slot.words);
     }
-    tree.backUp(leaf, workspace.scores, 0, over);
-
-    if (number + 1 < input[rule + Rule.LEAVES] && !tree.proven(tree.root)) {
+    search.backUp(leaf, scores, 0, over);
+    if (leavesLeft > 1 && !search.isSolved()) {
       return SEARCHING;
     }
-    int best = tree.bestChild(tree.root);
-    records[record + CHOICE] = tree.move(gumbel ? halving.winner(best) : best);
+    records[record + CHOICE] = tree.move(search.choice());
     long simulations = Words.getLong(records, record + SIMULATIONS);
     Words.putLong(records, record + SIMULATIONS, simulations + number + 1);
     return CHOSEN;
-  }
-
-  private void rollOut(int rollouts, int horizon) {
-    long[] sums = workspace.sums;
-    int leafPosition = position + simulator.slot.words;
-    if (rollouts > 1) {
-      simulator.slot.store(regions, leafPosition);
-    }
-    for (int seat = 0; seat < sums.length; seat++) {
-      sums[seat] = 0;
-    }
-    for (int rollout = 0; rollout < rollouts; rollout++) {
-      if (rollout > 0) {
-        simulator.slot.load(regions, leafPosition);
-      }
-      simulator.playOut(horizon);
-      for (int seat = 0; seat < sums.length; seat++) {
-        sums[seat] += seat < input[SEATS] ? simulator.score(seat) : 0;
-      }
-    }
-    for (int seat = 0; seat < sums.length; seat++) {
-      workspace.scores[seat] = (int) (rollouts == 1 ? sums[seat] : sums[seat] / rollouts);
-    }
   }
 }

@@ -11,9 +11,9 @@ import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.Words;
-import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
-import dev.manyplay.search.Strategy;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -38,7 +38,7 @@ final class MatchSetup {
     Game start = config.openings.get(0);
     traits = GameTraits.of(start);
     seats = new Simulator(start).seats();
-    players = List.of(SearchConfig.of(config.challenger), SearchConfig.of(config.champion));
+    players = List.of(config.challenger.checked(), config.champion.checked());
     StateLayout layout = StateLayout.of(start);
     checkOpenings(layout);
     recordWords = MatchKernel.SCORES + traits.players();
@@ -50,8 +50,8 @@ final class MatchSetup {
     input = new int[startsAt + Math.multiplyExact(config.openings.size(), layout.words())];
     int treeWords =
         Math.max(
-            putRule(0, challengerPriors, MatchKernel.HEADER_WORDS),
-            putRule(1, championPriors, startsAt - championPriors.length));
+            putSettings(0, challengerPriors, MatchKernel.HEADER_WORDS),
+            putSettings(1, championPriors, startsAt - championPriors.length));
     regionWords = Math.max(1, 2 * layout.words() + treeWords);
     for (int i = 0; i < config.openings.size(); i++) {
       layout.pack(config.openings.get(i), input, startsAt + i * layout.words());
@@ -91,40 +91,36 @@ final class MatchSetup {
     }
   }
 
-  /** Writes a player's rule and priors, and returns the words of its tree. */
-  private int putRule(int player, int[] priors, int priorsAt) {
+  /** Writes a player's settings and priors, and returns the words of its tree. */
+  private int putSettings(int player, int[] priors, int priorsAt) {
     SearchConfig search = players.get(player);
-    int rule = MatchKernel.RULES + player * Rule.WORDS;
-    input[rule + Rule.ALGORITHM] = search.selfContained() ? search.algorithm : Rule.HOSTED;
+    int at = MatchKernel.SETTINGS + player * SearchSettings.WORDS;
+    int each = search.rolloutsPerLeaf(0);
+    search.write(input, at, each, priorsAt);
+    System.arraycopy(priors, 0, input, priorsAt, priors.length);
     TreeShape shape = new TreeShape(traits, search.evaluator != null, !search.selfContained());
     int mostWords = search.treeWords(shape);
-    if (search.algorithm == Rule.RANDOM || !search.selfContained()) {
+    if (search.algorithm == Algorithm.RANDOM || !search.selfContained()) {
       return 0;
     }
-    int each = search.rolloutsPerLeaf(0);
     long leaves = (search.rollouts + each - 1) / each;
     if (leaves > SearchConfig.MOST_LEAVES) {
       throw new IllegalArgumentException("a player can have 2^30 simulations, not " + leaves);
     }
-    input[rule + Rule.LEAVES] = (int) leaves;
-    input[rule + Rule.EXPLORATION] = Float.floatToIntBits(search.exploration(each));
-    input[rule + Rule.ROLLOUTS_PER_LEAF] = each;
-    input[rule + Rule.HORIZON] = search.horizon;
-    input[rule + Rule.CONSIDERED] = search.considered;
-    input[rule + Rule.TREE_WORDS] = (int) Math.min(shape.wordsAfter(leaves), mostWords);
-    input[rule + Rule.PRIORS_AT] = priorsAt;
-    input[rule + Rule.PRIORS_PER_PLAYER] = search.priorsPerPlayer();
-    System.arraycopy(priors, 0, input, priorsAt, priors.length);
-    return input[rule + Rule.TREE_WORDS];
+    input[at + SearchSettings.LEAVES] = (int) leaves;
+    input[at + SearchSettings.TREE_WORDS] = (int) Math.min(shape.wordsAfter(leaves), mostWords);
+    return input[at + SearchSettings.TREE_WORDS];
   }
 
   /** Returns a tiny match of the same game, which takes every path through the kernel. */
   MatchSetup probe() {
-    MatchConfig probe =
-        new MatchConfig(
-            config.openings.subList(0, 1),
-            Strategy.gumbel().rollouts(6).considered(3),
-            Strategy.uct().rolloutsPerLeaf(2).rollouts(24));
+    SearchConfig gumbel = new SearchConfig(Algorithm.GUMBEL);
+    gumbel.rollouts = 6;
+    gumbel.considered = 3;
+    SearchConfig uct = new SearchConfig(Algorithm.UCT);
+    uct.rollouts = 24;
+    uct.rolloutsPerLeaf = 2;
+    MatchConfig probe = new MatchConfig(config.openings.subList(0, 1), gumbel, uct);
     probe.randomMoves = 1;
     return new MatchSetup(probe);
   }

@@ -1,7 +1,6 @@
 package dev.manyplay.internal.arena;
 
 import dev.manyplay.arena.GameRecord;
-import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
@@ -51,8 +50,7 @@ public final class Referee {
     tally = new Tally(setup.seats, config.test);
   }
 
-  public static MatchResult play(EngineCore core, Match match) {
-    MatchConfig config = MatchConfig.of(match);
+  public static MatchResult play(EngineCore core, MatchConfig config) {
     try {
       return new Referee(core, config).play();
     } catch (IOException e) {

@@ -63,11 +63,6 @@ public final class GameKernel {
     }
   }
 
-  /** Returns a runner that throws no {@link BareException}. It takes milliseconds to make. */
-  public JvmKernel.Runner newColdRunner() {
-    return compilation.compiled().newColdRunner();
-  }
-
   boolean suits(Game position) {
     return layout.fits(position) && layout.sharedDifference(prototype, position) == null;
   }

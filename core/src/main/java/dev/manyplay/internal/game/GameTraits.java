@@ -4,6 +4,7 @@ import dev.manyplay.Game;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
 import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.playout.DeclaredRules;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,20 +38,8 @@ public record GameTraits(
     return KNOWN.get(game.getClass());
   }
 
-  static Rules rulesOf(Class<?> type) {
-    Rules rules = type.getAnnotation(Rules.class);
-    if (rules == null) {
-      throw new UnsupportedGameException(
-          List.of(
-              type.getName()
-                  + " has no bounds; annotate it with"
-                  + " @Rules(players = ..., maxMoves = ..., maxPlies = ...)"));
-    }
-    return rules;
-  }
-
   private static GameTraits read(Class<?> type) {
-    Rules rules = rulesOf(type);
+    Rules rules = DeclaredRules.of(type);
     List<String> problems = new ArrayList<>();
     checkBound(type, "players", rules.players(), 64, problems);
     checkBound(type, "maxMoves", rules.maxMoves(), 1 << 16, problems);

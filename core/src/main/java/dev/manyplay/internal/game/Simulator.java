@@ -3,14 +3,12 @@ package dev.manyplay.internal.game;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
-import dev.manyplay.internal.kernel.Folded;
 import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.PriorTable;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.StateLayout;
-import java.lang.reflect.Constructor;
 
 /**
  * One game and all that is needed to play it, with the checks on what its rules return. It is the
@@ -65,13 +63,8 @@ public final class Simulator {
     variableSeats = traits.variableSeats();
     priors = new PriorTable(maxPlayers);
     list = new MoveList(traits.maxMoves());
-    moves = Facades.create(Facades.MOVES, list, priors);
-    playout = Facades.create(Facades.PLAYOUT, random, priors, list, moves);
-  }
-
-  @Folded
-  public static int declaredPlayers(Game game) {
-    return GameTraits.rulesOf(game.getClass()).players();
+    moves = new Moves(list, priors);
+    playout = new Playout(random, priors, list, moves);
   }
 
   /** Lists the moves of any position, whether or not its fields make a state. */
@@ -79,7 +72,7 @@ public final class Simulator {
     GameTraits traits = GameTraits.of(game);
     MoveList list = new MoveList(traits.maxMoves());
     if (!game.isOver()) {
-      game.moves(Facades.create(Facades.MOVES, list, new PriorTable(traits.players())));
+      game.moves(new Moves(list, new PriorTable(traits.players())));
     }
     int[] legal = new int[list.size()];
     for (int i = 0; i < legal.length; i++) {
@@ -113,6 +106,13 @@ public final class Simulator {
     list.clear();
     game.moves(moves);
     return list.size();
+  }
+
+  /** As {@link #listMoves}, for a game that is not over and so must have one. */
+  public void listSomeMoves() {
+    if (listMoves() == 0) {
+      throw new IllegalStateException("moves() added no move, but the game is not over");
+    }
   }
 
   public void play(int move) {
@@ -149,7 +149,7 @@ public final class Simulator {
    * The limits are worked out once, so each move costs only a look at the game's end.
    */
   public void advance(int most) {
-    checkPlies();
+    checkPlies(plies);
     int left = Math.min(Math.min(most, maxPlies - plies), Math.max(turnsLeft(), 1));
     plies += left;
     do {
@@ -159,7 +159,8 @@ public final class Simulator {
     plies -= left;
   }
 
-  private void checkPlies() {
+  /** Throws if a game that has had so many moves may have no more. */
+  public void checkPlies(int plies) {
     if (plies >= maxPlies) {
       throw new IllegalStateException(
           "the game went past maxPlies = "
@@ -192,30 +193,5 @@ public final class Simulator {
     // Integer steps, so that a device without denormals gives the same answer.
     int significand = (bits & 0x7F_FFFF) | 0x80_0000;
     return (significand << 1) >>> Math.min(127 - ((bits >>> 23) & 0xFF), 31);
-  }
-
-  /** Reaches the constructors that the public API hides from users. */
-  private static final class Facades {
-    static final Constructor<Moves> MOVES = open(Moves.class, MoveList.class, PriorTable.class);
-    static final Constructor<Playout> PLAYOUT =
-        open(Playout.class, RandomStream.class, PriorTable.class, MoveList.class, Moves.class);
-
-    private static <T> Constructor<T> open(Class<T> type, Class<?>... parameters) {
-      try {
-        Constructor<T> constructor = type.getDeclaredConstructor(parameters);
-        constructor.setAccessible(true);
-        return constructor;
-      } catch (NoSuchMethodException e) {
-        throw new LinkageError(type.getName() + " lacks its constructor", e);
-      }
-    }
-
-    static <T> T create(Constructor<T> constructor, Object... arguments) {
-      try {
-        return constructor.newInstance(arguments);
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("cannot call " + constructor, e);
-      }
-    }
   }
 }

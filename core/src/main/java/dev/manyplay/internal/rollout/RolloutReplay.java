@@ -1,12 +1,8 @@
 package dev.manyplay.internal.rollout;
 
-import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.engine.BareException;
-import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.ir.JvmKernel;
+import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.schedule.UnitFailure;
-import dev.manyplay.internal.state.GraphCopier;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a few of a batch's rollouts again on the calling thread. */
@@ -22,14 +18,7 @@ final class RolloutReplay {
 
   /** Runs one lane, and returns what it threw. */
   static @Nullable Throwable thrown(Snapshot batch, int lane, int[] input, long[] tallies) {
-    try {
-      batch.kernel().runOnHost(lane, lane + 1, input, tallies);
-      return null;
-    } catch (VirtualMachineError | LinkageError e) {
-      throw e;
-    } catch (Throwable e) {
-      return e;
-    }
+    return RuleExceptions.thrownBy(() -> batch.kernel().runOnHost(lane, lane + 1, input, tallies));
   }
 
   /** Finds out why a lane left no receipt: by the rules' fault, or else by the device's. */
@@ -42,7 +31,9 @@ final class RolloutReplay {
               .joined();
       Throwable thrown = thrown(batch, 0, input, tally);
       if (thrown != null) {
-        Throwable real = thrown instanceof LoopLimitException ? thrown : own(batch, input, thrown);
+        Throwable real =
+            RuleExceptions.recover(
+                batch.kernel(), thrown, on -> on.run(0, 1, new Object[] {input, tally}));
         real.addSuppressed(
             blame.of(position, batch.key(position), batch.seed, batch.firstRollout + skipped));
         return new UnitFailure(position * batch.rolloutsEach + skipped, real);
@@ -52,27 +43,5 @@ final class RolloutReplay {
         "a launch did not run, or reported a fault in position "
             + position
             + " that the JVM cannot reproduce");
-  }
-
-  /** Repeats a failing rollout on the user's own classes, of which the runner has only copies. */
-  private static Throwable own(Snapshot batch, int[] input, Throwable ofCopies) {
-    Simulator simulator = new Simulator(GraphCopier.copyState(batch.kernel().prototype()));
-    try {
-      RolloutKernels.play(
-          0, new RolloutKernels.Workspace(simulator), input, new long[batch.tallyLength()]);
-    } catch (Throwable e) {
-      return BareException.is(e) ? inDetail(batch, input, e) : e;
-    }
-    return ofCopies;
-  }
-
-  private static Throwable inDetail(Snapshot batch, int[] input, Throwable bare) {
-    JvmKernel.Runner cold = batch.kernel().newColdRunner();
-    try {
-      cold.run(0, 1, new Object[] {input, new long[batch.tallyLength()]});
-    } catch (RuntimeException detailed) {
-      return detailed;
-    }
-    return BareException.renew(bare);
   }
 }

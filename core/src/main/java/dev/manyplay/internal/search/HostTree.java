@@ -5,10 +5,12 @@ import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.FailureSite;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
-import dev.manyplay.internal.tree.Halving;
+import dev.manyplay.internal.tree.Search;
+import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Subtrees;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
@@ -26,6 +28,8 @@ final class HostTree {
   private final int capacity;
   private final int[] input;
   private final int stateWords;
+  private final SearchSettings settings;
+  private final RandomStream noise = new RandomStream();
   private int[] words;
   private int[] spare = NOTHING;
   private Tree tree;
@@ -39,6 +43,8 @@ final class HostTree {
     kernel.image();
     stateWords = kernel.layout().words();
     input = new int[SelectKernel.ROOT + stateWords + shape.players * config.priorsPerPlayer()];
+    settings = new SearchSettings(input);
+    settings.view(SelectKernel.SETTINGS);
     words = new int[(int) Math.min(capacity, Math.max(FIRST_WORDS, shape.wordsAfter(0)))];
     tree = new Tree(words, 0, shape);
     tree.clear(capacity);
@@ -57,6 +63,11 @@ final class HostTree {
   /** Returns a view that lasts until the tree is next moved or grown. */
   Tree tree() {
     return tree;
+  }
+
+  /** Returns a view that lasts as long as {@link #tree}. */
+  Search search() {
+    return new Search(tree, settings);
   }
 
   /** Keeps the subtree of the moves, if they lead from the root to exactly this position. */
@@ -97,7 +108,7 @@ final class HostTree {
     kernel.layout().pack(position, input, SelectKernel.ROOT);
     int[] priors = config.priorWords(position.players(), shape.players);
     System.arraycopy(priors, 0, input, SelectKernel.ROOT + stateWords, priors.length);
-    input[SelectKernel.PRIORS_PER_PLAYER] = config.priorsPerPlayer();
+    config.write(input, SelectKernel.SETTINGS, 1, SelectKernel.ROOT + stateWords);
     Words.putLong(input, SelectKernel.SEED, config.seed);
     Words.putLong(input, SelectKernel.KEY, key);
     input[SelectKernel.COUNT] = 0;
@@ -105,11 +116,11 @@ final class HostTree {
     run(new Object[] {input, words, NOTHING, NOTHING, NOTHING, NOTHING});
   }
 
-  void beginHalving(int leaves) {
-    RandomStream random = new RandomStream();
-    random.family(config.seed, Words.getLong(input, SelectKernel.KEY));
-    random.start(-2);
-    new Halving(tree).begin(config.considered, leaves, random);
+  /** Returns how many of the leaves that are left may be selected now. */
+  int admit(int leavesLeft) {
+    noise.family(config.seed, Words.getLong(input, SelectKernel.KEY));
+    noise.start(-2);
+    return search().admit(leavesLeft, noise);
   }
 
   LeafBatch newBatch(int leaves) {
@@ -117,15 +128,10 @@ final class HostTree {
   }
 
   /** Adds leaves to a batch; their nodes must have been reserved. */
-  void select(LeafBatch batch, int number, int count, boolean halving) {
+  void select(LeafBatch batch, int number, int count) {
     input[SelectKernel.COUNT] = count;
     input[SelectKernel.NUMBER] = number;
-    input[SelectKernel.HALVING] = halving ? 1 : 0;
-    input[SelectKernel.EXPLORATION] = Float.floatToIntBits(config.exploration(batch.rolloutsEach));
-    // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
-    input[SelectKernel.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) batch.rolloutsEach);
-    input[SelectKernel.MINIMAX_WEIGHT] =
-        Float.floatToIntBits(SearchConfig.minimaxWeight(batch.rolloutsEach));
+    config.write(input, SelectKernel.SETTINGS, batch.rolloutsEach, SelectKernel.ROOT + stateWords);
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
   }
 
@@ -151,7 +157,7 @@ final class HostTree {
     try {
       kernel.runOnHost(0, 1, buffers);
     } catch (RuntimeException | AssertionError e) {
-      Throwable failure = Reloaded.restore(e, kernel.prototype());
+      Throwable failure = RuleExceptions.recover(kernel, e, null);
       failure.addSuppressed(new FailureSite("in the tree of the search with seed " + config.seed));
       throw Threads.unchecked(failure);
     }

@@ -18,7 +18,7 @@ public final class HostedPlayer {
 
   private final SearchConfig config;
   private final GameKernel kernel;
-  private final Scorer scorer;
+  private final LeafEvaluator evaluator;
   private final Queue<HostTree> trees = new ConcurrentLinkedQueue<>();
   private boolean warm;
 
@@ -28,20 +28,20 @@ public final class HostedPlayer {
     config = new SearchConfig(settings);
     config.seed = seed;
     kernel = HostTree.kernel(config, position);
-    scorer = new MergingScorer(scorer(core, meter, config, kernel, position, turn));
+    evaluator = new MergingEvaluator(evaluator(core, meter, config, kernel, position, turn));
   }
 
-  static Scorer scorer(
+  static LeafEvaluator evaluator(
       EngineCore core,
       Meter meter,
       SearchConfig config,
       GameKernel kernel,
       Game position,
       Object turn) {
-    Evaluator evaluator = config.evaluator;
-    return evaluator == null
-        ? new RolloutScorer(core, meter, config, position)
-        : new EvaluatorScorer(evaluator, kernel, position.players(), turn);
+    Evaluator own = config.evaluator;
+    return own == null
+        ? new RolloutEvaluator(core, meter, config, position)
+        : new UserEvaluator(own, kernel, position.players(), turn);
   }
 
   /** Searches a position afresh, with the streams of this key. */
@@ -71,10 +71,9 @@ public final class HostedPlayer {
     host = host == null ? new HostTree(config, kernel) : host;
     host.clear();
     host.plant(position, key);
-    Pipeline pipeline = new Pipeline(host, budget, scorer, start, () -> false);
-    pipeline.run();
+    new Pipeline(host, budget, evaluator, start, () -> false).run();
     Tree tree = host.tree();
-    Choice choice = new Choice(tree.move(pipeline.choice()), tree.visits(tree.root));
+    Choice choice = new Choice(tree.move(host.search().choice()), tree.visits(tree.root));
     trees.add(host);
     return choice;
   }

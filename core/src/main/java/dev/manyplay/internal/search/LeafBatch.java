@@ -1,7 +1,7 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.internal.rollout.RolloutKernels;
-import dev.manyplay.internal.tree.Minimax;
+import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
 
@@ -78,17 +78,15 @@ final class LeafBatch {
     return leaves[entry(leaf) + MOVE_COUNT];
   }
 
-  void backUp(Tree tree) {
+  void backUp(Search search) {
     for (int leaf = 0; leaf < selected(); leaf++) {
       int at = entry(leaf);
       int node = leaves[at + NODE];
       if (moveCount(leaf) > 0) {
-        tree.guide(node, leaves[at + MOVER], moves, priors, leaf * shape.maxMoves, moveCount(leaf));
+        search.tree.guide(
+            node, leaves[at + MOVER], moves, priors, leaf * shape.maxMoves, moveCount(leaf));
       }
-      tree.backUp(node, scores, leaf * shape.players, leaves[at + OVER] != 0);
-      if (shape.minimax) {
-        Minimax.backUp(tree, node, scores, leaf * shape.players);
-      }
+      search.backUp(node, scores, leaf * shape.players, leaves[at + OVER] != 0);
     }
   }
 

@@ -1,8 +1,5 @@
 package dev.manyplay.internal.search;
 
-import dev.manyplay.internal.tree.Halving;
-import dev.manyplay.internal.tree.Rule;
-import dev.manyplay.internal.tree.Tree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -10,7 +7,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search: it selects batches while earlier ones are scored, and backs them up in order.
+ * Steps one {@link Search} on the host: it selects batches while earlier ones are evaluated, and
+ * backs them up in order.
  *
  * <p>Which batch is selected after which is backed up follows from the settings alone. Selecting
  * changes no visit, value or proof, so giving up on the batches that are out leaves the result of a
@@ -25,11 +23,11 @@ final class Pipeline {
   /** A low guess at the speed of growing the tree's array, page faults included. */
   private static final int NANOS_PER_WORD = 4;
 
-  private record Out(LeafBatch batch, Scorer.@Nullable Call call) {}
+  private record Out(LeafBatch batch, LeafEvaluator.@Nullable Call call) {}
 
   private final HostTree host;
   private final SearchConfig config;
-  private final Scorer scorer;
+  private final LeafEvaluator evaluator;
   private final long deadline;
   private final BooleanSupplier stopped;
   private final Deque<Out> out = new ArrayDeque<>();
@@ -38,13 +36,16 @@ final class Pipeline {
   private int leaves;
   private long ordered;
   private long spent;
-  private boolean halving;
 
   Pipeline(
-      HostTree host, SearchConfig config, Scorer scorer, long startNanos, BooleanSupplier stopped) {
+      HostTree host,
+      SearchConfig config,
+      LeafEvaluator evaluator,
+      long startNanos,
+      BooleanSupplier stopped) {
     this.host = host;
     this.config = config;
-    this.scorer = scorer;
+    this.evaluator = evaluator;
     this.deadline = startNanos + config.nanos;
     this.stopped = stopped;
     inherited = host.tree().visits(host.tree().root);
@@ -53,7 +54,7 @@ final class Pipeline {
   /** Searches until the budget is spent or the root is proven, and leaves nothing pending. */
   void run() {
     try {
-      while (!host.tree().proven(host.tree().root) && !expired()) {
+      while (!host.search().isSolved() && !expired()) {
         boolean goOn = (out.size() < config.depth() && mayOrder()) ? order() : receive();
         if (!goOn) {
           break;
@@ -77,37 +78,24 @@ final class Pipeline {
     return inherited;
   }
 
-  /** Returns the root's child to play. */
-  int choice() {
-    Tree tree = host.tree();
-    int best = tree.bestChild(tree.root);
-    return halving ? new Halving(tree).winner(best) : best;
-  }
-
   private long rolloutsLeft() {
     return config.nanos > 0 ? Long.MAX_VALUE : config.rollouts - ordered;
   }
 
   private boolean mayOrder() {
-    Tree tree = host.tree();
-    boolean needsAllResults =
-        tree.awaitsRootPriors() || (halving && new Halving(tree).roundLeft() == 0);
     return rolloutsLeft() > 0
         && leaves <= SearchConfig.MOST_LEAVES
         && inherited + leaves < Integer.MAX_VALUE - (1 << 17)
-        && (out.isEmpty() || !needsAllResults);
+        && (out.isEmpty() || !host.search().needsAllScores());
   }
 
   /** Selects and submits a batch; returns false if time ran out. */
   private boolean order() {
     int size = inherited + leaves;
     int each = (int) Math.min(config.rolloutsPerLeaf(size), rolloutsLeft());
-    int count = (int) Math.min(config.width(size), rolloutsLeft() / each);
-    if (host.tree().awaitsRootPriors()) {
-      count = 1;
-    } else if (config.algorithm == Rule.GUMBEL) {
-      count = Math.min(count, roundLeft(each));
-    }
+    int leavesLeft = (int) Math.min((rolloutsLeft() - 1) / each + 1, Integer.MAX_VALUE);
+    int count =
+        (int) Math.min(Math.min(config.width(size), host.admit(leavesLeft)), rolloutsLeft() / each);
     if (!reserve(count)) {
       return false;
     }
@@ -121,25 +109,12 @@ final class Pipeline {
         batch.abandon(host.tree());
         return false;
       }
-      host.select(
-          batch, leaves + batch.selected(), Math.min(STRIDE, count - batch.selected()), halving);
+      host.select(batch, leaves + batch.selected(), Math.min(STRIDE, count - batch.selected()));
     }
     leaves += count;
     ordered += (long) count * each;
-    out.add(new Out(batch, batch.asked() == 0 ? null : scorer.submit(List.of(batch))));
+    out.add(new Out(batch, batch.asked() == 0 ? null : evaluator.submit(List.of(batch))));
     return true;
-  }
-
-  private int roundLeft(int each) {
-    if (!halving) {
-      host.beginHalving((int) ((rolloutsLeft() + each - 1) / each));
-      halving = true;
-    }
-    Halving rounds = new Halving(host.tree());
-    if (rounds.roundLeft() == 0) {
-      rounds.halve();
-    }
-    return rounds.roundLeft();
   }
 
   /** Makes room for all that the leaves out and to come can add, unless that would be late. */
@@ -169,7 +144,7 @@ final class Pipeline {
       }
     }
     out.remove();
-    oldest.batch.backUp(host.tree());
+    oldest.batch.backUp(host.search());
     spent += (long) oldest.batch.selected() * oldest.batch.rolloutsEach;
     idle.add(oldest.batch);
     return true;

@@ -1,12 +1,12 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Evaluator;
-import dev.manyplay.search.Strategy;
-import java.util.Objects;
-import java.util.function.Function;
+import java.math.BigDecimal;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +33,7 @@ public final class SearchConfig {
   private static final int MOST_WIDTH = 256;
   private static final int MOST_PER_LEAF = 64;
 
-  private static volatile @Nullable Function<Strategy, SearchConfig> unwrapper;
-
-  public final int algorithm;
+  public final Algorithm algorithm;
   public long rollouts;
   public long nanos;
   public float exploration = AUTOMATIC;
@@ -49,7 +47,7 @@ public final class SearchConfig {
   public long memoryCap = DEFAULT_MEMORY;
   public long seed;
 
-  public SearchConfig(int algorithm) {
+  public SearchConfig(Algorithm algorithm) {
     this.algorithm = algorithm;
   }
 
@@ -69,28 +67,37 @@ public final class SearchConfig {
     seed = other.seed;
   }
 
-  /** Called once, by the initialiser of {@link Strategy}. */
-  public static void install(Function<Strategy, SearchConfig> unwrap) {
-    unwrapper = unwrap;
-  }
-
-  /** Returns a strategy's settings, once it has checked that they go together. */
-  public static SearchConfig of(Strategy strategy) {
-    SearchConfig config = Objects.requireNonNull(unwrapper).apply(strategy);
-    if (config.algorithm != Rule.RANDOM && config.rollouts == 0 && config.nanos == 0) {
+  /** Returns itself, once it has checked that its settings go together. */
+  public SearchConfig checked() {
+    if (algorithm != Algorithm.RANDOM && rollouts == 0 && nanos == 0) {
       throw new IllegalArgumentException(
-          strategy + " has no budget; give it rollouts (sims=1000) or a time (time=20ms)");
+          this + " has no budget; give it rollouts (sims=1000) or a time (time=20ms)");
     }
-    if (config.evaluator != null
-        && (config.rolloutsPerLeaf > 1 || config.horizon != Simulator.NO_HORIZON)) {
+    if (evaluator != null && (rolloutsPerLeaf > 1 || horizon != Simulator.NO_HORIZON)) {
       throw new IllegalArgumentException(
           "an evaluator replaces rollouts, so it takes no horizon and no rollouts for each leaf");
     }
-    if (config.rollouts / config.rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
+    if (rollouts / rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
       throw new IllegalArgumentException(
-          config.rollouts + " rollouts make more than 2^30 leaves; give each leaf more of them");
+          rollouts + " rollouts make more than 2^30 leaves; give each leaf more of them");
     }
-    return config;
+    return this;
+  }
+
+  /**
+   * Writes the {@link SearchSettings} for leaves of {@code each} rollouts, but for their budget.
+   */
+  public void write(int[] words, int at, int each, int priorsAt) {
+    words[at + SearchSettings.ALGORITHM] = algorithm.code;
+    words[at + SearchSettings.CONSIDERED] = considered;
+    words[at + SearchSettings.EXPLORATION] = Float.floatToIntBits(exploration(each));
+    // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
+    words[at + SearchSettings.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) each);
+    words[at + SearchSettings.MINIMAX_WEIGHT] = Float.floatToIntBits(minimaxWeight(each));
+    words[at + SearchSettings.ROLLOUTS_PER_LEAF] = each;
+    words[at + SearchSettings.HORIZON] = horizon;
+    words[at + SearchSettings.PRIORS_AT] = priorsAt;
+    words[at + SearchSettings.PRIORS_PER_PLAYER] = priorsPerPlayer();
   }
 
   /** Returns whether a match can play it one leaf at a time, with no host in the loop. */
@@ -113,12 +120,12 @@ public final class SearchConfig {
     if (rolloutsPerLeaf != AUTOMATIC) {
       return rolloutsPerLeaf;
     }
-    boolean grows = evaluator == null && algorithm == Rule.UCT;
+    boolean grows = evaluator == null && algorithm == Algorithm.UCT;
     return grows ? Math.min(Integer.highestOneBit(1 + leaves / 128), MOST_PER_LEAF) : 1;
   }
 
   /** The mean of more rollouts is less noisy, so it needs less exploring. */
-  public float exploration(int rolloutsPerLeaf) {
+  private float exploration(int rolloutsPerLeaf) {
     if (exploration != AUTOMATIC) {
       return exploration;
     }
@@ -126,7 +133,7 @@ public final class SearchConfig {
   }
 
   /** The best of single rollouts is mere luck, so minimax counts only as their noise falls. */
-  static float minimaxWeight(int rolloutsPerLeaf) {
+  private static float minimaxWeight(int rolloutsPerLeaf) {
     return 0.7f - 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
   }
 
@@ -173,5 +180,48 @@ public final class SearchConfig {
       }
     }
     return words;
+  }
+
+  /** Returns the text that a strategy is parsed from, which journals keep. */
+  @Override
+  public String toString() {
+    String name =
+        algorithm == Algorithm.UCT ? "uct" : algorithm == Algorithm.GUMBEL ? "gumbel" : "random";
+    StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
+    int each = rolloutsPerLeaf;
+    boolean sims =
+        each > 0 && rollouts > 0 && rollouts % each == 0 && rollouts / each <= MOST_LEAVES;
+    add(text, sims, "sims", rollouts / each);
+    add(text, !sims && rollouts > 0, "rollouts", rollouts);
+    String millis = BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
+    add(text, nanos > 0, "time", millis + "ms");
+    add(text, exploration != AUTOMATIC, "c", exploration);
+    add(text, each > (sims ? 1 : 0), "leaf", each);
+    add(text, width != AUTOMATIC, "width", width);
+    add(text, depth != AUTOMATIC, "depth", depth);
+    add(text, considered != DEFAULT_CONSIDERED, "considered", considered);
+    add(text, horizon != Simulator.NO_HORIZON, "horizon", horizon);
+    add(text, memoryCap != DEFAULT_MEMORY, "memory", memoryCap);
+    add(text, priorsPerPlayer() > 0, "priors", write(priors));
+    add(text, evaluator != null, "evaluator", "custom");
+    return text.toString();
+  }
+
+  private static String write(float[][] priors) {
+    StringJoiner rows = new StringJoiner(";");
+    for (float[] row : priors) {
+      StringJoiner values = new StringJoiner("/");
+      for (float prior : row) {
+        values.add(Float.toString(prior));
+      }
+      rows.add(values.toString());
+    }
+    return rows.toString();
+  }
+
+  private static void add(StringJoiner text, boolean wanted, String key, Object value) {
+    if (wanted) {
+      text.add(key + "=" + value);
+    }
   }
 }

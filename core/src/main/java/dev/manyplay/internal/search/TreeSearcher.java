@@ -5,11 +5,11 @@ import dev.manyplay.States;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.schedule.Meter;
-import dev.manyplay.internal.tree.Rule;
+import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Searcher;
-import dev.manyplay.search.Strategy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -46,10 +46,10 @@ public final class TreeSearcher implements Searcher {
   private @Nullable HostTree kept;
   private long generation;
 
-  public TreeSearcher(EngineCore core, Strategy strategy) {
+  public TreeSearcher(EngineCore core, SearchConfig strategy) {
     this.core = core;
-    config = SearchConfig.of(strategy);
-    if (config.algorithm == Rule.RANDOM) {
+    config = strategy.checked();
+    if (config.algorithm == Algorithm.RANDOM) {
       throw new IllegalArgumentException("random plays matches only; search with uct or gumbel");
     }
   }
@@ -111,18 +111,21 @@ public final class TreeSearcher implements Searcher {
       }
       host.plant(order.position, generation);
       Meter meter = core.scheduler().newMeter();
-      Scorer scorer = HostedPlayer.scorer(core, meter, config, kernel, order.position, order);
-      Pipeline pipeline = new Pipeline(host, config, scorer, order.startNanos, order.stopped::get);
+      LeafEvaluator evaluator =
+          HostedPlayer.evaluator(core, meter, config, kernel, order.position, order);
+      Pipeline pipeline =
+          new Pipeline(host, config, evaluator, order.startNanos, order.stopped::get);
       pipeline.run();
       kept = host;
-      return result(host.tree(), pipeline, meter);
+      return result(host.search(), pipeline, meter);
     } finally {
       searching.unlock();
     }
   }
 
-  private static SearchResult result(Tree tree, Pipeline pipeline, Meter meter) {
-    int choice = pipeline.choice();
+  private static SearchResult result(Search search, Pipeline pipeline, Meter meter) {
+    Tree tree = search.tree;
+    int choice = search.choice();
     List<SearchResult.Move> moves = new ArrayList<>();
     for (int node = tree.firstChild(tree.root); node != Tree.NONE; node = tree.sibling(node)) {
       moves.add(

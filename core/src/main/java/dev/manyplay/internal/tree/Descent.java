@@ -13,50 +13,31 @@ import dev.manyplay.internal.playout.MoveList;
  * Whitehouse, 2012).
  */
 @Terminates
-public final class Descent {
+final class Descent {
   private static final float UNVISITED = 0x1p30f;
   private static final float LOST = -1;
   private static final float SETTLED = -2;
 
   private final Tree tree;
   private final Simulator simulator;
-  private final Halving rounds;
   private final float virtualLoss;
   private final float minimaxWeight;
-  private float exploration;
+  private final float exploration;
 
   /** How many children the last choice found legal. */
   private int offered;
 
-  /**
-   * Creates a descent.
-   *
-   * @param virtualLoss the visits of score 0 that a leaf counts as while it awaits its scores
-   * @param minimaxWeight the part of a move's value that comes from {@link Minimax}, if it is kept
-   */
-  public Descent(Tree tree, Simulator simulator, float virtualLoss, float minimaxWeight) {
+  Descent(Tree tree, Simulator simulator, SearchSettings settings) {
     this.tree = tree;
     this.simulator = simulator;
-    rounds = new Halving(tree);
-    this.virtualLoss = virtualLoss;
-    this.minimaxWeight = minimaxWeight;
+    exploration = settings.real(SearchSettings.EXPLORATION);
+    virtualLoss = tree.shape.batched ? settings.real(SearchSettings.VIRTUAL_LOSS) : 0;
+    minimaxWeight = tree.shape.minimax ? settings.real(SearchSettings.MINIMAX_WEIGHT) : 0;
   }
 
-  /** Lists the moves of a game that is not over into the simulator's list. */
-  public static void listMoves(Simulator simulator) {
-    if (simulator.listMoves() == 0) {
-      throw new IllegalStateException("moves() added no move, but the game is not over");
-    }
-  }
-
-  /**
-   * Returns the leaf, and leaves the simulator at its position. The simulator starts at the root,
-   * with its random stream started.
-   *
-   * @param halving whether sequential halving chooses at the root
-   */
-  public int run(boolean halving, float exploration) {
-    this.exploration = exploration;
+  /** Returns the leaf. Once it has begun, sequential halving chooses at the root. */
+  int run(Halving rounds) {
+    boolean halving = rounds.hasBegun();
     TreeShape shape = tree.shape;
     if (simulator.hidden) {
       simulator.redraw(tree.mover(tree.firstChild(tree.root)));
@@ -67,7 +48,7 @@ public final class Descent {
     while (deeper) {
       int player = simulator.player();
       if (shape.open || player == Game.CHANCE || (!shape.guided && tree.untried(node) != 0)) {
-        listMoves(simulator);
+        simulator.listSomeMoves();
       }
       int child = choose(node, player);
       if (halving && node == tree.root && child != Tree.NONE) {

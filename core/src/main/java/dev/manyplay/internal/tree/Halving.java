@@ -28,14 +28,22 @@ public final class Halving {
   private final int[] words;
   private final int at;
 
-  public Halving(Tree tree) {
+  Halving(Tree tree) {
     this.tree = tree;
     words = tree.words;
     at = tree.base + Tree.HALVING;
   }
 
+  void reset() {
+    words[at + ALIVE] = 0;
+  }
+
+  boolean hasBegun() {
+    return words[at + ALIVE] != 0;
+  }
+
   /** Draws at most {@code considered} of the root's children, to share {@code budget} leaves. */
-  public void begin(int considered, int budget, RandomStream random) {
+  void begin(int considered, int budget, RandomStream random) {
     int wanted = Math.max(1, Math.min(considered, budget));
     int count = 0;
     for (int node = tree.firstChild(tree.root); node != Tree.NONE; node = tree.sibling(node)) {
@@ -58,12 +66,12 @@ public final class Halving {
   }
 
   /** Returns the leaves left in this round. The next round needs the scores of all of them. */
-  public int roundLeft() {
+  int roundLeft() {
     return words[at + ROUND_LEFT];
   }
 
   /** Keeps the better half of the candidates, and starts their round. */
-  public void halve() {
+  void halve() {
     rank();
     words[at + ALIVE] = (words[at + ALIVE] + 1) / 2;
     planRound();
@@ -77,7 +85,7 @@ public final class Halving {
   }
 
   /** Returns the child to play, given the one that the tree would choose by visits and proofs. */
-  public int winner(int byVisits) {
+  int winner(int byVisits) {
     int best = 0;
     float bestScore = Float.NEGATIVE_INFINITY;
     float weight = valueWeight();

@@ -1,17 +1,19 @@
 package dev.manyplay.internal.tree;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.kernel.Terminates;
 
 /**
  * Keeps in each node the scores of the leaf that best play leads to: the implicit minimax of
  * Lanctot, Winands, Pepels and Sturtevant (2014), with each seat maximising its own. A mean follows
- * a refutation only slowly, which wastes the accuracy of leaves with many rollouts. Host only.
+ * a refutation only slowly, which wastes the accuracy of leaves with many rollouts.
  */
-public final class Minimax {
+@Terminates
+final class Minimax {
   private Minimax() {}
 
   /** Follows {@link Tree#backUp} of the same leaf. */
-  public static void backUp(Tree tree, int leaf, int[] scores, int at) {
+  static void backUp(Tree tree, int leaf, int[] scores, int at) {
     if (tree.proven(leaf)) {
       copy(tree, leaf + Tree.SCORES, leaf);
     } else if (tree.visits(leaf) == 1 || tree.firstChild(leaf) == Tree.NONE) {

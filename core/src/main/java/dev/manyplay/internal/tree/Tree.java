@@ -201,7 +201,7 @@ public final class Tree {
   }
 
   /** Gives the root a child for every legal move that has none; there must be room. */
-  public void expandRoot(int mover, MoveList legal, RandomStream random) {
+  void expandRoot(int mover, MoveList legal, RandomStream random) {
     while (untried(root) != 0) {
       addUntried(root, mover, legal, random);
     }
@@ -231,7 +231,7 @@ public final class Tree {
   }
 
   /** Returns whether the root of a guided tree must be evaluated before anything below it. */
-  public boolean awaitsRootPriors() {
+  boolean awaitsRootPriors() {
     return shape.guided && !hasPriors(root);
   }
 
@@ -241,7 +241,7 @@ public final class Tree {
    * @param scores in fixed point, from {@code at}, one for each seat that the game can have
    * @param over whether the game had ended at the leaf, which proves it in a closed tree
    */
-  public void backUp(int leaf, int[] scores, int at, boolean over) {
+  void backUp(int leaf, int[] scores, int at, boolean over) {
     if (over && !shape.open) {
       for (int seat = 0; seat < shape.players; seat++) {
         words[leaf + SCORES + seat] = scores[at + seat];

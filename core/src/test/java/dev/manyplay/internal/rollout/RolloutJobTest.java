@@ -7,8 +7,8 @@ import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.games.ConnectFour;
-import dev.manyplay.internal.engine.EngineAccess;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.schedule.Pin;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ class RolloutJobTest {
     BatchConfig request = new BatchConfig(new Game[] {over, new ConnectFour(), new ConnectFour()});
     request.rolloutsEach = EACH;
     try (Engine engine = Engine.open(Devices.jvm())) {
-      EngineCore core = EngineAccess.core(engine);
+      EngineCore core = Wrappers.unwrap(engine);
       RolloutJob job =
           new RolloutJob(
               Snapshot.of(request, core), (position, key, seed, rollout) -> new AssertionError());

@@ -1,19 +1,15 @@
-package dev.manyplay.internal.search;
+package dev.manyplay.search;
 
-import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.tree.Rule;
-import dev.manyplay.search.Strategy;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and writes a strategy as {@code algorithm:key=value,key=value}. */
-public final class StrategyText {
+/** Reads a strategy from {@code algorithm:key=value,key=value}. */
+final class StrategyParser {
   private static final String KEYS =
       "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, memory";
   private static final Pattern AMOUNT =
@@ -24,9 +20,9 @@ public final class StrategyText {
   private static final Map<String, Long> NANOS =
       Map.of("us", 1000L, "ms", 1_000_000L, "s", 1_000_000_000L);
 
-  private StrategyText() {}
+  private StrategyParser() {}
 
-  public static Strategy parse(String text) {
+  static Strategy parse(String text) {
     try {
       String[] parts = text.toLowerCase(Locale.ROOT).split(":", 2);
       Strategy strategy =
@@ -128,56 +124,6 @@ public final class StrategyText {
       return number.multiply(BigDecimal.valueOf(unit)).longValueExact();
     } catch (ArithmeticException | NumberFormatException e) {
       throw new IllegalArgumentException(complaint, e);
-    }
-  }
-
-  public static String write(SearchConfig config) {
-    String name =
-        config.algorithm == Rule.UCT
-            ? "uct"
-            : config.algorithm == Rule.GUMBEL ? "gumbel" : "random";
-    StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
-    int each = config.rolloutsPerLeaf;
-    boolean sims =
-        each > 0
-            && config.rollouts > 0
-            && config.rollouts % each == 0
-            && config.rollouts / each <= SearchConfig.MOST_LEAVES;
-    add(text, sims, "sims", config.rollouts / each);
-    add(text, !sims && config.rollouts > 0, "rollouts", config.rollouts);
-    String millis = BigDecimal.valueOf(config.nanos, 6).stripTrailingZeros().toPlainString();
-    add(text, config.nanos > 0, "time", millis + "ms");
-    add(text, config.exploration != SearchConfig.AUTOMATIC, "c", config.exploration);
-    add(text, each > (sims ? 1 : 0), "leaf", each);
-    add(text, config.width != SearchConfig.AUTOMATIC, "width", config.width);
-    add(text, config.depth != SearchConfig.AUTOMATIC, "depth", config.depth);
-    add(
-        text,
-        config.considered != SearchConfig.DEFAULT_CONSIDERED,
-        "considered",
-        config.considered);
-    add(text, config.horizon != Simulator.NO_HORIZON, "horizon", config.horizon);
-    add(text, config.memoryCap != SearchConfig.DEFAULT_MEMORY, "memory", config.memoryCap);
-    add(text, config.priorsPerPlayer() > 0, "priors", write(config.priors));
-    add(text, config.evaluator != null, "evaluator", "custom");
-    return text.toString();
-  }
-
-  private static String write(float[][] priors) {
-    StringJoiner rows = new StringJoiner(";");
-    for (float[] row : priors) {
-      StringJoiner values = new StringJoiner("/");
-      for (float prior : row) {
-        values.add(Float.toString(prior));
-      }
-      rows.add(values.toString());
-    }
-    return rows.toString();
-  }
-
-  private static void add(StringJoiner text, boolean wanted, String key, Object value) {
-    if (wanted) {
-      text.add(key + "=" + value);
     }
   }
 }

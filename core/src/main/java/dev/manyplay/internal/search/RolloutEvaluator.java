@@ -17,13 +17,13 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Scores leaves by the mean of their rollouts on an engine's devices. */
-final class RolloutScorer implements Scorer {
+final class RolloutEvaluator implements LeafEvaluator {
   private final EngineCore core;
   private final Meter meter;
   private final GameKernel kernel;
   private final BatchConfig settings;
 
-  RolloutScorer(EngineCore core, Meter meter, SearchConfig config, Game position) {
+  RolloutEvaluator(EngineCore core, Meter meter, SearchConfig config, Game position) {
     this.core = core;
     this.meter = meter;
     kernel = Rollouts.kernel(position);
@@ -48,7 +48,7 @@ final class RolloutScorer implements Scorer {
     BatchConfig request = new BatchConfig(settings);
     request.rolloutsEach = first.rolloutsEach;
     Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
-    return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutScorer::place));
+    return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutEvaluator::place));
   }
 
   private static FailureSite place(int position, long key, long seed, long rollout) {

@@ -3,7 +3,7 @@ package dev.manyplay.internal.search;
 import java.util.List;
 
 /** Fills in the scores of the leaves that batches ask about. */
-interface Scorer {
+interface LeafEvaluator {
   /** Starts on batches that ask about some leaf, and have the same rollouts for each. */
   Call submit(List<LeafBatch> batches);
 

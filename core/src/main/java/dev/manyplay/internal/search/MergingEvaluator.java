@@ -13,20 +13,20 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets many searches share one scorer. While it is busy their batches wait, and then go together.
- * The searches' own threads do the sending. Thread-safe.
+ * Lets many searches share one evaluator. While it is busy their batches wait, and then go
+ * together. The searches' own threads do the sending. Thread-safe.
  */
-final class MergingScorer implements Scorer {
+final class MergingEvaluator implements LeafEvaluator {
   /** One call runs while the next stands ready. */
   private static final int MOST_CALLS = 2;
 
-  private final Scorer scorer;
+  private final LeafEvaluator evaluator;
   private final Queue<Ticket> waiting = new ConcurrentLinkedQueue<>();
   private final ReentrantLock sending = new ReentrantLock();
   private final Deque<Call> calls = new ArrayDeque<>();
 
-  MergingScorer(Scorer scorer) {
-    this.scorer = scorer;
+  MergingEvaluator(LeafEvaluator evaluator) {
+    this.evaluator = evaluator;
   }
 
   @Override
@@ -43,7 +43,7 @@ final class MergingScorer implements Scorer {
     return ticket;
   }
 
-  /** Returns the oldest call if the scorer is still busy, and else sends all that waits. */
+  /** Returns the oldest call if the evaluator is still busy, and else sends all that waits. */
   private @Nullable Call sendIfIdle() {
     calls.removeIf(call -> settles(call, 0));
     if (calls.size() >= MOST_CALLS) {
@@ -64,7 +64,7 @@ final class MergingScorer implements Scorer {
 
   private Call send(List<LeafBatch> batches) {
     try {
-      return scorer.submit(batches);
+      return evaluator.submit(batches);
     } catch (RuntimeException | Error failure) {
       return new Failed(failure);
     }

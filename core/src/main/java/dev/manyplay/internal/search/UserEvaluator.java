@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Scores leaves with a user's evaluator, and checks what it sets. */
-final class EvaluatorScorer implements Scorer {
+final class UserEvaluator implements LeafEvaluator {
   private static final int UNSET = -1;
 
   /** Keeps every move within reach, and its logarithm finite. */
@@ -29,8 +29,8 @@ final class EvaluatorScorer implements Scorer {
   private final int seats;
   private final Object turn;
 
-  /** Scorers that are given the same {@code turn} never call their evaluators at once. */
-  EvaluatorScorer(Evaluator evaluator, GameKernel kernel, int seats, Object turn) {
+  /** Those that are given the same {@code turn} never call the user at once. */
+  UserEvaluator(Evaluator evaluator, GameKernel kernel, int seats, Object turn) {
     this.turn = turn;
     this.evaluator = evaluator;
     this.kernel = kernel;

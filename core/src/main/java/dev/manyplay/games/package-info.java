@@ -1,0 +1,2 @@
+/** The bundled games, written against the public API alone. */
+package dev.manyplay.games;

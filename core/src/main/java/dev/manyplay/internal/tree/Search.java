@@ -1,0 +1,99 @@
+package dev.manyplay.internal.tree;
+
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.playout.RandomStream;
+
+/**
+ * Monte-Carlo tree search, in three steps: {@link #select} a leaf, evaluate it, and {@link #backUp}
+ * its scores. The caller brings the evaluator: rollouts in the same lane, rollouts on other
+ * devices, or a user's code. It may select up to {@link #admit} leaves before it backs any up.
+ *
+ * <p>A search's whole state lies in its tree, so any number of launches may share one search.
+ * Selecting changes no visit, value or proof.
+ */
+@Terminates
+public final class Search {
+  public final Tree tree;
+  private final SearchSettings settings;
+  private final Halving halving;
+
+  public Search(Tree tree, SearchSettings settings) {
+    this.tree = tree;
+    this.settings = settings;
+    halving = new Halving(tree);
+  }
+
+  /** Gives the root all the moves that the simulator has listed. The tree may be an old subtree. */
+  public void begin(int mover, Simulator simulator) {
+    tree.expandRoot(mover, simulator.list, simulator.random);
+    halving.reset();
+  }
+
+  /** Returns whether no leaf can be selected until all that are out have been backed up. */
+  public boolean needsAllScores() {
+    return tree.awaitsRootPriors() || (halving.hasBegun() && halving.roundLeft() == 0);
+  }
+
+  /**
+   * Returns how many of the leaves that are left may be selected now.
+   *
+   * @param noise draws Gumbel's candidates, once in a search
+   */
+  public int admit(int leavesLeft, RandomStream noise) {
+    if (tree.awaitsRootPriors()) {
+      return 1;
+    } else if (!settings.is(Algorithm.GUMBEL)) {
+      return leavesLeft;
+    } else if (!halving.hasBegun()) {
+      halving.begin(settings.get(SearchSettings.CONSIDERED), leavesLeft, noise);
+    } else if (halving.roundLeft() == 0) {
+      halving.halve();
+    }
+    return halving.roundLeft();
+  }
+
+  /**
+   * Returns a leaf, and takes the simulator from the root's position to the leaf's. Its random
+   * stream must be of this search's family.
+   *
+   * @param number counts the search's leaves
+   */
+  public int select(Simulator simulator, int number) {
+    simulator.random.start(number);
+    settings.givePriors(simulator);
+    return new Descent(tree, simulator, settings).run(halving);
+  }
+
+  /** Writes the scores of a leaf that is proven or over, and returns false for any other. */
+  public boolean scoreIfKnown(Simulator simulator, int leaf, int seats, int[] scores, int at) {
+    boolean proven = tree.proven(leaf);
+    if (!proven && !simulator.game.isOver()) {
+      return false;
+    }
+    for (int seat = 0; seat < tree.shape.players; seat++) {
+      scores[at + seat] =
+          proven ? tree.outcome(leaf, seat) : seat < seats ? simulator.score(seat) : 0;
+    }
+    return true;
+  }
+
+  /** Takes a leaf's scores as {@link Tree#backUp} does. */
+  public void backUp(int leaf, int[] scores, int at, boolean over) {
+    tree.backUp(leaf, scores, at, over);
+    if (tree.shape.minimax) {
+      Minimax.backUp(tree, leaf, scores, at);
+    }
+  }
+
+  /** Returns whether more leaves would change nothing. */
+  public boolean isSolved() {
+    return tree.proven(tree.root);
+  }
+
+  /** Returns the root's child to play. */
+  public int choice() {
+    int best = tree.bestChild(tree.root);
+    return halving.hasBegun() ? halving.winner(best) : best;
+  }
+}

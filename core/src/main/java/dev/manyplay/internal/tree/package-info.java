@@ -1,0 +1,9 @@
+/**
+ * Monte-Carlo tree search, as code that the host and devices both run. {@code Search} is the one
+ * driver.
+ *
+ * <p>A tree is <em>open</em> if the same moves can lead to different positions, <em>guided</em> if
+ * an evaluator gives priors, and <em>batched</em> if several leaves can await their scores. A node
+ * is <em>proven</em> once its exact scores are known.
+ */
+package dev.manyplay.internal.tree;
