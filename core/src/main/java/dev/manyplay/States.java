@@ -36,6 +36,16 @@ public final class States {
     return StateLayout.of(position).hash(position);
   }
 
+  /**
+   * Returns roughly how much heap a {@link #copy} takes, for deciding how many positions to hold at
+   * once. The figure may change between releases.
+   */
+  public static long estimateBytes(Game position) {
+    StateLayout layout = StateLayout.of(position);
+    // An object also takes a header, padding and the reference to it.
+    return layout.bytes() + 24L * layout.nodes(position).length;
+  }
+
   /** Returns the legal moves in the order that the game lists them; none once it is over. */
   public static int[] legalMoves(Game position) {
     return Simulator.legalMoves(position);

@@ -1,6 +1,7 @@
 package dev.manyplay.cli.commands;
 
 import dev.manyplay.FailedRollout;
+import dev.manyplay.FailureSite;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.cli.loading.GameLoader;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -54,20 +54,14 @@ final class ErrorPrinter {
     return status;
   }
 
-  /** The library marks what the rules threw with a suppressed exception that says where. */
+  /** A position goes by its key, which is its index in the whole file and not in a chunk. */
   private static Optional<String> placeInRules(Throwable failure) {
     return FailedRollout.of(failure)
         .map(
             place ->
                 "in position %d, seed %d, rollout %d"
                     .formatted(place.key(), place.seed(), place.rollout()))
-        .or(
-            () ->
-                Arrays.stream(failure.getSuppressed())
-                    .filter(mark -> mark.getClass().getName().startsWith("dev.manyplay."))
-                    .map(ErrorPrinter::messageOf)
-                    .filter(message -> message.startsWith("in "))
-                    .reduce((earlier, later) -> later));
+        .or(() -> FailureSite.of(failure).map(FailureSite::getMessage));
   }
 
   /** Shows the place in the user's rules, which is all that they need of a stack trace. */

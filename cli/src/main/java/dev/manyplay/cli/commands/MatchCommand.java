@@ -2,6 +2,7 @@ package dev.manyplay.cli.commands;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.GameInfo;
 import dev.manyplay.arena.GameRecord;
 import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
@@ -14,6 +15,7 @@ import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
+import dev.manyplay.cli.options.PlayoutOptions;
 import dev.manyplay.cli.options.PositionOptions;
 import dev.manyplay.cli.options.SprtOptions;
 import dev.manyplay.cli.positions.Position;
@@ -88,15 +90,7 @@ final class MatchCommand extends Subcommand {
       description = "Random moves that begin each pair (default: 2, or 0 after given openings).")
   @Nullable Integer randomMoves;
 
-  @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
-  long seed;
-
-  @Option(
-      names = "--horizon",
-      paramLabel = "H",
-      order = 121,
-      description = "End each game after this many players' moves, and score it there.")
-  @Nullable Integer horizon;
+  @Mixin PlayoutOptions playouts;
 
   @Option(
       names = "--games-in-flight",
@@ -173,7 +167,7 @@ final class MatchCommand extends Subcommand {
                 Strategy.parse(challenger),
                 Strategy.parse(champion))
             .games(games)
-            .seed(seed)
+            .seed(playouts.seed)
             .randomMoves(
                 randomMoves != null
                     ? randomMoves
@@ -186,7 +180,7 @@ final class MatchCommand extends Subcommand {
       checkRecords(records, book);
       match = match.keepRecords();
     }
-    match = horizon == null ? match : match.horizon(horizon);
+    match = playouts.horizon == null ? match : match.horizon(playouts.horizon);
     match = gamesInFlight == null ? match : match.gamesInFlight(gamesInFlight);
     return journal == null ? match : match.journal(journal);
   }
@@ -197,7 +191,7 @@ final class MatchCommand extends Subcommand {
         throw new IllegalArgumentException("--records would overwrite " + other);
       }
     }
-    if (Luck.rollsInside(book.get(0).game())
+    if (GameInfo.of(book.get(0).game()).hasImplicitChance()
         && book.stream().anyMatch(at -> !prefix(at).isEmpty())) {
       throw new IllegalArgumentException(
           "this game's moves roll inside, so its records can be replayed only from the start;"
@@ -258,7 +252,7 @@ final class MatchCommand extends Subcommand {
         .put("simulations", standing.simulations())
         .put("resumedGames", result.resumedGames())
         .put("wholeGamesOnDevices", result.wholeGamesOnDevices())
-        .put("seed", seed)
+        .put("seed", playouts.seed)
         .put("version", result.version())
         .put("checksum", ReportOutput.checksum(standing.checksum()));
     return ReportOutput.addTo(fields, result.report(), unit(result));
@@ -292,7 +286,7 @@ final class MatchCommand extends Subcommand {
         "%,d simulations, %s in this run; seed %d, checksum %s%n",
         standing.simulations(),
         TextTable.time(result.report().seconds()),
-        seed,
+        playouts.seed,
         ReportOutput.checksum(standing.checksum()));
   }
 }

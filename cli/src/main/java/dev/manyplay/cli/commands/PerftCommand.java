@@ -1,7 +1,7 @@
 package dev.manyplay.cli.commands;
 
 import dev.manyplay.Game;
-import dev.manyplay.Playout;
+import dev.manyplay.GameInfo;
 import dev.manyplay.States;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
@@ -50,15 +50,14 @@ final class PerftCommand extends Subcommand {
   @Mixin OutputOptions output;
 
   @Override
-  int run(Console console) throws IOException, NoSuchMethodException {
+  int run(Console console) throws IOException {
     int least = divide ? 1 : 0;
     if (depth < least || depth > DEEPEST) {
       throw new IllegalArgumentException(
           "--depth must be from %d to %d, not %d".formatted(least, DEEPEST, depth));
     }
     Game start = game.start();
-    if (start.getClass().getMethod("play", int.class, Playout.class).getDeclaringClass()
-        != Game.class) {
+    if (GameInfo.of(start).hasImplicitChance()) {
       throw new IllegalArgumentException(
           "perft cannot count %s: its play(int, Playout) shuffles or rolls inside a move"
               .formatted(start.getClass().getSimpleName()));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.GameInfo;
 import dev.manyplay.Notation;
 import dev.manyplay.States;
 import dev.manyplay.arena.Dealer;
@@ -83,7 +84,7 @@ final class PlayCommand extends Subcommand {
     if (position.isOver()) {
       out.printf("%n%s%n%s%n", PositionText.describe(position), ending(position));
     }
-    if (position.isOver() || !Luck.hides(position)) {
+    if (position.isOver() || !GameInfo.of(position).hasHiddenInformation()) {
       out.println("Moves: " + (opening + " " + String.join(" ", history)).strip());
     }
     out.flush();
@@ -122,7 +123,7 @@ final class PlayCommand extends Subcommand {
       int move;
       if (player == Game.CHANCE) {
         move = dealer.draw(position);
-        if (!Luck.hides(position)) {
+        if (!GameInfo.of(position).hasHiddenInformation()) {
           out.println("Chance: " + position.moveName(move));
         }
       } else {
@@ -146,14 +147,14 @@ final class PlayCommand extends Subcommand {
 
   private static OptionalInt think(Game position, Searcher searcher, PrintWriter out) {
     int[] legal = States.legalMoves(position);
-    if (legal.length == 1 && !Luck.hides(position)) {
+    if (legal.length == 1 && !GameInfo.of(position).hasHiddenInformation()) {
       out.println("Player " + position.player() + " plays " + position.moveName(legal[0]));
       return OptionalInt.of(legal[0]);
     }
     SearchResult result = searcher.search(position);
     // What the search expects would give its hand away.
     String move =
-        Luck.hides(position)
+        GameInfo.of(position).hasHiddenInformation()
             ? position.moveName(result.move())
             : SearchCommand.summary(position, result);
     out.println("Player " + position.player() + " plays " + move);

@@ -2,6 +2,7 @@ package dev.manyplay.cli.commands;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.GameInfo;
 import dev.manyplay.Report;
 import dev.manyplay.States;
 import dev.manyplay.cli.io.Console;
@@ -151,13 +152,14 @@ final class SearchCommand extends Subcommand {
    */
   private static List<String> line(Game start, SearchResult result) {
     List<String> names = new ArrayList<>();
+    GameInfo info = GameInfo.of(start);
     Game position = States.copy(start);
     for (int move : result.line()) {
       if (Arrays.stream(States.legalMoves(position)).noneMatch(legal -> legal == move)) {
         break;
       }
       names.add(position.moveName(move));
-      if (!Luck.isAllInTheOpen(start)) {
+      if (info.hasHiddenInformation() || info.hasImplicitChance()) {
         break;
       }
       position.play(move);

@@ -13,17 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How positions are played out. */
-public final class BatchOptions {
-  @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
-  public long seed;
-
-  @Option(
-      names = "--horizon",
-      paramLabel = "H",
-      order = 121,
-      description = "Stop each playout after this many players' moves, and score it there.")
-  @Nullable Integer horizon;
-
+public final class BatchOptions extends PlayoutOptions {
   @Option(
       names = "--priors",
       paramLabel = "FILE",

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How to search. */
-public final class StrategyOptions {
+public final class StrategyOptions extends PlayoutOptions {
   private static final int WARM_UP_SEARCHES = 8;
   private static final Duration WARM_UP_TIME = Duration.ofMillis(25);
 
@@ -34,16 +34,6 @@ public final class StrategyOptions {
       order = 2,
       description = "uct (default) or gumbel, with settings as in uct:c=0.5,leaf=32,width=128.")
   String spec = "uct";
-
-  @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
-  public long seed;
-
-  @Option(
-      names = "--horizon",
-      paramLabel = "H",
-      order = 121,
-      description = "Stop each rollout after this many players' moves, and score it there.")
-  @Nullable Integer horizon;
 
   @Option(
       names = "--priors",

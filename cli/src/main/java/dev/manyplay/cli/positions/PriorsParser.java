@@ -2,9 +2,9 @@ package dev.manyplay.cli.positions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.manyplay.Game;
+import dev.manyplay.GameInfo;
 import dev.manyplay.cli.io.Cells;
 import dev.manyplay.cli.io.JsonInput;
-import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,22 +20,9 @@ final class PriorsParser {
 
   PriorsParser(Game start) {
     players = start.players();
-    names = namesOf(start.getClass());
+    names = GameInfo.of(start).priorNames();
     keys = names.stream().map(Cells::key).toList();
     width = names.size();
-  }
-
-  /** A game names its priors in {@code public static final List<String> PRIORS}. */
-  private static List<String> namesOf(Class<?> type) {
-    try {
-      Field field = type.getField("PRIORS");
-      field.setAccessible(true);
-      return field.get(null) instanceof List<?> list
-          ? list.stream().map(String::valueOf).toList()
-          : List.of();
-    } catch (ReflectiveOperationException unnamed) {
-      return List.of();
-    }
   }
 
   /** Returns whether a value holds rows, rather than being one. */

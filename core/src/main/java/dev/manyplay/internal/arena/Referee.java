@@ -1,10 +1,10 @@
 package dev.manyplay.internal.arena;
 
+import dev.manyplay.FailureSite;
 import dev.manyplay.arena.GameRecord;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
-import dev.manyplay.internal.engine.FailureSite;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Meter;

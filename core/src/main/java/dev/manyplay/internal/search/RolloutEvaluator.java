@@ -1,8 +1,8 @@
 package dev.manyplay.internal.search;
 
+import dev.manyplay.FailureSite;
 import dev.manyplay.Game;
 import dev.manyplay.internal.engine.EngineCore;
-import dev.manyplay.internal.engine.FailureSite;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.rollout.BatchConfig;
