@@ -34,6 +34,16 @@ jobs:
         with: { init-shell: none }
       - run: .ci/run ${{ matrix.stage }}
 
+  releases:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17, cache: maven }
+      - run: .ci/run releases
+
   tornado:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
