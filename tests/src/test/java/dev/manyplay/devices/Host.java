@@ -5,9 +5,9 @@ import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
-import dev.manyplay.internal.device.Discovery;
-import dev.manyplay.internal.device.Elements;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.discovery.Discovery;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class Host {
       Session session, String kernel, Object values, Object expected) {
     try {
       int loaded = session.load(SampleKernels.image(kernel));
-      int buffer = session.allocate(Elements.kindOf(values), 1);
+      int buffer = session.allocate(PrimitiveArrays.kindOf(values), 1);
       session.execute(
           List.of(
               new Command.Write(buffer, 0, values, 0, 1),

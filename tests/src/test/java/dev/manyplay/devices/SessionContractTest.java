@@ -11,8 +11,8 @@ import dev.manyplay.internal.device.Command.Launch;
 import dev.manyplay.internal.device.Command.Read;
 import dev.manyplay.internal.device.Command.Write;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.Elements;
 import dev.manyplay.internal.device.NativeHandles;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.Kind;
@@ -259,7 +259,7 @@ class SessionContractTest {
       bytes[i] &= (byte) (kind == Kind.BOOLEAN ? 1 : 0xbf);
     }
     Object array = Array.newInstance(kind.type(), length);
-    Elements.get(kind, array, 0, length, ByteBuffer.wrap(bytes), 0);
+    PrimitiveArrays.get(kind, array, 0, length, ByteBuffer.wrap(bytes), 0);
     return array;
   }
 }

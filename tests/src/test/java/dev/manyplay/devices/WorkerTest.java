@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.awaitility.Awaitility.await;
 
-import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.NativeHandles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.jvm.JvmBackend;
@@ -16,7 +16,6 @@ import dev.manyplay.internal.device.worker.WorkerCommand;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.testing.TestDevices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,12 +158,16 @@ class WorkerTest {
     await().until(() -> ended(pid));
   }
 
+  record OpenJvm() implements WorkerTask<Session> {
+    @Override
+    public Session run() {
+      return JvmBackend.adapter(new DeviceSettings(Path.of(""), 1, false)).open();
+    }
+  }
+
   @Test
-  void anyBackendCanBeHosted() {
-    List<Adapter> adapters =
-        Workers.discover(COMMAND, JvmBackend.class.getName(), TestDevices.settings());
-    assertThat(adapters).singleElement().matches(adapter -> adapter.facts().isolated());
-    try (Session session = adapters.get(0).open()) {
+  void aSessionsFailureCrossesWithItsReasonAndTheWorkerGoesOn() {
+    try (Session session = Workers.open(COMMAND, new OpenJvm())) {
       assertFails(
           Reason.OUT_OF_MEMORY, "Java heap", () -> session.allocate(Kind.LONG, Integer.MAX_VALUE));
       session.free(session.allocate(Kind.LONG, 1));

@@ -3,7 +3,7 @@ package dev.manyplay.internal.engine;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
-import dev.manyplay.internal.device.Discovery;
+import dev.manyplay.internal.device.discovery.Discovery;
 import dev.manyplay.internal.device.jvm.JvmBackend;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -34,6 +34,11 @@ public record Program(
    */
   public record Buffer(Memory memory, Variable length, boolean written) implements Serializable {}
 
+  /** Returns the kind of each buffer argument. */
+  public List<Kind> parameters() {
+    return buffers.stream().map(buffer -> buffer.memory().kind()).toList();
+  }
+
   public List<Statement> statements() {
     return blocks.stream().flatMap(block -> block.statements().stream()).toList();
   }

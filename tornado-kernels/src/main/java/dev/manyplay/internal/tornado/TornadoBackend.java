@@ -64,8 +64,9 @@ public final class TornadoBackend implements Backend {
   public List<Adapter> discover(DeviceSettings settings) {
     WorkerCommand command = command();
     try {
-      return Workers.ask(command, new ListDevices(), LISTING_LIMIT).stream()
-          .<Adapter>map(facts -> facts.usable() ? new Device(facts, command) : new LeftOut(facts))
+      return Workers.ask(command, new ListSdkDevices(), LISTING_LIMIT).stream()
+          .<Adapter>map(
+              facts -> facts.usable() ? new TornadoAdapter(facts, command) : new LeftOut(facts))
           .toList();
     } catch (DeviceException e) {
       return List.of(LeftOut.of(NAME + ":0", "TornadoVM", NAME, String.valueOf(e.getMessage())));
@@ -78,7 +79,7 @@ public final class TornadoBackend implements Backend {
             System.getenv(),
             Path.of(System.getProperty("user.home")),
             Path.of(System.getProperty("java.home")));
-    if (!Driver.isBuilt()) {
+    if (!TornadoDriver.isBuilt()) {
       throw new IllegalArgumentException(
           "tornado-kernels was built without the TornadoVM SDK: build it again with "
               + Sdk.HOME_VARIABLE
@@ -98,14 +99,14 @@ public final class TornadoBackend implements Backend {
         .withEnvironment(Sdk.HOME_VARIABLE, sdk.home().toString());
   }
 
-  private record ListDevices() implements WorkerTask<List<DeviceFacts>> {
+  private record ListSdkDevices() implements WorkerTask<List<DeviceFacts>> {
     @Override
     public List<DeviceFacts> run() {
-      return Driver.load().devices();
+      return TornadoDriver.load().devices();
     }
   }
 
-  private record Device(DeviceFacts facts, WorkerCommand command) implements Adapter {
+  private record TornadoAdapter(DeviceFacts facts, WorkerCommand command) implements Adapter {
     @Override
     public Session open() {
       return WorkerSession.open(command, facts.id());

@@ -33,7 +33,7 @@ final class WorkerSession implements Session {
               .withClassPath(List.of(folder.path()))
               // TornadoVM writes the log of a failed build under its home.
               .withEnvironment(Sdk.HOME_VARIABLE, folder.path().toString());
-      WorkerTask<Session> opener = new Open(id, folder.path().toString());
+      WorkerTask<Session> opener = new OpenSdkSession(id, folder.path().toString());
       return new WorkerSession(Workers.open(withFolder, opener), folder);
     } catch (DeviceException e) {
       folder.delete();
@@ -41,10 +41,10 @@ final class WorkerSession implements Session {
     }
   }
 
-  private record Open(String id, String folder) implements WorkerTask<Session> {
+  private record OpenSdkSession(String id, String folder) implements WorkerTask<Session> {
     @Override
     public Session run() {
-      return Driver.load().open(id, Path.of(folder));
+      return TornadoDriver.load().open(id, Path.of(folder));
     }
   }
 
@@ -78,7 +78,7 @@ final class WorkerSession implements Session {
 
   @Override
   public String compiler(int kernel) {
-    return remote.compiler(kernel).split(Driver.BECAUSE, 2)[0];
+    return remote.compiler(kernel).split(TornadoDriver.BECAUSE, 2)[0];
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.tornado.generate.KernelClass;
 import dev.manyplay.internal.tornado.generate.LaunchHeader;
-import dev.manyplay.internal.tornado.generate.Refusal;
+import dev.manyplay.internal.tornado.generate.UnsupportedProgramException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,12 +44,12 @@ class KernelClassTest {
     Sample fused = new Sample(1);
     fused.compute(Kind.DOUBLE, Op.FMA, Constant.of(1.0), Constant.of(2.0), Constant.of(3.0));
     assertThatThrownBy(() -> generate(fused))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(UnsupportedProgramException.class)
         .hasMessageContaining("Math.fma");
     Sample large = new Sample(1);
     large.privateArray(Kind.LONG, 4096);
     assertThatThrownBy(() -> generate(large))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(UnsupportedProgramException.class)
         .hasMessageContaining("32768 bytes");
   }
 

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceSettings;
-import dev.manyplay.internal.device.Elements;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
@@ -94,7 +94,7 @@ class TornadoDeviceTest {
     List<Command> reads = new ArrayList<>();
     for (Object array : arrays) {
       int length = Array.getLength(array);
-      int buffer = session.allocate(Elements.kindOf(array), length);
+      int buffer = session.allocate(PrimitiveArrays.kindOf(array), length);
       buffers.add(buffer);
       commands.add(new Command.Write(buffer, 0, array, 0, length));
       reads.add(new Command.Read(buffer, 0, array, 0, length));

@@ -1,19 +1,19 @@
 package dev.manyplay.internal.device.jvm;
 
 import dev.manyplay.internal.device.Adapter;
-import dev.manyplay.internal.device.Backend;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.Session;
-import java.util.List;
 
 /** The reference: one device that runs a kernel's own bytecode on threads of this JVM. */
-public final class JvmBackend implements Backend {
+public final class JvmBackend {
   /** The name of the backend, of its one device and of its compiler. */
   public static final String NAME = "jvm";
 
   /** Several lanes a thread, so that one long lane does not leave the others idle. */
   private static final int LANES_PER_THREAD = 16;
+
+  private JvmBackend() {}
 
   public static Adapter adapter(DeviceSettings settings) {
     int threads = settings.hostThreads();
@@ -31,16 +31,6 @@ public final class JvmBackend implements Backend {
             false,
             ""),
         threads);
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public List<Adapter> discover(DeviceSettings settings) {
-    return List.of(adapter(settings));
   }
 
   private record JvmAdapter(DeviceFacts facts, int threads) implements Adapter {

@@ -1,27 +1,22 @@
 package dev.manyplay.internal.device.jvm;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.Elements;
+import dev.manyplay.internal.device.Handles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.lang.reflect.Array;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Buffers are Java arrays, and a launch is shared out over the owner and a pool of threads. */
-final class JvmSession implements Session, CommandCheck.Shapes {
-  private final Map<Integer, Object> buffers = new HashMap<>();
-  private final Map<Integer, Loaded> kernels = new HashMap<>();
+final class JvmSession implements Session {
+  private final Handles<KernelRunners, Object> handles = new Handles<>();
   private final int threads;
   private final LanePool pool;
-  private int nextHandle;
 
   JvmSession(int threads) {
     this.threads = threads;
@@ -30,54 +25,53 @@ final class JvmSession implements Session, CommandCheck.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    kernels.put(nextHandle, new Loaded(image.jvm(), threads));
-    return nextHandle++;
+    return handles.addKernel(new KernelRunners(image.jvm(), threads), image.jvm().parameters());
   }
 
   @Override
   public void unload(int kernel) {
-    known(kernels.remove(kernel), kernel);
+    handles.removeKernel(kernel);
   }
 
   @Override
   public int allocate(Kind kind, int length) {
-    if (length < 1) {
-      throw new IllegalArgumentException("a buffer has at least one element, not " + length);
-    }
     try {
-      buffers.put(nextHandle, Array.newInstance(kind.type(), length));
+      return handles.addBuffer(kind, length, () -> Array.newInstance(kind.type(), length));
     } catch (OutOfMemoryError e) {
       throw new DeviceException(
           DeviceException.Reason.OUT_OF_MEMORY,
           "the Java heap has no room for " + (long) length * kind.bytes() + " bytes",
           e);
     }
-    return nextHandle++;
   }
 
   @Override
   public void free(int buffer) {
-    known(buffers.remove(buffer), buffer);
+    handles.removeBuffer(buffer);
   }
 
   @Override
   public Timings execute(List<Command> commands) {
-    CommandCheck.check(commands, this);
+    handles.check(commands);
     long kernelNanos = 0;
     long begun = System.nanoTime();
     for (Command command : commands) {
       if (command instanceof Command.Write write) {
         System.arraycopy(
-            write.array(), write.from(), buffer(write.buffer()), write.offset(), write.count());
+            write.array(),
+            write.from(),
+            handles.buffer(write.buffer()),
+            write.offset(),
+            write.count());
       } else if (command instanceof Command.Read read) {
         System.arraycopy(
-            buffer(read.buffer()), read.offset(), read.array(), read.to(), read.count());
+            handles.buffer(read.buffer()), read.offset(), read.array(), read.to(), read.count());
       } else if (command instanceof Command.Launch launch) {
         kernelNanos -= System.nanoTime();
-        Loaded kernel = known(kernels.get(launch.kernel()), launch.kernel());
+        KernelRunners kernel = handles.kernel(launch.kernel());
         Object[] arrays = new Object[launch.buffers().size()];
         for (int i = 0; i < arrays.length; i++) {
-          arrays[i] = buffer(launch.buffers().get(i));
+          arrays[i] = handles.buffer(launch.buffers().get(i));
         }
         pool.share(launch.lanes(), (thread, from, to) -> kernel.run(thread, from, to, arrays));
         kernelNanos += System.nanoTime();
@@ -92,46 +86,17 @@ final class JvmSession implements Session, CommandCheck.Shapes {
   }
 
   @Override
-  public Kind kind(int buffer) {
-    return Elements.kindOf(buffer(buffer));
-  }
-
-  @Override
-  public int length(int buffer) {
-    return Array.getLength(buffer(buffer));
-  }
-
-  @Override
-  public List<Kind> parameters(int kernel) {
-    return known(kernels.get(kernel), kernel).parameters;
-  }
-
-  @Override
   public void close() {
     pool.close();
-    buffers.clear();
-    kernels.clear();
+    handles.removeAll(kernel -> {}, buffer -> {});
   }
 
-  private Object buffer(int handle) {
-    return known(buffers.get(handle), handle);
-  }
-
-  private static <T> T known(@Nullable T resource, int handle) {
-    if (resource == null) {
-      throw new IllegalArgumentException("unknown handle " + handle);
-    }
-    return resource;
-  }
-
-  private static final class Loaded {
-    final List<Kind> parameters;
+  private static final class KernelRunners {
     private final JvmKernel kernel;
     private final JvmKernel.@Nullable Runner[] runners;
 
-    Loaded(JvmKernel kernel, int threads) {
+    KernelRunners(JvmKernel kernel, int threads) {
       this.kernel = kernel;
-      this.parameters = kernel.parameters();
       this.runners = new JvmKernel.Runner[threads];
     }
 

@@ -17,7 +17,7 @@ final class LanePool implements AutoCloseable {
 
   private static final int CHUNKS_PER_THREAD = 16;
 
-  interface Task {
+  interface LaneRange {
     void run(int thread, int from, int to);
   }
 
@@ -30,7 +30,7 @@ final class LanePool implements AutoCloseable {
     this.size = size;
   }
 
-  void share(int count, Task task) {
+  void share(int count, LaneRange task) {
     Round current = new Round(count, Math.max(1, count / (size * CHUNKS_PER_THREAD)), task);
     round = current;
     int wanted = Math.min(size, current.chunks) - 1;
@@ -95,12 +95,12 @@ final class LanePool implements AutoCloseable {
     private final AtomicInteger next = new AtomicInteger();
     private final int count;
     private final int chunk;
-    private final Task task;
+    private final LaneRange task;
     final int chunks;
     final AtomicInteger unfinished;
     volatile @Nullable Throwable failure;
 
-    Round(int count, int chunk, Task task) {
+    Round(int count, int chunk, LaneRange task) {
       this.count = count;
       this.chunk = chunk;
       this.task = task;

@@ -31,18 +31,18 @@ final class CommandQueue {
   /** Some drivers make times up: rusticl says 1 ns. The host's clock then stands in. */
   private static final int SHORTEST_KERNEL_NANOS = 10;
 
-  private record Pending(cl_event event, boolean launch) {}
+  private record PendingEvent(cl_event event, boolean launch) {}
 
   /** Each list goes wholly to one queue: the one that keeps times, or the faster one. */
   private final cl_command_queue timedQueue;
 
   private final cl_command_queue plainQueue;
-  private final Staging staging;
-  private final Map<Long, Sample> samples = new HashMap<>();
-  private final List<Pending> pending = new ArrayList<>();
-  private final ByteBuffer answer = Info.output(Long.BYTES);
+  private final StagingBuffer staging;
+  private final Map<Long, CommandTimer> samples = new HashMap<>();
+  private final List<PendingEvent> pending = new ArrayList<>();
+  private final ByteBuffer answer = InfoQuery.output(Long.BYTES);
   private final Pointer toAnswer = Pointer.to(answer);
-  private Sample sample = new Sample();
+  private CommandTimer sample = new CommandTimer();
   private boolean timed;
   private boolean lastHasNoEvent;
   private boolean clockless;
@@ -55,7 +55,7 @@ final class CommandQueue {
     try {
       timedQueue = create(context, device, CL.CL_QUEUE_PROFILING_ENABLE, made);
       plainQueue = create(context, device, 0, made);
-      staging = new Staging(context, timedQueue);
+      staging = new StagingBuffer(context, timedQueue);
     } catch (RuntimeException e) {
       made.forEach(queue -> Jocl.release(() -> CL.clReleaseCommandQueue(queue)));
       throw e;
@@ -71,14 +71,14 @@ final class CommandQueue {
     return queue;
   }
 
-  /** Starts a list of the given {@link Sample#shape}. */
+  /** Starts a list of the given {@link CommandTimer#shape}. */
   void begin(long shape) {
-    Sample known = samples.get(shape);
+    CommandTimer known = samples.get(shape);
     if (known == null) {
       if (samples.size() == SHAPES_KEPT) {
         samples.clear();
       }
-      known = new Sample();
+      known = new CommandTimer();
       samples.put(shape, known);
     }
     sample = known;
@@ -109,7 +109,8 @@ final class CommandQueue {
       cl_event event = timed || read ? new cl_event() : null;
       long place = ((long) offset + done) * kind.bytes();
       Jocl.check(
-          Transfers.enqueue(read, queue(), buffer, place, (long) piece * kind.bytes(), host, event),
+          AsyncTransfers.enqueue(
+              read, queue(), buffer, place, (long) piece * kind.bytes(), host, event),
           read ? "reading a buffer" : "writing a buffer");
       track(event, false);
       done += piece;
@@ -130,7 +131,7 @@ final class CommandQueue {
     lastHasNoEvent = event == null;
     if (event != null) {
       NativeHandles.acquired();
-      pending.add(new Pending(event, launch));
+      pending.add(new PendingEvent(event, launch));
     }
   }
 
@@ -170,7 +171,7 @@ final class CommandQueue {
       await(pending.get(pending.size() - 1).event());
     }
     try {
-      for (Pending command : pending) {
+      for (PendingEvent command : pending) {
         collect(command);
       }
       staging.deliver();
@@ -189,11 +190,11 @@ final class CommandQueue {
         throw new DeviceException(
             DeviceException.Reason.HUNG, "interrupted while waiting for the device");
       }
-      Pacer.pause(System.nanoTime() - waitStarted, Math.max(0, expected));
+      PollBackoff.pause(System.nanoTime() - waitStarted, Math.max(0, expected));
     }
   }
 
-  private void collect(Pending command) {
+  private void collect(PendingEvent command) {
     cl_event event = command.event();
     int status = status(event);
     if (status < 0) {
@@ -230,7 +231,7 @@ final class CommandQueue {
   }
 
   private void forget() {
-    for (Pending command : pending) {
+    for (PendingEvent command : pending) {
       Jocl.release(() -> CL.clReleaseEvent(command.event()));
     }
     pending.clear();

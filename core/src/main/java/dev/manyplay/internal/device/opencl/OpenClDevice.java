@@ -10,47 +10,47 @@ import java.io.Serializable;
  * @param pciAddress domain, bus, device and function; empty if unknown
  * @param reason why it cannot be used; empty if it can
  */
-record OpenClDevice(
+public record OpenClDevice(
     String platform,
     int index,
     String name,
     String driver,
     boolean gpu,
-    Limits limits,
-    Arithmetic arithmetic,
+    DeviceLimits limits,
+    FloatSupport arithmetic,
     String uuid,
     String pciAddress,
     String reason)
     implements Serializable {
 
-  record Limits(
+  public record DeviceLimits(
       int computeUnits, int groupSize, long memoryBytes, long bufferBytes, long localBytes)
       implements Serializable {}
 
-  record Arithmetic(boolean doubles, boolean denormals, boolean roundedDivision)
+  public record FloatSupport(boolean doubles, boolean denormals, boolean roundedDivision)
       implements Serializable {}
 
   /** Stands for a platform or driver that has no device to show. */
-  static OpenClDevice absent(String platform, String reason) {
+  public static OpenClDevice absent(String platform, String reason) {
     return new OpenClDevice(
         platform,
         -1,
         platform,
         "",
         false,
-        new Limits(0, 0, 0, 0, 0),
-        new Arithmetic(false, false, false),
+        new DeviceLimits(0, 0, 0, 0, 0),
+        new FloatSupport(false, false, false),
         "",
         "",
         reason);
   }
 
-  OpenClDevice leftOut(String why) {
+  public OpenClDevice leftOut(String why) {
     return new OpenClDevice(
         platform, index, name, driver, gpu, limits, arithmetic, uuid, pciAddress, why);
   }
 
-  boolean usable() {
+  public boolean usable() {
     return reason.isEmpty();
   }
 
@@ -59,12 +59,12 @@ record OpenClDevice(
   }
 
   /** Names the device and its driver version alike in every process. */
-  String identity() {
+  public String identity() {
     return String.join("|", platform, Integer.toString(index), name, driver, pciAddress);
   }
 
   /** Returns whether another platform's device is the same card. Names prove nothing. */
-  boolean sameCard(OpenClDevice other) {
+  public boolean sameCard(OpenClDevice other) {
     return gpu
         && other.gpu
         && !(platform.equals(other.platform) && driver.equals(other.driver))

@@ -4,7 +4,6 @@ import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.Handles;
@@ -15,6 +14,7 @@ import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import java.lang.reflect.Array;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jocl.CL;
@@ -25,7 +25,7 @@ import org.jocl.cl_device_id;
 import org.jspecify.annotations.Nullable;
 
 /** A context of its own on one OpenCL device in this process. */
-final class OpenClSession implements Session, CommandCheck.Shapes {
+public final class OpenClSession implements Session {
   private static final long RELEASE_WAIT_MILLIS = 1000;
 
   private final OpenClDevice device;
@@ -33,14 +33,14 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
   private final CommandQueue queue;
   private final ProgramBuilder builder;
   private final BuildThread buildThread = new BuildThread();
-  private final Handles<LoadedKernel> kernels = new Handles<>("kernel");
-  private final Handles<DeviceBuffer> buffers = new Handles<>("buffer");
-  private @Nullable DeviceBuffer scratch;
+  private final Handles<OpenClKernel, OpenClBuffer> handles = new Handles<>();
+  private @Nullable OpenClBuffer scratch;
   private boolean closed;
 
-  static OpenClSession open(String identity, ProgramCache cache) {
+  /** Opens a device by its identity. Without a folder, built programs are kept in memory only. */
+  public static Session open(String identity, @Nullable Path cacheFolder) {
     try {
-      return new OpenClSession(Platforms.loaded().locate(identity), cache);
+      return new OpenClSession(Platforms.loaded().locate(identity), new ProgramCache(cacheFolder));
     } catch (CLException e) {
       throw Jocl.failure(e);
     }
@@ -77,27 +77,29 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
           "the code computes with float, and " + device.name() + " flushes denormals to zero");
     }
     try {
-      return kernels.add(build(program, Tuning.target(device, program)));
+      return handles.addKernel(
+          build(program, KernelTuning.target(device, program)), program.parameters());
     } catch (CLException e) {
       throw Jocl.failure(e);
     }
   }
 
-  private LoadedKernel build(Program program, OpenClTarget target) {
+  private OpenClKernel build(Program program, OpenClTarget target) {
     OpenClSource source = OpenClEmitter.emit(program, target);
     ProgramBuilder.Built built =
-        buildThread.run(() -> builder.build(source.text(), source.entry(), Tuning.options(target)));
+        buildThread.run(
+            () -> builder.build(source.text(), source.entry(), KernelTuning.options(target)));
     if (built.largestGroup() < target.groupSize()) {
       built.release();
-      return build(program, Tuning.narrowed(target, built.largestGroup()));
+      return build(program, KernelTuning.narrowed(target, built.largestGroup()));
     }
-    LoadedKernel kernel = new LoadedKernel(built, program, source, target.groupSize());
+    OpenClKernel kernel = new OpenClKernel(built, program, source, target.groupSize());
     try {
       queue.begin(-1);
       for (Kind kind : source.tables()) {
         Object contents = Objects.requireNonNull(program.tables().get(kind));
         int length = Array.getLength(contents);
-        DeviceBuffer table = new DeviceBuffer(context, device, kind, Math.max(1, length));
+        OpenClBuffer table = new OpenClBuffer(context, device, kind, Math.max(1, length));
         kernel.addTable(table);
         queue.transfer(false, table.memory, kind, 0, contents, 0, length);
       }
@@ -112,15 +114,14 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
 
   @Override
   public void unload(int kernel) {
-    kernels.remove(kernel).release();
+    handles.removeKernel(kernel).release();
   }
 
   @Override
   public int allocate(Kind kind, int length) {
     checkUsable();
-    CommandCheck.checkLength(length);
     try {
-      return buffers.add(new DeviceBuffer(context, device, kind, length));
+      return handles.addBuffer(kind, length, () -> new OpenClBuffer(context, device, kind, length));
     } catch (CLException e) {
       throw Jocl.failure(e);
     }
@@ -128,15 +129,15 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
 
   @Override
   public void free(int buffer) {
-    buffers.remove(buffer).release();
+    handles.removeBuffer(buffer).release();
   }
 
   @Override
   public Timings execute(List<Command> commands) {
     checkUsable();
-    CommandCheck.check(commands, this);
+    handles.check(commands);
     try {
-      queue.begin(Sample.shape(commands));
+      queue.begin(CommandTimer.shape(commands));
       for (Command command : commands) {
         enqueue(command);
       }
@@ -149,17 +150,17 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
 
   private void enqueue(Command command) {
     if (command instanceof Command.Write write) {
-      DeviceBuffer to = buffers.get(write.buffer());
+      OpenClBuffer to = handles.buffer(write.buffer());
       queue.transfer(
           false, to.memory, to.kind, write.offset(), write.array(), write.from(), write.count());
     } else if (command instanceof Command.Read read) {
-      DeviceBuffer from = buffers.get(read.buffer());
+      OpenClBuffer from = handles.buffer(read.buffer());
       queue.transfer(
           true, from.memory, from.kind, read.offset(), read.array(), read.to(), read.count());
     } else if (command instanceof Command.Launch launch && launch.lanes() > 0) {
-      LoadedKernel kernel = kernels.get(launch.kernel());
+      OpenClKernel kernel = handles.kernel(launch.kernel());
       for (int i = 0; i < launch.buffers().size(); i++) {
-        kernel.bind(i, buffers.get(launch.buffers().get(i)));
+        kernel.bind(i, handles.buffer(launch.buffers().get(i)));
       }
       int slice = kernel.scratchBytesPerLane == 0 ? launch.lanes() : bindScratch(kernel, launch);
       for (long first = 0; first < launch.lanes(); first += slice) {
@@ -169,13 +170,13 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
   }
 
   /** Returns how many lanes the scratch memory serves at once. */
-  private int bindScratch(LoadedKernel kernel, Command.Launch launch) {
+  private int bindScratch(OpenClKernel kernel, Command.Launch launch) {
     long groupBytes = (long) kernel.scratchBytesPerLane * kernel.groupSize;
     long wanted = ((long) launch.lanes() + kernel.groupSize - 1) / kernel.groupSize;
-    long groups = Math.max(1, Math.min(wanted, Tuning.scratchBytes(device) / groupBytes));
+    long groups = Math.max(1, Math.min(wanted, KernelTuning.scratchBytes(device) / groupBytes));
     if (scratch == null || scratch.length < groups * groupBytes) {
       dropScratch();
-      scratch = new DeviceBuffer(context, device, Kind.BYTE, groups * groupBytes);
+      scratch = new OpenClBuffer(context, device, Kind.BYTE, groups * groupBytes);
     }
     kernel.bindScratch(scratch);
     return (int) Math.min(launch.lanes(), groups * kernel.groupSize);
@@ -190,23 +191,8 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
 
   @Override
   public String compiler(int kernel) {
-    kernels.get(kernel);
+    handles.kernel(kernel);
     return "manyplay";
-  }
-
-  @Override
-  public Kind kind(int buffer) {
-    return buffers.get(buffer).kind;
-  }
-
-  @Override
-  public int length(int buffer) {
-    return (int) buffers.get(buffer).length;
-  }
-
-  @Override
-  public List<Kind> parameters(int kernel) {
-    return kernels.get(kernel).parameters;
   }
 
   private boolean busy() {
@@ -240,8 +226,7 @@ final class OpenClSession implements Session, CommandCheck.Shapes {
   private void release() {
     buildThread.release();
     queue.release();
-    kernels.removeAll().forEach(LoadedKernel::release);
-    buffers.removeAll().forEach(DeviceBuffer::release);
+    handles.removeAll(OpenClKernel::release, OpenClBuffer::release);
     dropScratch();
     Jocl.release(() -> CL.clReleaseContext(context));
   }

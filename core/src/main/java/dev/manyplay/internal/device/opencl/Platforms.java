@@ -1,8 +1,8 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.opencl.OpenClDevice.Arithmetic;
-import dev.manyplay.internal.device.opencl.OpenClDevice.Limits;
+import dev.manyplay.internal.device.opencl.OpenClDevice.DeviceLimits;
+import dev.manyplay.internal.device.opencl.OpenClDevice.FloatSupport;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -16,12 +16,12 @@ import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 
 /** The devices of the drivers in this process. Using this class loads them all. Thread-safe. */
-final class Platforms {
-  static final String NO_DRIVER =
+public final class Platforms {
+  public static final String NO_DRIVER =
       "no OpenCL driver is installed; install the graphics card's driver from its vendor, or PoCL"
           + " for the processor (see docs/drivers.md)";
 
-  static final String GONE = "the drivers have changed, and no longer show ";
+  public static final String GONE = "the drivers have changed, and no longer show ";
 
   // From the extensions cl_khr_device_uuid, cl_khr_pci_bus_info and cl_*_device_attribute_query.
   private static final int UUID_KHR = 0x106A;
@@ -45,7 +45,7 @@ final class Platforms {
 
   private Platforms() {}
 
-  static synchronized Platforms loaded() {
+  public static synchronized Platforms loaded() {
     if (instance == null) {
       instance = new Platforms();
       instance.load();
@@ -54,7 +54,7 @@ final class Platforms {
   }
 
   /** Returns every device, and an entry with the reason for each platform that has none. */
-  List<OpenClDevice> devices() {
+  public List<OpenClDevice> devices() {
     return List.copyOf(devices);
   }
 
@@ -104,7 +104,7 @@ final class Platforms {
   }
 
   private void addPlatform(cl_platform_id platform) {
-    Info info =
+    InfoQuery info =
         (name, size, value, need) -> CL.clGetPlatformInfo(platform, name, size, value, need);
     String platformName = info.text(CL.CL_PLATFORM_NAME);
     int[] count = new int[1];
@@ -135,7 +135,7 @@ final class Platforms {
   }
 
   private static OpenClDevice describe(String platform, int index, cl_device_id id) {
-    Info info = (name, size, value, need) -> CL.clGetDeviceInfo(id, name, size, value, need);
+    InfoQuery info = (name, size, value, need) -> CL.clGetDeviceInfo(id, name, size, value, need);
     String extensions = info.text(CL.CL_DEVICE_EXTENSIONS);
     long type = info.number(CL.CL_DEVICE_TYPE);
     long floats = info.number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
@@ -146,13 +146,13 @@ final class Platforms {
         info.text(CL.CL_DRIVER_VERSION),
         // A simulator claims to be of every type.
         (type & CL.CL_DEVICE_TYPE_GPU) != 0 && (type & CL.CL_DEVICE_TYPE_CPU) == 0,
-        new Limits(
+        new DeviceLimits(
             (int) Math.max(1, info.number(CL.CL_DEVICE_MAX_COMPUTE_UNITS)),
             (int) Math.max(1, info.number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE)),
             info.number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
             info.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             info.number(CL.CL_DEVICE_LOCAL_MEM_SIZE)),
-        new Arithmetic(
+        new FloatSupport(
             extensions.contains("cl_khr_fp64"),
             (floats & CL.CL_FP_DENORM) != 0,
             (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0),
@@ -161,7 +161,7 @@ final class Platforms {
         shortcoming(info, extensions));
   }
 
-  private static String shortcoming(Info info, String extensions) {
+  private static String shortcoming(InfoQuery info, String extensions) {
     String version = info.text(CL.CL_DEVICE_VERSION);
     if (info.number(CL.CL_DEVICE_AVAILABLE) == 0) {
       return "the driver says that the device is not available";
@@ -179,12 +179,12 @@ final class Platforms {
         : "the device's byte order is not the host's";
   }
 
-  private static String uuid(Info info) {
+  private static String uuid(InfoQuery info) {
     String uuid = HexFormat.of().formatHex(info.bytes(UUID_KHR));
     return uuid.replace("0", "").isEmpty() ? "" : uuid;
   }
 
-  private static String pciAddress(Info info, String extensions) {
+  private static String pciAddress(InfoQuery info, String extensions) {
     if (extensions.contains("cl_khr_pci_bus_info")) {
       IntBuffer words =
           ByteBuffer.wrap(info.bytes(PCI_BUS_INFO_KHR))

@@ -100,7 +100,7 @@ final class ProgramBuilder {
   }
 
   private int largestGroup(cl_kernel kernel) {
-    Info info =
+    InfoQuery info =
         (name, size, value, need) ->
             CL.clGetKernelWorkGroupInfo(kernel, id, name, size, value, need);
     long largest = info.number(CL.CL_KERNEL_WORK_GROUP_SIZE);
@@ -108,7 +108,7 @@ final class ProgramBuilder {
   }
 
   private String log(cl_program program) {
-    Info info =
+    InfoQuery info =
         (name, size, value, need) -> CL.clGetProgramBuildInfo(program, id, name, size, value, need);
     String log = info.text(CL.CL_PROGRAM_BUILD_LOG);
     return log.isEmpty()
@@ -118,16 +118,17 @@ final class ProgramBuilder {
 
   /** Returns no bytes if the driver keeps none. */
   private static byte[] binary(cl_program program) {
-    Info info = (name, size, value, need) -> CL.clGetProgramInfo(program, name, size, value, need);
+    InfoQuery info =
+        (name, size, value, need) -> CL.clGetProgramInfo(program, name, size, value, need);
     long size = info.number(CL.CL_PROGRAM_BINARY_SIZES);
     if (size <= 0 || size > 1 << 28) {
       return new byte[0];
     }
-    ByteBuffer binary = Info.output((int) size);
+    ByteBuffer binary = InfoQuery.output((int) size);
     try {
       Pointer list = Pointer.to(Pointer.to(binary));
       int status = info.query(CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, list, null);
-      return status == CL.CL_SUCCESS ? Info.contents(binary) : new byte[0];
+      return status == CL.CL_SUCCESS ? InfoQuery.contents(binary) : new byte[0];
     } catch (CLException e) {
       return new byte[0];
     }

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.device.worker;
 
-import dev.manyplay.internal.device.Elements;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.ir.Kind;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -181,7 +181,7 @@ final class Channel {
     int done = 0;
     while (done < count) {
       int piece = piece(kind, count - done);
-      Elements.put(kind, array, from + done, piece, memory, claim(piece * kind.bytes()));
+      PrimitiveArrays.put(kind, array, from + done, piece, memory, claim(piece * kind.bytes()));
       done += piece;
     }
   }
@@ -190,7 +190,7 @@ final class Channel {
     int done = 0;
     while (done < count) {
       int piece = piece(kind, count - done);
-      Elements.get(kind, array, to + done, piece, memory, claim(piece * kind.bytes()));
+      PrimitiveArrays.get(kind, array, to + done, piece, memory, claim(piece * kind.bytes()));
       done += piece;
     }
   }

@@ -1,7 +1,6 @@
 package dev.manyplay.internal.device.worker;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.Handles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
@@ -11,14 +10,11 @@ import dev.manyplay.internal.ir.Kind;
 import java.util.List;
 
 /** A session in a worker process. Interrupting a call that waits kills the worker. */
-final class RemoteSession implements Session, CommandCheck.Shapes {
-  private record Buffer(int remote, Kind kind, int length) {}
-
-  private record Kernel(int remote, List<Kind> parameters) {}
-
+final class RemoteSession implements Session {
   private final WorkerProcess worker;
-  private final Handles<Buffer> buffers = new Handles<>("buffer");
-  private final Handles<Kernel> kernels = new Handles<>("kernel");
+
+  /** Each kernel and buffer is its handle in the worker. */
+  private final Handles<Integer, Integer> handles = new Handles<>();
 
   RemoteSession(WorkerProcess worker) {
     this.worker = worker;
@@ -26,39 +22,42 @@ final class RemoteSession implements Session, CommandCheck.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    List<Kind> parameters = CommandCheck.parameters(image.program());
     byte[] program = Wire.serialize(image.program());
     worker.request(Request.LOAD, null).putBytes(program);
-    return kernels.add(new Kernel(worker.reply().getInt(), parameters));
+    return handles.addKernel(worker.reply().getInt(), image.program().parameters());
   }
 
   @Override
   public void unload(int kernel) {
-    call(Request.UNLOAD, kernels.remove(kernel).remote());
+    call(Request.UNLOAD, handles.removeKernel(kernel));
   }
 
   @Override
   public int allocate(Kind kind, int length) {
-    CommandCheck.checkLength(length);
-    Channel request = worker.request(Request.ALLOCATE, null);
-    request.putConstant(kind);
-    request.putInt(length);
-    return buffers.add(new Buffer(worker.reply().getInt(), kind, length));
+    return handles.addBuffer(
+        kind,
+        length,
+        () -> {
+          Channel request = worker.request(Request.ALLOCATE, null);
+          request.putConstant(kind);
+          request.putInt(length);
+          return worker.reply().getInt();
+        });
   }
 
   @Override
   public void free(int buffer) {
-    call(Request.FREE, buffers.remove(buffer).remote());
+    call(Request.FREE, handles.removeBuffer(buffer));
   }
 
   @Override
   public String compiler(int kernel) {
-    return Wire.getText(call(Request.COMPILER, kernels.get(kernel).remote()));
+    return Wire.getText(call(Request.COMPILER, handles.kernel(kernel)));
   }
 
   @Override
   public boolean demote(int kernel) {
-    return call(Request.DEMOTE, kernels.get(kernel).remote()).getInt() != 0;
+    return call(Request.DEMOTE, handles.kernel(kernel)).getInt() != 0;
   }
 
   private Channel call(Request request, int handle) {
@@ -68,7 +67,7 @@ final class RemoteSession implements Session, CommandCheck.Shapes {
 
   @Override
   public Timings execute(List<Command> commands) {
-    CommandCheck.check(commands, this);
+    handles.check(commands);
     int cut = firstWriteOfReadData(commands);
     if (cut == commands.size()) {
       return send(commands);
@@ -103,7 +102,7 @@ final class RemoteSession implements Session, CommandCheck.Shapes {
     Timings timings = new Timings(reply.getLong(), reply.getLong());
     for (Command command : commands) {
       if (command instanceof Command.Read read) {
-        reply.getElements(kind(read.buffer()), read.array(), read.to(), read.count());
+        reply.getElements(handles.kind(read.buffer()), read.array(), read.to(), read.count());
       }
     }
     return timings;
@@ -112,42 +111,26 @@ final class RemoteSession implements Session, CommandCheck.Shapes {
   private void put(Channel request, Command command) {
     if (command instanceof Command.Write write) {
       putTransfer(request, Wire.WRITE, write.buffer(), write.offset(), write.count());
-      request.putElements(kind(write.buffer()), write.array(), write.from(), write.count());
+      request.putElements(handles.kind(write.buffer()), write.array(), write.from(), write.count());
     } else if (command instanceof Command.Read read) {
       putTransfer(request, Wire.READ, read.buffer(), read.offset(), read.count());
     } else if (command instanceof Command.Launch launch) {
       request.putInt(Wire.LAUNCH);
-      request.putInt(kernels.get(launch.kernel()).remote());
+      request.putInt(handles.kernel(launch.kernel()));
       request.putInt(launch.lanes());
       request.putInt(launch.buffers().size());
       for (int buffer : launch.buffers()) {
-        request.putInt(buffers.get(buffer).remote());
+        request.putInt(handles.buffer(buffer));
       }
     }
   }
 
   private void putTransfer(Channel request, int type, int handle, int offset, int count) {
-    Buffer buffer = buffers.get(handle);
     request.putInt(type);
-    request.putInt(buffer.remote());
-    request.putConstant(buffer.kind());
+    request.putInt(handles.buffer(handle));
+    request.putConstant(handles.kind(handle));
     request.putInt(offset);
     request.putInt(count);
-  }
-
-  @Override
-  public Kind kind(int buffer) {
-    return buffers.get(buffer).kind();
-  }
-
-  @Override
-  public int length(int buffer) {
-    return buffers.get(buffer).length();
-  }
-
-  @Override
-  public List<Kind> parameters(int kernel) {
-    return kernels.get(kernel).parameters();
   }
 
   @Override

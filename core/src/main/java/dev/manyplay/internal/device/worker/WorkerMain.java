@@ -48,7 +48,7 @@ public final class WorkerMain implements Channel.Peer {
   }
 
   private void serve(Channel channel) {
-    try (Server server = new Server(channel, () -> print(new byte[] {MARK}))) {
+    try (WorkerServer server = new WorkerServer(channel, () -> print(new byte[] {MARK}))) {
       channel.awaitTurn();
       while (true) {
         server.answer();

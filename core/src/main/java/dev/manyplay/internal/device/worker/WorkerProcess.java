@@ -25,7 +25,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private final Process process;
   private final @Nullable Process guard;
   private final Thread listener;
-  private final Output output = new Output();
+  private final WorkerOutput output = new WorkerOutput();
   private @Nullable Duration limit;
   private long started;
   private int jobs;

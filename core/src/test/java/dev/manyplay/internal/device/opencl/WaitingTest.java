@@ -16,7 +16,7 @@ class WaitingTest {
     long now = 0;
     int naps = 0;
     while (now < actual) {
-      long nap = Pacer.napNanos(now, expected);
+      long nap = PollBackoff.napNanos(now, expected);
       naps += nap == 0 ? 0 : 1;
       now += nap == 0 ? 1000 : nap + 60_000;
     }
@@ -47,7 +47,7 @@ class WaitingTest {
 
   @Test
   void shortListsAreTimedNowAndThenAndLongOnesAlways() {
-    Sample sample = new Sample();
+    CommandTimer sample = new CommandTimer();
     int timed = 0;
     for (int list = 0; list < 160; list++) {
       if (sample.wantsTiming()) {
@@ -64,7 +64,7 @@ class WaitingTest {
 
   @Test
   void anUntimedListThatRunsLongIsChargedToItsKernelAndTheNextIsTimed() {
-    Sample sample = new Sample();
+    CommandTimer sample = new CommandTimer();
     sample.timed(new Timings(9000, 4000), 45_000);
     assertThat(sample.untimed(10_000)).isEqualTo(new Timings(9000, 1000));
     assertThat(sample.untimed(MILLISECOND).kernelNanos()).isEqualTo(MILLISECOND - 36_000);

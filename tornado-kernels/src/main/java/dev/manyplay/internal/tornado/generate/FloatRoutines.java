@@ -1,8 +1,8 @@
 package dev.manyplay.internal.tornado.generate;
 
-import static dev.manyplay.internal.tornado.generate.Calculator.integer;
-import static dev.manyplay.internal.tornado.generate.Calculator.powerOfTwo;
-import static dev.manyplay.internal.tornado.generate.Calculator.real;
+import static dev.manyplay.internal.tornado.generate.StepBuilder.integer;
+import static dev.manyplay.internal.tornado.generate.StepBuilder.powerOfTwo;
+import static dev.manyplay.internal.tornado.generate.StepBuilder.real;
 
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
@@ -15,13 +15,13 @@ import dev.manyplay.internal.ir.Operand.Variable;
  * Products here are exact unless {@link #rounded}, so a driver may fuse them with additions.
  */
 final class FloatRoutines {
-  private final Calculator c;
+  private final StepBuilder c;
   private final Kind kind;
   private final Kind bitsKind;
   private final int fractionBits;
   private final int bias;
 
-  FloatRoutines(Calculator calculator, Kind kind) {
+  FloatRoutines(StepBuilder calculator, Kind kind) {
     c = calculator;
     this.kind = kind;
     bitsKind = kind == Kind.FLOAT ? Kind.INT : Kind.LONG;
@@ -115,7 +115,7 @@ final class FloatRoutines {
    */
   Operand fusedMultiplyAdd(Operand a, Operand b, Operand addend, Operand hiddenZero) {
     if (kind == Kind.DOUBLE) {
-      throw new Refusal("TornadoVM does not compile Math.fma of doubles");
+      throw new UnsupportedProgramException("TornadoVM does not compile Math.fma of doubles");
     }
     FloatRoutines wide = new FloatRoutines(c, Kind.DOUBLE);
     Operand product = c.apply(Op.MUL, c.convert(a, Kind.DOUBLE), c.convert(b, Kind.DOUBLE));

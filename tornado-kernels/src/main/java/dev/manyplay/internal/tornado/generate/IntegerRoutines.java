@@ -1,6 +1,6 @@
 package dev.manyplay.internal.tornado.generate;
 
-import static dev.manyplay.internal.tornado.generate.Calculator.integer;
+import static dev.manyplay.internal.tornado.generate.StepBuilder.integer;
 
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
@@ -10,9 +10,9 @@ import dev.manyplay.internal.ir.Operand;
 final class IntegerRoutines {
   private static final long LOW_HALF = 0xFFFF_FFFFL;
 
-  private final Calculator c;
+  private final StepBuilder c;
 
-  IntegerRoutines(Calculator calculator) {
+  IntegerRoutines(StepBuilder calculator) {
     c = calculator;
   }
 

@@ -47,13 +47,13 @@ public final class KernelClass {
 
   private final String name;
   private final List<Memory> parameters = new ArrayList<>();
-  private final List<Step> steps = new ArrayList<>();
+  private final List<StructuredStep> steps = new ArrayList<>();
   private final Registers registers;
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
   private final byte[] bytes;
   private int methods;
 
-  /** Generates a class in the unnamed package, or throws a {@link Refusal}. */
+  /** Generates a class in the unnamed package, or throws {@link UnsupportedProgramException}. */
   public KernelClass(Program program, String name) {
     this.name = name;
     parameters.add(HEADER);
@@ -64,7 +64,7 @@ public final class KernelClass {
     Variables variables = new Variables();
     readHeader(program, variables);
     steps.addAll(Structurer.structure(program, variables));
-    limit(Step.count(steps), MAX_STEPS, "steps");
+    limit(StructuredStep.count(steps), MAX_STEPS, "steps");
     registers = new Registers(steps);
     steps.addAll(0, registers.setUp());
     writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, name, null, "java/lang/Object", null);
@@ -83,7 +83,8 @@ public final class KernelClass {
 
   private static void limit(long size, int limit, String unit) {
     if (size > limit) {
-      throw new Refusal("the kernel has " + size + " " + unit + "; TornadoVM takes " + limit);
+      throw new UnsupportedProgramException(
+          "the kernel has " + size + " " + unit + "; TornadoVM takes " + limit);
     }
   }
 
@@ -99,7 +100,8 @@ public final class KernelClass {
     Variable first = variables.fresh(Kind.INT);
     load(first, HEADER, LaunchHeader.FIRST_LANE);
     load(program.lane(), Registers.START, 0);
-    new Calculator(variables, steps).assign(program.lane(), Op.ADD, List.of(program.lane(), first));
+    new StepBuilder(variables, steps)
+        .assign(program.lane(), Op.ADD, List.of(program.lane(), first));
     load(variables.hiddenZero, HEADER, LaunchHeader.ZERO);
     for (int i = 0; i < program.buffers().size(); i++) {
       load(program.buffers().get(i).length(), HEADER, LaunchHeader.LENGTHS + i);
@@ -107,7 +109,7 @@ public final class KernelClass {
   }
 
   private void load(Variable target, Memory memory, int index) {
-    steps.add(new Step.Do(new Statement.Load(target, memory, Constant.of(index))));
+    steps.add(new StructuredStep.Do(new Statement.Load(target, memory, Constant.of(index))));
   }
 
   private void writeEntry() {
@@ -119,10 +121,10 @@ public final class KernelClass {
     Label end = new Label();
     code.visitLabel(start);
     code.visitVarInsn(Opcodes.ALOAD, 0);
-    Instructions.push(code, LaunchHeader.LANES);
+    BytecodeWriter.push(code, LaunchHeader.LANES);
     code.visitInsn(Opcodes.IALOAD);
     code.visitVarInsn(Opcodes.ISTORE, lanesSlot);
-    Instructions.push(code, 0);
+    BytecodeWriter.push(code, 0);
     code.visitVarInsn(Opcodes.ISTORE, indexSlot);
     code.visitLabel(top);
     code.visitVarInsn(Opcodes.ILOAD, indexSlot);
@@ -159,7 +161,7 @@ public final class KernelClass {
       code.visitVarInsn(Opcodes.ALOAD, parameters.indexOf(array));
       return;
     }
-    Instructions.push(code, array.length());
+    BytecodeWriter.push(code, array.length());
     code.visitIntInsn(
         Opcodes.NEWARRAY,
         switch (Rewriter.storedKind(array)) {
@@ -172,24 +174,25 @@ public final class KernelClass {
     // TornadoVM does not zero a new array.
     for (int i = 0; array.equals(Registers.START) && i < array.length(); i++) {
       code.visitInsn(Opcodes.DUP);
-      Instructions.push(code, i);
+      BytecodeWriter.push(code, i);
       if (i == 0) {
         code.visitVarInsn(Opcodes.ILOAD, indexSlot);
       } else {
-        Instructions.push(code, 0);
+        BytecodeWriter.push(code, 0);
       }
       code.visitInsn(Opcodes.IASTORE);
     }
   }
 
-  private List<Memory> arraysOf(List<Step> part) {
+  private List<Memory> arraysOf(List<StructuredStep> part) {
     Set<Memory> arrays = new LinkedHashSet<>(registers.arrays());
-    Step.walk(
+    StructuredStep.walk(
         part,
         step -> {
-          if (step instanceof Step.Do plain && plain.statement() instanceof Statement.Load load) {
+          if (step instanceof StructuredStep.Do plain
+              && plain.statement() instanceof Statement.Load load) {
             arrays.add(arrayOf(load.memory()));
-          } else if (step instanceof Step.Do plain
+          } else if (step instanceof StructuredStep.Do plain
               && plain.statement() instanceof Statement.Store store) {
             arrays.add(store.memory());
           }
@@ -199,11 +202,12 @@ public final class KernelClass {
   }
 
   /** Writes steps as a method of the arrays that they use, and returns its name. */
-  private String writePart(List<Step> part, List<Memory> arrays) {
+  private String writePart(List<StructuredStep> part, List<Memory> arrays) {
     String partName = "manyplay_part" + methods++;
     MethodVisitor code = method(partName, arrays);
-    Instructions instructions =
-        new Instructions(code, registers, memory -> arrays.indexOf(arrayOf(memory)), arrays.size());
+    BytecodeWriter instructions =
+        new BytecodeWriter(
+            code, registers, memory -> arrays.indexOf(arrayOf(memory)), arrays.size());
     if (part.size() == 1) {
       writeStep(part.get(0), code, instructions);
     } else {
@@ -215,20 +219,21 @@ public final class KernelClass {
   }
 
   /** Writes a short list in place, and a long one as calls to its parts. */
-  private void writeSteps(List<Step> list, MethodVisitor code, Instructions instructions) {
-    if (Step.count(list) <= STEPS_PER_METHOD) {
+  private void writeSteps(
+      List<StructuredStep> list, MethodVisitor code, BytecodeWriter instructions) {
+    if (StructuredStep.count(list) <= STEPS_PER_METHOD) {
       list.forEach(step -> writeStep(step, code, instructions));
       return;
     }
     for (int from = 0, to; from < list.size(); from = to) {
-      int size = Step.count(list.subList(from, from + 1));
+      int size = StructuredStep.count(list.subList(from, from + 1));
       for (to = from + 1; to < list.size(); to++) {
-        size += Step.count(list.subList(to, to + 1));
+        size += StructuredStep.count(list.subList(to, to + 1));
         if (size > STEPS_PER_METHOD) {
           break;
         }
       }
-      List<Step> part = list.subList(from, to);
+      List<StructuredStep> part = list.subList(from, to);
       List<Memory> arrays = arraysOf(part);
       arrays.forEach(instructions::array);
       code.visitMethodInsn(
@@ -236,13 +241,13 @@ public final class KernelClass {
     }
   }
 
-  private void writeStep(Step step, MethodVisitor code, Instructions instructions) {
+  private void writeStep(StructuredStep step, MethodVisitor code, BytecodeWriter instructions) {
     Label end = new Label();
-    if (step instanceof Step.Do plain) {
+    if (step instanceof StructuredStep.Do plain) {
       instructions.write(plain.statement());
-    } else if (step instanceof Step.Preset preset) {
+    } else if (step instanceof StructuredStep.Preset preset) {
       instructions.preset(preset);
-    } else if (step instanceof Step.If choice) {
+    } else if (step instanceof StructuredStep.If choice) {
       Label otherwise = new Label();
       instructions.jumpUnless(choice.condition(), otherwise);
       writeSteps(choice.then(), code, instructions);
@@ -250,7 +255,7 @@ public final class KernelClass {
       code.visitLabel(otherwise);
       writeSteps(choice.otherwise(), code, instructions);
       code.visitLabel(end);
-    } else if (step instanceof Step.While loop) {
+    } else if (step instanceof StructuredStep.While loop) {
       Label top = new Label();
       code.visitLabel(top);
       instructions.jumpUnless(loop.condition(), end);
@@ -277,6 +282,6 @@ public final class KernelClass {
   }
 
   private static String descriptor(Memory array) {
-    return "[" + Instructions.type(Rewriter.storedKind(array)).getDescriptor();
+    return "[" + BytecodeWriter.type(Rewriter.storedKind(array)).getDescriptor();
   }
 }

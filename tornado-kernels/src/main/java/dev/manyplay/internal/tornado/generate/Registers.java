@@ -33,7 +33,7 @@ final class Registers {
   private final Map<Operand, Life> lives = new LinkedHashMap<>();
   private final Map<Operand, Integer> places = new HashMap<>();
   private final Map<Kind, Memory> arrays = new EnumMap<>(Kind.class);
-  private final List<Step> setUp = new ArrayList<>();
+  private final List<StructuredStep> setUp = new ArrayList<>();
   private int clock;
 
   /** A list of steps while it is being scanned, and the operands that its current step touches. */
@@ -58,17 +58,17 @@ final class Registers {
     }
   }
 
-  Registers(List<Step> steps) {
+  Registers(List<StructuredStep> steps) {
     scan(steps);
     KINDS.forEach(this::allot);
   }
 
-  private void scan(List<Step> steps) {
+  private void scan(List<StructuredStep> steps) {
     Scope scope = new Scope();
-    for (Step step : steps) {
+    for (StructuredStep step : steps) {
       clock++;
       step.reads().forEach(operand -> touch(operand, false, scope));
-      if (step instanceof Step.Do plain) {
+      if (step instanceof StructuredStep.Do plain) {
         if (plain.statement() instanceof Statement.Assign assign) {
           touch(assign.target(), true, scope);
         } else if (plain.statement() instanceof Statement.Load load) {
@@ -116,7 +116,7 @@ final class Registers {
     Memory array = new Memory(name, Memory.Space.PRIVATE, kind, count + lasting.size(), 0);
     for (Operand operand : lasting) {
       Constant first = operand instanceof Constant constant ? constant : new Constant(kind, 0);
-      setUp.add(new Step.Preset(array, count, first));
+      setUp.add(new StructuredStep.Preset(array, count, first));
       places.put(operand, count++);
     }
     if (count > 0) {
@@ -125,7 +125,7 @@ final class Registers {
   }
 
   /** Returns the steps that load the constants and zero the variables that need it. */
-  List<Step> setUp() {
+  List<StructuredStep> setUp() {
     return setUp;
   }
 

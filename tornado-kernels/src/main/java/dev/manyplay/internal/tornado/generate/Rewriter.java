@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites statements into the few that {@link Instructions} can write. */
+/** Rewrites statements into the few that {@link BytecodeWriter} can write. */
 final class Rewriter {
   private final Variables variables;
   private final KnownBits knownBits;
@@ -28,13 +28,13 @@ final class Rewriter {
     return memory.kind() == Kind.BOOLEAN ? Kind.BYTE : memory.kind();
   }
 
-  void rewrite(List<Statement> statements, List<Step> out) {
-    Calculator calculator = new Calculator(variables, out);
+  void rewrite(List<Statement> statements, List<StructuredStep> out) {
+    StepBuilder calculator = new StepBuilder(variables, out);
     for (Statement statement : statements) {
       if (statement instanceof Statement.Assign assign) {
         knownBits.expand(assign).forEach(part -> assign(part, calculator));
       } else if (statement instanceof Statement.Load load) {
-        out.add(new Step.Do(load));
+        out.add(new StructuredStep.Do(load));
         if (load.memory().kind() == Kind.CHAR) {
           calculator.assign(load.target(), Op.AND, List.of(load.target(), Constant.of(0xFFFF)));
         }
@@ -43,12 +43,13 @@ final class Rewriter {
       } else if (statement instanceof Statement.Check check) {
         calculator.assign(variables.sound, Op.AND, List.of(variables.sound, check.condition()));
       } else if (statement instanceof Statement.Atomic) {
-        throw new Refusal("TornadoVM has no atomic update that returns the old value");
+        throw new UnsupportedProgramException(
+            "TornadoVM has no atomic update that returns the old value");
       }
     }
   }
 
-  private void assign(Statement.Assign assign, Calculator calculator) {
+  private void assign(Statement.Assign assign, StepBuilder calculator) {
     Operand result = replacement(assign, calculator);
     if (result == null) {
       calculator.assign(assign.target(), assign.op(), assign.operands());
@@ -57,22 +58,24 @@ final class Rewriter {
     }
   }
 
-  private void store(Statement.Store store, Calculator calculator, List<Step> out) {
+  private void store(Statement.Store store, StepBuilder calculator, List<StructuredStep> out) {
     Memory memory = store.memory();
     Operand value = calculator.printable(store.value());
     if (memory.kind().bytes() < storedKind(memory).bytes()) {
       value = new IntegerRoutines(calculator).asByte(value);
     }
-    Step write = new Step.Do(new Statement.Store(memory, store.index(), value));
+    StructuredStep write = new StructuredStep.Do(new Statement.Store(memory, store.index(), value));
     if (memory.space() == Memory.Space.PRIVATE) {
       out.add(write);
     } else {
-      out.add(new Step.If(variables.sound, new ArrayList<>(List.of(write)), new ArrayList<>()));
+      out.add(
+          new StructuredStep.If(
+              variables.sound, new ArrayList<>(List.of(write)), new ArrayList<>()));
     }
   }
 
   /** Computes an operation in another way, or returns null if TornadoVM gets it right. */
-  private @Nullable Operand replacement(Statement.Assign assign, Calculator calculator) {
+  private @Nullable Operand replacement(Statement.Assign assign, StepBuilder calculator) {
     Operand a = assign.operands().get(0);
     Operand b = assign.operands().get(assign.operands().size() - 1);
     Kind target = assign.target().kind();

@@ -9,7 +9,7 @@ import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.ir.Statement;
 import dev.manyplay.internal.tornado.TornadoBackend;
-import dev.manyplay.internal.tornado.generate.Refusal;
+import dev.manyplay.internal.tornado.generate.UnsupportedProgramException;
 import uk.ac.manchester.tornado.api.common.TornadoDevice;
 import uk.ac.manchester.tornado.api.enums.TornadoDeviceType;
 import uk.ac.manchester.tornado.drivers.opencl.OCLDevice;
@@ -54,7 +54,7 @@ record SdkDevice(TornadoDevice tornado) {
   }
 
   long maxBufferBytes() {
-    return tornado.getMaxAllocMemory() - DeviceBuffer.HEADER_BYTES;
+    return tornado.getMaxAllocMemory() - SdkBuffer.HEADER_BYTES;
   }
 
   long maxScratchBytes() {
@@ -94,10 +94,11 @@ record SdkDevice(TornadoDevice tornado) {
   /** Refuses a program whose generated form would lean on what this device lacks. */
   void checkSuitsGeneratedCode(Program program) {
     if (!has(FP_DENORMALS) && uses(program, Op.REINTERPRET)) {
-      throw new Refusal("reading a float's bits takes denormals, which the device flushes");
+      throw new UnsupportedProgramException(
+          "reading a float's bits takes denormals, which the device flushes");
     }
     if (!has(FP_ROUNDED_DIVISION) && (uses(program, Op.DIV) || uses(program, Op.SQRT))) {
-      throw new Refusal("the device does not round float division correctly");
+      throw new UnsupportedProgramException("the device does not round float division correctly");
     }
   }
 

@@ -4,8 +4,8 @@ import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
-import dev.manyplay.internal.tornado.Driver;
 import dev.manyplay.internal.tornado.TornadoBackend;
+import dev.manyplay.internal.tornado.TornadoDriver;
 import dev.manyplay.internal.tornado.WorkFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import uk.ac.manchester.tornado.api.enums.TornadoVMBackendType;
 import uk.ac.manchester.tornado.api.runtime.TornadoRuntimeProvider;
 
 /** Lists and opens the devices of TornadoVM's runtime, numbered in its order. */
-public final class SdkDriver implements Driver {
+public final class SdkDriver implements TornadoDriver {
   private final List<TornadoDevice> devices = new ArrayList<>();
 
   public SdkDriver() {

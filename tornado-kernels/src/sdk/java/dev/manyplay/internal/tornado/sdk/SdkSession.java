@@ -1,23 +1,22 @@
 package dev.manyplay.internal.tornado.sdk;
 
 import dev.manyplay.internal.device.Command;
-import dev.manyplay.internal.device.CommandCheck;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.Handles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.tornado.WorkFolder;
 import java.util.List;
 import uk.ac.manchester.tornado.api.exceptions.TornadoBailoutRuntimeException;
 
 /** One device in this worker. Every command ends before the next starts, and the host times it. */
-final class SdkSession implements Session, CommandCheck.Shapes {
+final class SdkSession implements Session {
   private final SdkDevice device;
   private final WorkFolder folder;
-  private final Handles<LoadedKernel> kernels = new Handles<>("kernel");
-  private final Handles<DeviceBuffer> buffers = new Handles<>("buffer");
+  private final Handles<SdkKernel, SdkBuffer> handles = new Handles<>();
 
   SdkSession(SdkDevice device, WorkFolder folder) {
     this.device = device;
@@ -26,38 +25,38 @@ final class SdkSession implements Session, CommandCheck.Shapes {
 
   @Override
   public int load(KernelImage image) {
-    device.checkSupports(image.program());
-    return kernels.add(new LoadedKernel(device, folder, image.program()));
+    Program program = image.program();
+    device.checkSupports(program);
+    return handles.addKernel(new SdkKernel(device, folder, program), program.parameters());
   }
 
   @Override
   public void unload(int kernel) {
-    kernels.remove(kernel).release();
+    handles.removeKernel(kernel).release();
   }
 
   @Override
   public int allocate(Kind kind, int length) {
-    CommandCheck.checkLength(length);
-    return buffers.add(new DeviceBuffer(device, kind, length));
+    return handles.addBuffer(kind, length, () -> new SdkBuffer(device, kind, length));
   }
 
   @Override
   public void free(int buffer) {
-    buffers.remove(buffer).release();
+    handles.removeBuffer(buffer).release();
   }
 
   @Override
   public Timings execute(List<Command> commands) {
-    CommandCheck.check(commands, this);
+    handles.check(commands);
     long start = System.nanoTime();
     long kernelNanos = 0;
     for (Command command : commands) {
       if (command instanceof Command.Write write) {
-        buffers
-            .get(write.buffer())
+        handles
+            .buffer(write.buffer())
             .write(write.offset(), write.array(), write.from(), write.count());
       } else if (command instanceof Command.Read read) {
-        buffers.get(read.buffer()).read(read.offset(), read.array(), read.to(), read.count());
+        handles.buffer(read.buffer()).read(read.offset(), read.array(), read.to(), read.count());
       } else if (command instanceof Command.Launch launch) {
         kernelNanos += launch(launch);
       }
@@ -66,10 +65,10 @@ final class SdkSession implements Session, CommandCheck.Shapes {
   }
 
   private long launch(Command.Launch launch) {
-    List<DeviceBuffer> arguments = launch.buffers().stream().map(buffers::get).toList();
+    List<SdkBuffer> arguments = launch.buffers().stream().map(handles::buffer).toList();
     long start = System.nanoTime();
     try {
-      kernels.get(launch.kernel()).launch(launch.lanes(), arguments);
+      handles.kernel(launch.kernel()).launch(launch.lanes(), arguments);
     } catch (TornadoBailoutRuntimeException e) {
       throw new DeviceException(DeviceException.Reason.LOST, "TornadoVM failed a launch: " + e, e);
     }
@@ -78,34 +77,18 @@ final class SdkSession implements Session, CommandCheck.Shapes {
 
   @Override
   public String compiler(int kernel) {
-    return kernels.get(kernel).compiler();
+    return handles.kernel(kernel).compiler();
   }
 
   @Override
   public boolean demote(int kernel) {
-    return kernels.get(kernel).demote();
-  }
-
-  @Override
-  public Kind kind(int buffer) {
-    return buffers.get(buffer).kind;
-  }
-
-  @Override
-  public int length(int buffer) {
-    return buffers.get(buffer).length;
-  }
-
-  @Override
-  public List<Kind> parameters(int kernel) {
-    return kernels.get(kernel).parameters;
+    return handles.kernel(kernel).demote();
   }
 
   @Override
   public void close() {
     folder.delete();
-    kernels.removeAll().forEach(LoadedKernel::release);
-    buffers.removeAll().forEach(DeviceBuffer::release);
-    device.context().reset(DeviceBuffer.COPY_QUEUE);
+    handles.removeAll(SdkKernel::release, SdkBuffer::release);
+    device.context().reset(SdkBuffer.COPY_QUEUE);
   }
 }

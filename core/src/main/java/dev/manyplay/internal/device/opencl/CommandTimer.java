@@ -1,0 +1,63 @@
+package dev.manyplay.internal.device.opencl;
+
+import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.device.Timings;
+import java.util.List;
+
+/**
+ * How long lists of commands of one shape take.
+ *
+ * <p>Reading the device's clock doubles a short round trip on NVIDIA's driver. So a short list that
+ * repeats is timed only now and then, and in between reports the last times measured.
+ */
+final class CommandTimer {
+  private static final long SHORT_NANOS = 400_000;
+  private static final int UNTIMED_RUN = 15;
+
+  private Timings measured = new Timings(0, 0);
+  private long measuredWall;
+  private long lastWall;
+  private int untimedLeft;
+
+  /** Returns a number that two lists share if they launch and copy the same amounts. */
+  static long shape(List<Command> commands) {
+    long shape = 0;
+    for (Command command : commands) {
+      long part = 0;
+      if (command instanceof Command.Launch launch) {
+        part = (launch.kernel() + 3L) << 32 | launch.lanes();
+      } else if (command instanceof Command.Write write) {
+        part = 1L << 32 | write.count();
+      } else if (command instanceof Command.Read read) {
+        part = 2L << 32 | read.count();
+      }
+      shape = (shape + part) * 0x9E3779B97F4A7C15L;
+    }
+    return shape;
+  }
+
+  boolean wantsTiming() {
+    return untimedLeft == 0;
+  }
+
+  /** Returns 0 if nothing is known. */
+  long expectedNanos() {
+    return lastWall;
+  }
+
+  Timings timed(Timings timings, long wall) {
+    measured = timings;
+    measuredWall = wall;
+    lastWall = wall;
+    untimedLeft = wall < SHORT_NANOS ? UNTIMED_RUN : 0;
+    return timings;
+  }
+
+  /** Time beyond that of the measured list can only be the kernel's. */
+  Timings untimed(long wall) {
+    lastWall = wall;
+    untimedLeft = wall < SHORT_NANOS ? untimedLeft - 1 : 0;
+    long kernel = Math.min(wall, measured.kernelNanos() + Math.max(0, wall - measuredWall));
+    return new Timings(kernel, Math.min(measured.transferNanos(), wall - kernel));
+  }
+}

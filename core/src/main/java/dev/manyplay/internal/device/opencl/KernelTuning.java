@@ -1,0 +1,76 @@
+package dev.manyplay.internal.device.opencl;
+
+import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.ir.Program;
+
+/**
+ * Shapes kernels to a device. Nothing here changes a result. System properties named {@code
+ * manyplay.opencl.*} override each choice, and are read whenever a kernel is loaded.
+ */
+public final class KernelTuning {
+  private static final int NVIDIA_LOCAL_BYTES = 384;
+  private static final int GPU_PRIVATE_BYTES = 8 << 10;
+  private static final int CPU_PRIVATE_BYTES = 16 << 10;
+
+  /** A CPU runtime keeps the private arrays of a whole group on one thread's stack. */
+  private static final int CPU_GROUP = 16;
+
+  /** Drivers keep a little local memory for themselves. */
+  private static final int RESERVED_LOCAL_BYTES = 64;
+
+  private KernelTuning() {}
+
+  static OpenClTarget target(OpenClDevice device, Program program) {
+    int group = CPU_GROUP;
+    if (device.gpu()) {
+      group = device.nvidia() && program.privateBytes() <= NVIDIA_LOCAL_BYTES / 2 ? 128 : 64;
+    }
+    group = Math.max(1, Math.min(property("groupSize", group), device.limits().groupSize()));
+    long room = Math.max(0, device.limits().localBytes() - RESERVED_LOCAL_BYTES) / group;
+    int local = property("localBytes", device.nvidia() ? NVIDIA_LOCAL_BYTES : 0);
+    return new OpenClTarget(
+        device.arithmetic().roundedDivision()
+            && !Boolean.getBoolean("manyplay.opencl.exactRoutines"),
+        group,
+        (int) Math.min(local, room),
+        property("privateBytes", device.gpu() ? GPU_PRIVATE_BYTES : CPU_PRIVATE_BYTES),
+        device.gpu());
+  }
+
+  /** Returns the target to try when the driver cannot run groups as large as the first one's. */
+  static OpenClTarget narrowed(OpenClTarget target, int largestGroup) {
+    return new OpenClTarget(
+        target.roundsDivision(),
+        Integer.highestOneBit(largestGroup),
+        0,
+        target.privateBytesPerLane(),
+        target.interleaveScratch());
+  }
+
+  static String options(OpenClTarget target) {
+    // Without -w some drivers print their count of warnings on the host's standard error.
+    String options = target.roundsDivision() ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    return (options + " " + System.getProperty("manyplay.opencl.options", "")).strip();
+  }
+
+  /** Returns how many lanes fill the device. */
+  public static int lanes(OpenClDevice device) {
+    int perUnit = 4 * CPU_GROUP;
+    if (device.gpu()) {
+      // Intel counts each execution unit as a compute unit.
+      perUnit = device.platform().startsWith("Intel") ? 128 : 2048;
+    }
+    return device.limits().computeUnits() * Math.max(1, property("lanesPerUnit", perUnit));
+  }
+
+  /** Returns the most memory that lanes' large arrays may take; wider launches run in slices. */
+  static long scratchBytes(OpenClDevice device) {
+    long share = Math.min(device.limits().memoryBytes() / 16, device.limits().bufferBytes());
+    long limit = Math.min(share, device.gpu() ? 2L << 30 : 64L << 20);
+    return Long.getLong("manyplay.opencl.scratchBytes", limit);
+  }
+
+  private static int property(String name, int otherwise) {
+    return Integer.getInteger("manyplay.opencl." + name, otherwise);
+  }
+}
