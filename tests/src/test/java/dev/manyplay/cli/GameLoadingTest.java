@@ -108,6 +108,16 @@ class GameLoadingTest {
   }
 
   @Test
+  void rulesThatThrowInASearchOrAMatchSayWhere() throws IOException {
+    Path source = write(RACE.replace("left -= move;", "left -= move; mover += 0 / (left + 1);"));
+    assertThat(Cli.run("search", source, "-d", "jvm", "-n", 1000, "--seed", 5).expect(3).err())
+        .contains("the rules failed in ", "search with seed 5");
+    assertThat(
+            Cli.run("match", source, "-d", "jvm", "--a", "random", "--b", "random").expect(3).err())
+        .contains("the rules failed in game ");
+  }
+
+  @Test
   void saysWhatIsNotAGame() {
     assertThat(Cli.run("show", "chess").expect(2).err()).contains("connect4, hearts");
     assertThat(Cli.run("show", "No.java").expect(2).err()).contains("No.java: no such file");

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +63,12 @@ class PositionFilesTest {
         "{\"moves\": \"4453\"}\n{\"id\": 2, \"Moves\": 7}\n{\"moves\": [1, \"1\", 2]}",
         "[4, 4, 5, 3]\n[7]\n[1, 1, 2]",
         "[\n  \"4453\",\n  {\"moves\": \"7\"},\n  [1, 1, 2]\n]",
+        "name,moves\n#1 main line,4453\n# a comment\n\"#2, edge\",7\n,112\n# a, b, c",
+        "name\tmoves\n#1\t4453\n\"#2\ntwo lines\"\t7\n#3\t112\t\t",
+        "id;name;moves\n;#1;4453\n;//2;7\n3;;112",
+        "name,line\ncentre,4453\n#2,7\ncorner,112",
+        "name moves\n#1 4453\n# first\n#2 7\n#3 112",
+        "level,moves\naverage,4453\nTotal chaos,7\nhard,112",
         "```\n4453\n7\n112\n```"
       })
   void everyFormGivesTheSamePositions(String file) {
@@ -175,5 +182,61 @@ class PositionFilesTest {
                 .findValuesAsText("over"))
         .hasSize(219)
         .containsOnly("true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name,moves,score\na,44,1\nTotal,,1",
+        "name,moves\na,44\nTOTAL:,44\nb,1",
+        "name;moves\na;44\nAverage;44",
+        "name,moves,score\na,44,1\n,,1",
+        "moves,score\n44,1\n,1",
+        "name,line\na,44\nSum,44",
+        "1,44\n2,11\nTotal (2 rows),55",
+        "Games\nname,moves,score\n,,points\na,44,1",
+        "Games\nmoves,score\n-,%\n44,1",
+        "Games\nname,moves\nunits,\na,44",
+        "name,moves\na,44\n# a comment,",
+        "moves\n44\n#N/A"
+      })
+  void totalsUnitsAndErrorCellsAreNeverPositions(String file) {
+    assertThat(show("connect4", file).expect(2).err()).contains("line 3:");
+  }
+
+  @Test
+  void anOrdinaryRowWithoutMovesIsTheStart() {
+    for (String file :
+        List.of("name,moves\nempty,\na,4", "moves,nodes\n,7\n4,7", "index,moves\n0,-\n1,4")) {
+      assertThat(boards(show("connect4", file))).isEqualTo(boardsAfter("connect4", "", "4"));
+    }
+  }
+
+  @Test
+  void movesWithAwkwardNamesReadBackFromAllThatIsWritten() throws IOException {
+    String game = AwkwardNames.class.getName();
+    Path records = folder.resolve("games.txt");
+    Object[] match =
+        "match %s --a random --b random -n 100 -d jvm --records".formatted(game).split(" ", -1);
+    Cli.run(Stream.concat(Stream.of(match), Stream.of(records)).toArray()).expect(0);
+    List<String> lines = Files.readAllLines(records);
+    List<String> moves = lines.stream().map(line -> line.split(" {2}# game", 2)[0]).toList();
+    for (String name : AwkwardNames.NAMES) {
+      int first =
+          IntStream.range(0, 100).filter(i -> moves.get(i).startsWith(name)).min().orElseThrow();
+      String file = String.join("\n", lines.subList(first, 100));
+      List<String> expected = moves.subList(first, 100);
+      assertThat(show(game, file).expect(0).json().findValuesAsText("moves")).isEqualTo(expected);
+      String csv = Cli.runWithInput(file, "show", game, "--positions", "-", "--csv").out();
+      assertThat(show(game, csv).expect(0).json().findValuesAsText("moves")).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aMoveNamedLikeACommentIsAMoveInPlainText() {
+    String game = AwkwardNames.class.getName();
+    assertThat(boards(show(game, "# games\n#2 //3 # why\n=1+1 #2 // not")))
+        .isEqualTo(boardsAfter(game, "#2 //3", "=1+1 #2"));
+    assertThat(show(game, "=1+1 #9").expect(2).err()).contains("\"#9\"");
   }
 }

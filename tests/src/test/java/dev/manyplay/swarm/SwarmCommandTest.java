@@ -221,4 +221,43 @@ class SwarmCommandTest {
   private static double[] numbers(String row) {
     return Arrays.stream(row.split(",", -1)).mapToDouble(Double::parseDouble).toArray();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"#N/A,5,0.5,1.5,9,9,b", ",#DIV/0!,0.5,1.5,9,9", "m,m,m,m/s,m,m,"})
+  void aRowOfErrorsOrUnitsIsRefused(String row) {
+    String file = "px,py,radius,max_speed,goal_x,goal_y,name\n0,0,0.5,1.5,9,9,a\n" + row;
+    assertThat(Cli.runWithInput(file, "swarm", "--agents", "-").expect(2).err())
+        .contains("line 3:");
+  }
+
+  @Test
+  void aRowOfTotalsIsNoAgent() {
+    String file = "name,px,py,radius,max_speed,gx,gy\na,0,0,1,1,9,9\nTotal,0,0,1,1,9,9";
+    assertThat(Cli.runWithInput(file, "swarm", "--agents", "-").expect(2).err())
+        .contains("line 3", "totals");
+  }
+
+  @Test
+  void otherColumnsStayTextOrNumbersHoweverOftenTheyAreWritten() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("agents.csv"),
+            """
+            name,=note,px,py,radius,max_speed,goal_x,goal_y
+            =1+1,-2.5,0,0,0.5,1.5,-9,1e1
+            " @SUM(A1)",007,3,0,0.5,1.5,9,9
+            #3,'tis,6,0,0.5,1.5,9,9
+            """);
+    for (int round = 0; round < 2; round++) {
+      swarm("--agents", file, "--steps", 0, "--out", file).expect(0);
+      assertThat(file)
+          .hasContent(
+              """
+              name,'=note,px,py,radius,max_speed,goal_x,goal_y,vx,vy
+              '=1+1,-2.5,0.0,0.0,0.5,1.5,-9,1e1,0.0,0.0
+              '@SUM(A1),'007,3.0,0.0,0.5,1.5,9,9,0.0,0.0
+              "#3",'tis,6.0,0.0,0.5,1.5,9,9,0.0,0.0
+              """);
+    }
+  }
 }

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -42,6 +43,7 @@ final class ErrorPrinter {
     } else {
       boolean explained =
           failure instanceof IOException
+              || failure instanceof UncheckedIOException
               || failure instanceof IllegalStateException
               || failure.getClass().getName().startsWith("dev.manyplay.");
       err.println("error: " + (explained ? messageOf(failure) : failure.toString()));
@@ -92,7 +94,8 @@ final class ErrorPrinter {
     boolean wrapper =
         thrown instanceof CompletionException
             || thrown instanceof ExecutionException
-            || thrown instanceof UncheckedIOException
+            // Only a file system's exception names its file; for any other, the wrapper does.
+            || (thrown instanceof UncheckedIOException && cause instanceof FileSystemException)
             || thrown instanceof InvocationTargetException
             || thrown instanceof ExceptionInInitializerError;
     return wrapper && cause != null ? unwrap(cause) : thrown;

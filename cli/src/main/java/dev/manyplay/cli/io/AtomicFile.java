@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * bad path is found at once.
  */
 public final class AtomicFile implements Closeable {
+  /** The file as the user named it. */
+  private final Path name;
+
   private final Path target;
 
   /** Null for a pipe or device, which must be written to and never replaced. */
@@ -31,21 +34,30 @@ public final class AtomicFile implements Closeable {
   private final OutputStream stream;
   private final Writer writer;
 
-  private AtomicFile(Path target, @Nullable Path temporary) throws IOException {
+  private AtomicFile(Path name, Path target, @Nullable Path temporary) throws IOException {
+    this.name = name;
     this.target = target;
     this.temporary = temporary;
     file = new FileOutputStream((temporary == null ? target : temporary).toFile());
-    stream = new BufferedOutputStream(file, 1 << 16);
+    stream = new BufferedOutputStream(new NamedOutput(name, file), 1 << 16);
     writer = new OutputStreamWriter(stream, UTF_8);
   }
 
   public static AtomicFile create(Path path) throws IOException {
+    try {
+      return open(path);
+    } catch (IOException e) {
+      throw NamedOutput.failure(path, e);
+    }
+  }
+
+  private static AtomicFile open(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       throw new IllegalArgumentException("cannot write " + path + ": it is a folder");
     }
     boolean exists = Files.exists(path);
     if (exists && !Files.isRegularFile(path)) {
-      return new AtomicFile(path, null);
+      return new AtomicFile(path, path, null);
     }
     Path target = exists ? path.toRealPath() : path.toAbsolutePath();
     Path folder = target.resolveSibling("");
@@ -62,7 +74,7 @@ public final class AtomicFile implements Closeable {
     if (exists && view != null) {
       Files.setPosixFilePermissions(temporary, view.readAttributes().permissions());
     }
-    return new AtomicFile(target, temporary);
+    return new AtomicFile(path, target, temporary);
   }
 
   /** Writes a whole text file. */
@@ -87,9 +99,13 @@ public final class AtomicFile implements Closeable {
   public void commit() throws IOException {
     writer.flush();
     if (temporary != null) {
-      file.getFD().sync();
-      file.close();
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+      try {
+        file.getFD().sync();
+        file.close();
+        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+      } catch (IOException e) {
+        throw NamedOutput.failure(name, e);
+      }
     }
   }
 

@@ -67,6 +67,34 @@ public final class Cells {
     throw input.error(first.number(), "a quotation mark is never closed");
   }
 
+  /** Returns whether a line that looks like a comment is a row of the table under this header. */
+  public static boolean isRow(String line, char delimiter, List<String> header) {
+    List<String> cells = split(line, delimiter);
+    if (cells == null) {
+      // A quoted cell goes on in the next line.
+      return line.matches("\\h*\"?[#,;].*");
+    }
+    if (filled(cells) == 0 || cells.get(0).startsWith("//") || cells.get(0).startsWith("```")) {
+      return false;
+    }
+    // Where no delimiter marks the fields, any sentence could have the right number of them.
+    if ((delimiter == ' ' || header.size() == 1) && !cells.get(0).matches("#[\\p{L}\\p{N}].*")) {
+      return false;
+    }
+    return cells.size() == header.size()
+        || filled(cells) == filled(header)
+        || cells.get(0).isEmpty();
+  }
+
+  /** Returns the number of cells without the empty ones at the end. */
+  private static int filled(List<String> cells) {
+    int count = cells.size();
+    while (count > 0 && cells.get(count - 1).isEmpty()) {
+      count--;
+    }
+    return count;
+  }
+
   /** Returns a column's name without what people vary: case, spaces and punctuation. */
   public static String key(String name) {
     StringBuilder key = new StringBuilder();

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows as CSV under a header, so that a spreadsheet takes text as text. */
 public final class CsvWriter {
-  /** A formula, or digits that a spreadsheet would round or strip of their leading zeros. */
+  /** A formula, a comment, or digits that a spreadsheet would round or strip of their zeros. */
   private static final Pattern AT_RISK =
-      Pattern.compile("(?s)\\s*[-=+@].*|['\t\r].*|\\d{12,}|0\\d+|\\d+[eE]\\d+");
+      Pattern.compile(
+          "(?s)\\s*([-=+@\uFF0D\uFF1D\uFF0B\uFF20]|//|```).*|['\t\r].*"
+              + "|\\d{12,}|0\\d+|\\d+\\.\\d*0|\\d+(\\.\\d+)?[eE]\\+?\\d+");
+
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(0|[1-9]\\d{0,10})([.,]\\d+([eE]\\d+)?)?([eE][-+]\\d+)?");
 
   private final CSVPrinter printer;
   private List<String> columns = List.of();
@@ -36,6 +41,16 @@ public final class CsvWriter {
       values.add(value == null ? "" : value instanceof String text ? guard(text) : value);
     }
     printer.printRecord(values);
+  }
+
+  /** Writes cells as they are; those with users' text must have been through {@link #guardCell}. */
+  public void cells(Object... cells) throws IOException {
+    printer.printRecord(cells);
+  }
+
+  /** Marks a cell that was read from a table, unless it is a number or has its mark already. */
+  public static String guardCell(String cell) {
+    return cell.startsWith("'") || NUMBER.matcher(cell).matches() ? cell : guard(cell);
   }
 
   private static String guard(String text) {

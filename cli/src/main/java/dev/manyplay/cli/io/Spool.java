@@ -6,11 +6,13 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps text until it is released: a little in memory, and more in a temporary file. */
@@ -29,8 +31,10 @@ final class Spool extends Writer {
   public void write(char[] text, int offset, int length) throws IOException {
     held.write(text, offset, length);
     if (held instanceof StringWriter memory && memory.getBuffer().length() > MOST_IN_MEMORY) {
-      file = FileChannel.open(Files.createTempFile("manyplay", null), READ, WRITE, DELETE_ON_CLOSE);
-      held = Channels.newWriter(file, UTF_8).append(memory.getBuffer());
+      Path path = Files.createTempFile("manyplay", null);
+      file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
+      held = new OutputStreamWriter(new NamedOutput(path, Channels.newOutputStream(file)), UTF_8);
+      held.append(memory.getBuffer());
     }
   }
 

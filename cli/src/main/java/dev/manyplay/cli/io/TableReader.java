@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the rows of a table with named columns: CSV with any common delimiter, JSON Lines, or a
- * JSON array. Titles above the header, repeated headers and other columns are passed over.
+ * JSON array. Titles above the header, repeated headers and other columns are passed over, and a
+ * row of totals is refused.
  *
  * <p>A column is named without regard to case and punctuation, and {@code "px|x"} names one that
  * goes by either name.
@@ -59,6 +60,7 @@ public final class TableReader {
   private String headerText = "";
   private char delimiter;
   private List<String> cells = List.of();
+  private @Nullable SummaryRows summaries;
   private long line;
 
   /** Finds the header, which is the first line that has all the required columns. */
@@ -90,6 +92,8 @@ public final class TableReader {
     do {
       skipped = input.next();
     } while (skipped != null && skipped.number() < header.line().number());
+    input.keepLines(text -> Cells.isRow(text, delimiter, names));
+    summaries = new SummaryRows(input, delimiter);
     for (Line coming : input.peek(SAMPLE)) {
       numbers.observe(Objects.requireNonNullElse(Cells.split(coming.text(), delimiter), List.of()));
     }
@@ -152,7 +156,13 @@ public final class TableReader {
           "the row has %d cells, but the header has %d; quote a cell that holds '%s'"
               .formatted(cells.size(), keys.size(), delimiter));
     }
+    Objects.requireNonNull(summaries).check(line, cells);
     return true;
+  }
+
+  /** Returns whether a row that lacks its main value may be totals, units or a comment. */
+  public boolean isDoubtful() throws IOException {
+    return summaries != null && summaries.isDoubtful(cells);
   }
 
   private boolean nextObject(JsonInput source) throws IOException {
@@ -184,7 +194,9 @@ public final class TableReader {
 
   /** Returns an error that names the file and the row's line. */
   public IllegalArgumentException error(String problem) {
-    return input.error(line, problem);
+    boolean hash = json == null && !cells.isEmpty() && cells.get(0).startsWith("#");
+    return input.error(
+        line, hash ? problem + " (a # line with the header's number of fields is a row)" : problem);
   }
 
   /** Returns the columns' names as the file spells them; in JSON, those of the current row. */

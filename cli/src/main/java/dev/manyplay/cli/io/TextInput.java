@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the lines of a text file, whatever its encoding and line ends. */
@@ -32,7 +33,7 @@ public final class TextInput implements Closeable {
   /** A line and its number in the file, from 1. */
   public record Line(long number, String text) {
     /** Returns whether this is more than a comment, or an empty row of a spreadsheet. */
-    public boolean hasContent() {
+    boolean hasContent() {
       for (int i = 0; i < text.length(); i++) {
         char c = text.charAt(i);
         if (!Cells.isBlank(c) && c != ',' && c != ';' && c != '"') {
@@ -51,6 +52,7 @@ public final class TextInput implements Closeable {
   private int limit;
   private long lines;
   private boolean afterReturn;
+  private Predicate<String> notComment = text -> false;
 
   private TextInput(String name, InputStream bytes) throws IOException {
     this.name = name;
@@ -100,10 +102,19 @@ public final class TextInput implements Closeable {
     return new IllegalArgumentException(name + ", line " + line + ": " + problem);
   }
 
+  /** From now on, lines that pass the test have content even if they look like comments. */
+  public void keepLines(Predicate<String> test) {
+    notComment = notComment.or(test);
+  }
+
+  private boolean hasContent(Line line) {
+    return line.hasContent() || (!line.text().isBlank() && notComment.test(line.text()));
+  }
+
   /** Returns the next line that has content, or null at the end. */
   public @Nullable Line next() throws IOException {
     Line line = nextRaw();
-    while (line != null && !line.hasContent()) {
+    while (line != null && !hasContent(line)) {
       line = nextRaw();
     }
     return line;
@@ -116,14 +127,14 @@ public final class TextInput implements Closeable {
 
   /** Returns up to {@code count} of the coming lines that have content, without consuming them. */
   public List<Line> peek(int count) throws IOException {
-    List<Line> coming = new ArrayList<>(ahead.stream().filter(Line::hasContent).toList());
+    List<Line> coming = new ArrayList<>(ahead.stream().filter(this::hasContent).toList());
     for (long chars = 0; coming.size() < count && chars < LONGEST_LINE; ) {
       Line line = read();
       if (line == null) {
         break;
       }
       ahead.add(line);
-      if (line.hasContent()) {
+      if (hasContent(line)) {
         coming.add(line);
         chars += line.text().length();
       }

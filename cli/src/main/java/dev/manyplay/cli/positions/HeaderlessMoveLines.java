@@ -1,9 +1,9 @@
 package dev.manyplay.cli.positions;
 
-import dev.manyplay.Game;
 import dev.manyplay.cli.io.Cells;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.CsvWriter;
+import dev.manyplay.cli.io.SummaryRows;
 import dev.manyplay.cli.io.TableReader;
 import dev.manyplay.cli.io.TextInput;
 import dev.manyplay.cli.io.TextInput.Line;
@@ -11,34 +11,41 @@ import dev.manyplay.cli.positions.LineLayout.Column;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Positions in a file with no header that names the moves. The user is told what is left out. */
 final class HeaderlessMoveLines implements MoveLines {
-  private static final Pattern COMMENT = Pattern.compile("\\s(#|//).*");
-
   private final TextInput input;
   private final Console console;
-  private final LineLayout shape;
+  private final LineLayout layout;
+  private final Comments comments;
+  private final SummaryRows summaries;
   private final Set<String> titles = new HashSet<>();
   private final @Nullable Column column;
   private final boolean scoresLast;
 
-  HeaderlessMoveLines(TextInput input, Game start, @Nullable String chosen, Console console)
+  HeaderlessMoveLines(TextInput input, LineLayout layout, @Nullable String chosen, Console console)
       throws IOException {
     this.input = input;
     this.console = console;
-    shape = new LineLayout(start);
-    skipTitles();
+    this.layout = layout;
+    comments = new Comments(layout);
+    String heading = skipTitles();
     List<String> sample =
         input.peek(TableReader.SAMPLE).stream()
-            .map(HeaderlessMoveLines::content)
+            .map(this::content)
             .filter(text -> !titles.contains(text))
             .toList();
-    column = chosen == null ? shape.column(sample) : chosenColumn(chosen, sample);
-    scoresLast = chosen == null && column == null && shape.endsInScores(sample);
+    column = chosen == null ? layout.column(sample) : chosenColumn(chosen, sample);
+    scoresLast = chosen == null && column == null && layout.endsInScores(sample);
+    char delimiter = column == null ? ',' : column.delimiter();
+    summaries = new SummaryRows(input, delimiter);
+    List<String> header = Objects.requireNonNullElse(Cells.split(heading, delimiter), List.of());
+    if (column == null ? Cells.key(heading).matches(NAMES) : header.size() > 1) {
+      input.keepLines(text -> Cells.isRow(text, delimiter, header));
+    }
     if (chosen == null && column != null) {
       console.note(
           "%s: the moves are read from column %d alone; --column chooses another, or all"
@@ -63,23 +70,27 @@ final class HeaderlessMoveLines implements MoveLines {
     return new Column(delimiter, Integer.parseInt(chosen) - 1, Integer.MAX_VALUE);
   }
 
-  private void skipTitles() throws IOException {
+  /** Returns the last title, which may be a header with names that are not known. */
+  private String skipTitles() throws IOException {
+    String last = "";
     List<Line> lines = input.peek(TableReader.SAMPLE);
     int count = 0;
     while (count < lines.size()
-        && shape.isTitle(content(lines.get(count)), content(lines.get(lines.size() - 1)))) {
+        && layout.isTitle(content(lines.get(count)), content(lines.get(lines.size() - 1)))) {
       count++;
     }
     // With nothing but titles, the first is more likely a wrong move, and is reported as one.
     for (Line title : lines.subList(0, count < lines.size() ? count : 0)) {
       input.next();
       titles.add(content(title));
+      last = Cells.key(title.text()).isEmpty() ? last : content(title);
       if (!Cells.key(title.text()).matches(NAMES + "|")) {
         console.note(
             "%s, line %d is taken for a title: %s"
                 .formatted(input.name(), title.number(), content(title)));
       }
     }
+    return last;
   }
 
   @Override
@@ -97,20 +108,21 @@ final class HeaderlessMoveLines implements MoveLines {
       return new Line(line.number(), CsvWriter.unguard(text.replace("\"", "")));
     }
     List<String> cells = Cells.read(input, new Line(line.number(), text), column.delimiter());
+    summaries.check(line.number(), cells);
     if (column.index() >= cells.size()) {
       throw input.error(line.number(), "the row has no column " + (column.index() + 1));
     }
-    if (cells.size() > column.width() && shape.isLegalRow(cells)) {
+    if (cells.size() > column.width() && layout.isLegalRow(cells)) {
       throw input.error(
           line.number(), "the row has more columns than those above; choose with --column");
+    }
+    if (MoveLines.isBlank(cells.get(column.index())) && summaries.isDoubtful(cells)) {
+      throw input.error(line.number(), NO_MOVES);
     }
     return MoveLines.fromCell(cells.get(column.index()), input.name(), line.number(), console);
   }
 
-  private static String content(Line line) {
-    String text = line.text();
-    boolean comment = text.indexOf('#') >= 0 || text.indexOf('/') >= 0;
-    text = comment ? COMMENT.matcher(text).replaceFirst("") : text;
-    return Cells.strip(text);
+  private String content(Line line) {
+    return comments.strip(line.text());
   }
 }

@@ -147,7 +147,11 @@ final class LineLayout {
     return cells.size() > 1 && isLegal(String.join(" ", cells));
   }
 
-  private boolean isLegal(String moves) {
+  boolean hasFirstMoveStartingWith(String prefix) {
+    return firstMoves.stream().anyMatch(name -> name.startsWith(prefix));
+  }
+
+  boolean isLegal(String moves) {
     try {
       PositionReader.after(start, CsvWriter.unguard(moves));
       return true;

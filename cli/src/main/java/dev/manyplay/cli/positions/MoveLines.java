@@ -18,6 +18,10 @@ public interface MoveLines {
   /** The names of a column of moves, the likeliest first. */
   String NAMES = "moves|movelist|movesequence|sequence|opening|actions|position|positions|move";
 
+  String NO_MOVES =
+      "the row has no moves, and may be totals, units or a comment; delete it, or give its moves"
+          + " as \"start\"";
+
   /** Returns the next position's moves and line number, or null at the end. */
   @Nullable Line next() throws IOException;
 
@@ -26,6 +30,17 @@ public interface MoveLines {
       throws IOException {
     boolean named = column != null && !column.matches("(?i)\\d{1,9}|all");
     String names = column != null && named ? column : NAMES;
+    LineLayout layout = new LineLayout(start);
+    Comments comments = new Comments(layout);
+    input.keepLines(comments::startsWithMove);
+    if (column == null
+        && input.peek(1).stream().anyMatch(line -> Comments.recordedMoves(line.text()) != null)) {
+      // The form is known, so the moves' names need not be told from titles, columns or JSON.
+      return () -> {
+        Line line = input.next();
+        return line == null ? null : new Line(line.number(), comments.strip(line.text()));
+      };
+    }
     if (JsonInput.isAt(input)) {
       return new JsonMoveLines(input, names);
     }
@@ -36,7 +51,7 @@ public interface MoveLines {
     if (named) {
       throw new IllegalArgumentException(input.name() + " has no column named " + column);
     }
-    return new HeaderlessMoveLines(input, start, column, console);
+    return new HeaderlessMoveLines(input, layout, column, console);
   }
 
   /** Tells a header from a title that merely has such a word in it, and from a list's heading. */
@@ -64,8 +79,15 @@ public interface MoveLines {
       if (table.endsBefore(names)) {
         throw table.error("the row ends before the column of moves");
       }
+      if (isBlank(table.text(names)) && table.isDoubtful()) {
+        throw table.error(NO_MOVES);
+      }
       return fromCell(table.text(names), file, table.line(), console);
     };
+  }
+
+  static boolean isBlank(String moves) {
+    return moves.isEmpty() || moves.equals("-");
   }
 
   /** Undoes what a spreadsheet does to moves that look like a number, where that is possible. */

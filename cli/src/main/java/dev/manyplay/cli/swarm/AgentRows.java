@@ -1,6 +1,7 @@
 package dev.manyplay.cli.swarm;
 
 import dev.manyplay.cli.io.Cells;
+import dev.manyplay.cli.io.CsvWriter;
 import dev.manyplay.cli.io.TableReader;
 import dev.manyplay.cli.swarm.Scene.Agent;
 import dev.manyplay.swarm.Swarm;
@@ -12,8 +13,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** The agents' table as it was read, to be written again with new positions and velocities. */
 public final class AgentRows {
@@ -48,19 +47,29 @@ public final class AgentRows {
     Arrays.fill(row, "");
     List<String> cells = table.cells();
     for (int i = 0; i < Math.min(cells.size(), names.size()); i++) {
-      row[columnOfCell[i]] = cells.get(i);
+      if (cells.get(i).contains(SEPARATOR)) {
+        throw table.error(names.get(i) + " has a NUL character, which CSV cannot hold");
+      }
+      row[columnOfCell[i]] = CsvWriter.guardCell(cells.get(i));
     }
     // The file that goes out has decimal points, whatever came in.
     for (String column : FIXED) {
-      if (table.has(column) && !isPlain(table.text(column), table.getFloat(column))) {
-        row[columnOfCell[TableReader.indexOf(keys, column)]] = "" + table.getFloat(column);
+      if (table.has(column)) {
+        String text = table.text(column);
+        float value = table.getFloat(column);
+        row[place(column)] = isPlain(text, value) ? text : Float.toString(value);
       }
     }
-    if (table.has(SceneFiles.ID) && !PLAIN.matcher(table.text(SceneFiles.ID)).matches()) {
-      int id = table.getInt(SceneFiles.ID);
-      row[columnOfCell[TableReader.indexOf(keys, SceneFiles.ID)]] = Integer.toString(id);
+    if (table.has(SceneFiles.ID)) {
+      String text = table.text(SceneFiles.ID);
+      row[place(SceneFiles.ID)] =
+          PLAIN.matcher(text).matches() ? text : Integer.toString(table.getInt(SceneFiles.ID));
     }
     rows.add(String.join(SEPARATOR, row));
+  }
+
+  private int place(String column) {
+    return columnOfCell[TableReader.indexOf(keys, column)];
   }
 
   /** Writes CSV, in the order of the scene. A scene that came from no file gets usual columns. */
@@ -76,9 +85,8 @@ public final class AgentRows {
     float[] velocities = new float[2 * scene.size()];
     swarm.positions(positions);
     swarm.velocities(velocities);
-    CSVPrinter printer =
-        new CSVPrinter(out, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
-    printer.printRecord(columns);
+    CsvWriter csv = new CsvWriter(out);
+    csv.cells(columns.stream().map(CsvWriter::guardCell).toArray());
     for (int i = 0; i < scene.size(); i++) {
       Object[] cells =
           rows.isEmpty() ? cells(scene.agents.get(i)) : rows.get(i).split(SEPARATOR, -1);
@@ -87,7 +95,7 @@ public final class AgentRows {
       row[updated[1]] = positions[2 * i + 1];
       row[updated[2]] = velocities[2 * i];
       row[updated[3]] = velocities[2 * i + 1];
-      printer.printRecord(row);
+      csv.cells(row);
     }
   }
 

@@ -91,4 +91,19 @@ class WritersTest {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
         .isEqualTo("rw-------");
   }
+
+  @Test
+  void aFailedWriteOrRenameNamesTheFile() throws IOException {
+    Path path = folder.resolve("out.csv");
+    AtomicFile closed = AtomicFile.create(path);
+    closed.close();
+    assertThatThrownBy(() -> closed.writer().append("late").flush())
+        .hasMessageStartingWith("cannot write " + path + ": ");
+    try (AtomicFile file = AtomicFile.create(path)) {
+      Files.createDirectories(path.resolve("in the way"));
+      assertThatThrownBy(file::commit)
+          .hasMessageContaining(path + ": ")
+          .hasMessageNotContaining(".tmp");
+    }
+  }
 }
