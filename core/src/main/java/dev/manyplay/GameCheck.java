@@ -3,6 +3,7 @@ package dev.manyplay;
 import dev.manyplay.internal.check.CodeCheck;
 import dev.manyplay.internal.check.Counts;
 import dev.manyplay.internal.check.Findings;
+import dev.manyplay.internal.check.PlainJava;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
 import dev.manyplay.internal.compiler.LoopLimitException;
@@ -10,20 +11,27 @@ import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /**
  * Tests that a game keeps the contract of {@link Game}, that devices can run it, and that they
- * agree with the JVM. It plays random games, so it can miss a fault in a rare position. Any thread
- * may run a check, and its outcome is immutable.
+ * agree with the JVM and with plain Java. It plays random games, so it can miss a fault in a rare
+ * position. Any thread may run a check, and its outcome is immutable.
+ *
+ * <p>A check plays on the very positions that it is given, and puts them back as they were. Other
+ * threads must leave them alone meanwhile; two checks of one position take turns.
  *
  * <pre>{@code
  * GameCheck.run(new MyGame()).assertPassed();
  * }</pre>
  */
 public final class GameCheck {
+  private static final int PLAIN_ROLLOUTS = 1_000;
+
   private final Findings findings = new Findings();
   private final List<String> devices = new ArrayList<>();
   private Counts counts = new Counts();
@@ -49,12 +57,48 @@ public final class GameCheck {
     }
     GameCheck check = new GameCheck();
     Game first = request.positions[0];
-    if (CodeCheck.run(first, check.findings)) {
-      check.checkCompiled(observed(batch), engines);
-    } else if (hasState(first)) {
-      check.counts = RuleCheck.run(request, check.findings);
+    synchronized (first) {
+      if (CodeCheck.run(first, check.findings)) {
+        check.checkCompiled(observed(batch), engines);
+      } else if (hasState(first)) {
+        check.counts = RuleCheck.run(request, check.findings);
+      }
     }
     return check;
+  }
+
+  /**
+   * Plays the first rollouts of a batch, about 1,000 and at least one of each position, on an
+   * engine and in plain Java on the positions themselves, which are put back as they were.
+   *
+   * @return how the two differ, if they do; the wording may change
+   */
+  public static Optional<String> differenceFromPlainJava(Batch batch, Engine engine) {
+    int positions = batch.request.positions.length;
+    long each = Math.max(1, PLAIN_ROLLOUTS / Math.max(1, positions));
+    Batch sample = batch.rolloutsEach(Math.min(each, batch.request.rolloutsEach));
+    Results results = engine.rollouts(sample);
+    for (int i = 0; i < positions; i++) {
+      long[] expected = new long[1 + results.players()];
+      expected[0] = results.plies(i);
+      for (int seat = 0; seat < results.players(); seat++) {
+        expected[1 + seat] = results.scoreSum(i, seat).longValue();
+      }
+      String plain;
+      try {
+        long[] totals = PlainJava.totals(sample.request, i);
+        if (Arrays.equals(totals, expected)) {
+          continue;
+        }
+        plain = "gives " + Arrays.toString(totals);
+      } catch (RuntimeException | AssertionError e) {
+        plain = "throws " + Findings.describe(e);
+      }
+      return Optional.of(
+          "in %d rollouts of position %d, the plies and score sums are %s, but plain Java on the position itself %s"
+              .formatted(sample.request.rolloutsEach, i, Arrays.toString(expected), plain));
+    }
+    return Optional.empty();
   }
 
   private static Batch observed(Batch batch) {
@@ -93,6 +137,11 @@ public final class GameCheck {
     }
     SpeedAdvice.give(batch.request.positions[0], counts, findings);
     if (expected != null) {
+      if (findings.problems().isEmpty()) {
+        try (Engine jvm = engines.get().devices(Devices.jvm()).open()) {
+          differenceFromPlainJava(batch, jvm).ifPresent(findings::problem);
+        }
+      }
       devices.add("jvm");
       compareDevices(batch, expected, engines);
     }

@@ -12,12 +12,12 @@ public final class States {
   private States() {}
 
   /**
-   * Returns an independent position. {@link Shared} and transient fields refer to the same objects.
+   * Returns an independent position. {@link Shared} and transient fields refer to the same objects,
+   * except that shared data which refers back to the state is copied with it.
    *
    * @throws UnsupportedGameException if the fields do not make a state
    */
   public static <G extends Game> G copy(G position) {
-    StateLayout.of(position);
     return GraphCopier.copyState(position);
   }
 

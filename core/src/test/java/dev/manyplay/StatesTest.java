@@ -151,8 +151,9 @@ class StatesTest {
     Everything game = new Everything(2);
     States.hash(game);
     game.units[1] = game.units[0];
-    assertThatThrownBy(() -> States.copy(game))
-        .isInstanceOf(UnsupportedGameException.class)
+    Everything copy = States.copy(game);
+    assertThat(copy.units[1]).isSameAs(copy.units[0]).isNotSameAs(game.units[0]);
+    assertThatThrownBy(() -> States.copyInto(new Everything(2), game))
         .hasMessageContaining("Everything.units[1] is the same object as Everything.units[0]");
   }
 

@@ -7,7 +7,6 @@ import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.state.GraphCopier;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -40,8 +39,8 @@ final class Differential {
   /** Returns the JVM's results, once the device has given the same. */
   static long[] check(
       Adapter device, Class<?> owner, String name, long[] in, Object... workspaces) {
-    long[] expected = callDirectly(owner, name, in, workspaces);
     long[] actual = run(device, CompiledKernel.compile(owner, name, workspaces), in);
+    long[] expected = callDirectly(owner, name, in, workspaces);
     List<String> differences = new ArrayList<>();
     for (int lane = 0; lane < expected.length && differences.size() < 10; lane++) {
       if (actual[lane] != expected[lane]) {
@@ -94,9 +93,7 @@ final class Differential {
     method.setAccessible(true);
     long[] out = blank(in);
     Object[] arguments = new Object[workspaces.length + 3];
-    for (int i = 0; i < workspaces.length; i++) {
-      arguments[1 + i] = GraphCopier.copyState(workspaces[i]);
-    }
+    System.arraycopy(workspaces, 0, arguments, 1, workspaces.length);
     arguments[arguments.length - 2] = in;
     arguments[arguments.length - 1] = out;
     for (int lane = 0; lane < out.length; lane++) {

@@ -57,6 +57,7 @@ class RefusalTest {
           static int count; | count++; | mutable static field count | static final
           static final int[] T = {1, 2}; | T[move] = 2; | writes to Bad.T | ordinary field
           @Shared final int[] map = {1, 2}; | map[move]++; | writes to Bad.map | ordinary field
+          static final int[] T = {1}; final int[] t = T; | t[0] += T[0]; | writes to Bad.t | ordinary
           transient int calls; | calls++; | transient field calls | remove transient
           | n += new int[move].length; | size is not a constant | @Shared final int
           | n += new int[1 << 20].length; | 1048576 elements | smaller
@@ -82,7 +83,6 @@ class RefusalTest {
           """
           final List<Integer> log = new ArrayList<>(); | Bad.log is a java.util.List | transient
           int[] cells = new int[2]; | Bad.cells is not final | make it final
-          final int[] a = new int[2], b = a; | Bad.b is the same object as Bad.a | its own
           final int[][] rows = new int[2][]; | Bad.rows[] is null | constructor
           record P(int x) {} P at = new P(1); | Bad.at is a record | its components
           @Shared int size; | Bad.size is @Shared but not final | make it final

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.Batch;
 import dev.manyplay.Engine;
+import dev.manyplay.GameCheck;
 import dev.manyplay.Report;
 import dev.manyplay.Results;
 import dev.manyplay.internal.device.Adapter;
@@ -46,6 +47,15 @@ class ParityTest {
           withOwnPriors(3001));
 
   private static final List<Results> EXPECTED = BATCHES.stream().map(Fixtures::onJvm).toList();
+
+  @Test
+  void theJvmGivesWhatPlainJavaDoesOnThePositionsThemselves() {
+    try (Engine engine = Engines.open(TestDevices.jvm())) {
+      for (Batch batch : BATCHES) {
+        assertThat(GameCheck.differenceFromPlainJava(batch, engine)).isEmpty();
+      }
+    }
+  }
 
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)

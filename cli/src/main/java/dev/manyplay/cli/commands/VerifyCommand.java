@@ -5,9 +5,11 @@ import dev.manyplay.DeviceInfo;
 import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.GameCheck;
 import dev.manyplay.Report;
 import dev.manyplay.Results;
 import dev.manyplay.Sharding;
+import dev.manyplay.States;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.Progress;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +35,7 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Plays one batch on the JVM, on each device alone and on all together, under both"
-          + " shardings, and compares every total. Exits with 1 if any differs, and with 3 if a"
+          + " shardings, and compares every total, and the first rollouts with plain Java. Exits with 1 if any differs, and with 3 if a"
           + " device could not do its work."
     },
     footer = "%nExample: manyplay verify MyGame.java --rollouts 100000")
@@ -84,6 +87,10 @@ final class VerifyCommand extends Subcommand {
       Engine.Builder jvm = devices.builder().devices(Devices.jvm());
       boolean jvmOnly = chosen.stream().allMatch(device -> device.id().equals("jvm"));
       Results reference = play(jvmOnly ? jvm.hostThreads(1) : jvm, batch, "jvm", console);
+      Optional<String> plain;
+      try (Engine engine = jvm.open()) {
+        plain = GameCheck.differenceFromPlainJava(batch, engine);
+      }
       List<Run> runs = new ArrayList<>();
       for (List<String> ids : teams(chosen)) {
         for (Sharding sharding : Sharding.values()) {
@@ -94,7 +101,7 @@ final class VerifyCommand extends Subcommand {
           runs.add(new Run(ids, sharding, verdict, results));
         }
       }
-      return write(runs, chosen, reference, out, console);
+      return write(runs, chosen, reference, plain, out, console);
     }
   }
 
@@ -102,11 +109,14 @@ final class VerifyCommand extends Subcommand {
     try (PositionReader source = positions.open(start, console);
         PriorsReader priors = playouts.openPriors(start, console)) {
       int most = 4 * ChunkSize.sizeFor(start);
-      List<Position> all = source.next(most);
+      List<Position> all = new ArrayList<>(source.next(most));
       if (!source.next(1).isEmpty()) {
         throw new IllegalArgumentException(
             "verify takes at most " + most + " positions of this game; give it a part of the file");
       }
+      // Positions are copies. Plain Java should also play an instance that the constructor made.
+      States.copyInto(all.get(0).game(), start);
+      all.set(0, new Position(start, all.get(0).moves()));
       Batch batch = playouts.batch(all, 0, priors);
       priors.checkUsedUp();
       return batch;
@@ -145,7 +155,12 @@ final class VerifyCommand extends Subcommand {
   }
 
   private static int write(
-      List<Run> runs, List<DeviceInfo> chosen, Results reference, RowWriter out, Console console)
+      List<Run> runs,
+      List<DeviceInfo> chosen,
+      Results reference,
+      Optional<String> plain,
+      RowWriter out,
+      Console console)
       throws IOException {
     Report all = ReportOutput.NONE;
     for (Run run : runs) {
@@ -159,20 +174,25 @@ final class VerifyCommand extends Subcommand {
               .put("result", word(run.verdict)));
     }
     ReportOutput.warn(all, console);
-    boolean identical = runs.stream().allMatch(run -> run.verdict == Verdict.IDENTICAL);
-    boolean different = runs.stream().anyMatch(run -> run.verdict == Verdict.DIFFERENT);
+    boolean identical =
+        plain.isEmpty() && runs.stream().allMatch(run -> run.verdict == Verdict.IDENTICAL);
+    boolean different =
+        plain.isPresent() || runs.stream().anyMatch(run -> run.verdict == Verdict.DIFFERENT);
     String checksum = ReportOutput.checksum(reference.checksum());
     out.text("");
     out.text(
-        identical
-            ? "Every run is identical to the JVM's, checksum " + checksum + "."
-            : different
-                ? "NOT IDENTICAL to the JVM's run, checksum " + checksum + "."
-                : "NOT VERIFIED: a device failed, and others did its work.");
+        plain.isPresent()
+            ? "NOT IDENTICAL to plain Java: " + plain.get() + "."
+            : identical
+                ? "Every run is identical to the JVM's, checksum " + checksum + "."
+                : different
+                    ? "NOT IDENTICAL to the JVM's run, checksum " + checksum + "."
+                    : "NOT VERIFIED: a device failed, and others did its work.");
     out.finish(
         new NamedValues()
             .put("identical", identical)
             .put("checksum", checksum)
+            .put("plainJava", plain.orElse("identical"))
             .put("devices", chosen.stream().map(device -> summary(device, runs)).toList())
             .put("failures", ReportOutput.failures(all)));
     return identical ? DONE : different ? CHECK_FAILED : NOT_DONE;

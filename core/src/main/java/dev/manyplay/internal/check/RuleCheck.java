@@ -46,9 +46,9 @@ public final class RuleCheck {
 
   private long playouts;
 
-  private RuleCheck(Game position, Counts counts, Findings findings) {
-    game = States.copy(position);
-    simulator = new Simulator(game);
+  private RuleCheck(BatchConfig request, int index, Counts counts, Findings findings) {
+    game = States.copy(request.positions[index]);
+    simulator = PlainJava.simulator(request, index, game);
     traits = GameTraits.of(game);
     this.counts = counts;
     this.findings = findings;
@@ -61,11 +61,7 @@ public final class RuleCheck {
   public static Counts run(BatchConfig request, Findings findings) {
     Counts counts = new Counts();
     for (int i = 0; i < request.positions.length; i++) {
-      RuleCheck check = new RuleCheck(request.positions[i], counts, findings);
-      check.simulator.random.family(request.seed, i);
-      if (request.priors.length > 0) {
-        check.usePriors(request.priors[i % request.priors.length]);
-      }
+      RuleCheck check = new RuleCheck(request, i, counts, findings);
       long work = WORK_LIMIT / request.positions.length;
       if (!Watchdog.run(
           () -> check.playAll(request, work), check.calls::get, PATIENCE, check::giveUp)) {
@@ -77,17 +73,6 @@ public final class RuleCheck {
 
   private void giveUp(Throwable stuck) {
     findings.problem(calling + " does not return" + Findings.placeOf(stuck) + where());
-  }
-
-  private void usePriors(float[][] priors) {
-    int perPlayer = priors.length == 0 ? 0 : priors[0].length;
-    int[] words = new int[traits.players() * perPlayer];
-    for (int player = 0; player < Math.min(priors.length, traits.players()); player++) {
-      for (int i = 0; i < Math.min(priors[player].length, perPlayer); i++) {
-        words[player * perPlayer + i] = Float.floatToIntBits(priors[player][i]);
-      }
-    }
-    simulator.priors.view(words, 0, perPlayer);
   }
 
   private void playAll(BatchConfig request, long work) {

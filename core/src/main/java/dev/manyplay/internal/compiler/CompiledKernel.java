@@ -7,10 +7,11 @@ import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.state.GraphCopier;
+import dev.manyplay.internal.state.FrozenGraph;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Kernel} method, specialised to its workspaces, for devices and the JVM. Thread-safe. */
@@ -18,19 +19,23 @@ public final class CompiledKernel implements JvmKernel {
   private final PlainKernel plain;
   private final Method method;
   private final List<Object> workspaces;
+  private final Set<Object> states;
   private final StaticData statics;
   private final KernelImage image;
   private final List<Class<?>> classes;
   private @Nullable ReferenceKernel reference;
 
-  private CompiledKernel(PlainKernel plain, List<Object> originals) {
-    GraphCopier copier = GraphCopier.deep();
+  private CompiledKernel(
+      PlainKernel plain, List<Object> workspaces, @Nullable FrozenGraph earlier) {
+    FrozenGraph frozen = new FrozenGraph(earlier);
+    workspaces.forEach(frozen::add);
     this.plain = plain;
     this.method = plain.method();
-    this.workspaces = originals.stream().map(copier::copy).toList();
-    this.statics = new StaticData(copier);
+    this.workspaces = workspaces;
+    this.statics = new StaticData(frozen);
     Lowering lowering = new Lowering(method, workspaces, statics);
     this.image = new KernelImage(lowering.program(), this);
+    this.states = lowering.states();
     this.classes = lowering.classes();
   }
 
@@ -40,9 +45,15 @@ public final class CompiledKernel implements JvmKernel {
    * @throws dev.manyplay.UnsupportedGameException with all that devices cannot run
    */
   public static CompiledKernel compile(Class<?> owner, String name, Object... workspaces) {
+    return compileFrozen(owner, name, workspaces, null);
+  }
+
+  /** Takes an earlier snapshot of some of the objects too. */
+  public static CompiledKernel compileFrozen(
+      Class<?> owner, String name, Object[] workspaces, @Nullable FrozenGraph earlier) {
     PlainKernel plain = new PlainKernel(owner, name, () -> workspaces);
     checkSignature(plain.method(), workspaces);
-    return new CompiledKernel(plain, List.of(workspaces));
+    return new CompiledKernel(plain, List.of(workspaces), earlier);
   }
 
   private static void checkSignature(Method method, Object[] workspaces) {
@@ -69,6 +80,11 @@ public final class CompiledKernel implements JvmKernel {
     return statics.isCurrent();
   }
 
+  /** Returns whether the kernel reaches an object through a static. */
+  public boolean readsStatic(Object object) {
+    return statics.graph().contains(object);
+  }
+
   public KernelImage image() {
     return image;
   }
@@ -86,13 +102,13 @@ public final class CompiledKernel implements JvmKernel {
   @Override
   public synchronized Runner newRunner() {
     if (reference == null) {
-      reference = new ReferenceKernel(method, workspaces, classes, statics);
+      reference = new ReferenceKernel(method, workspaces, states, classes, statics);
     }
     return reference.newRunner();
   }
 
   /** Returns a runner on classes that have never run, so that its exceptions have every detail. */
   public Runner newColdRunner() {
-    return new ReferenceKernel(method, workspaces, classes, statics).newRunner();
+    return new ReferenceKernel(method, workspaces, states, classes, statics).newRunner();
   }
 }

@@ -32,7 +32,7 @@ public final class GameKernel {
     return layout;
   }
 
-  /** Returns a private deep copy of such a position, which nobody may change. */
+  /** Returns a private copy of such a position, which nobody may change. */
   public Game prototype() {
     return prototype;
   }

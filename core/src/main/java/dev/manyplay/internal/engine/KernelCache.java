@@ -3,9 +3,11 @@ package dev.manyplay.internal.engine;
 import dev.manyplay.Game;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.KernelImage;
+import dev.manyplay.internal.state.FrozenGraph;
 import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -44,13 +46,19 @@ public final class KernelCache {
                 && kernel.suits(position)
                 && kernel.compilation.isCurrent(),
         () -> {
-          // These two refuse a class that is no game, before anything tries to copy it.
+          // Refuses a class that is no game, before anything tries to copy it.
           GameTraits.of(position);
-          StateLayout.of(position);
-          Game prototype = GraphCopier.deep().copy(position);
+          FrozenGraph frozen = new FrozenGraph(null);
+          Set<Object> copied = StateLayout.of(position).objectsToDetach(position, frozen);
+          Game prototype = GraphCopier.copy(position, copied);
           return new GameKernel(
               new Compilation(
-                  owner, method, variant, () -> workspaces.apply(GraphCopier.copyState(prototype))),
+                  owner,
+                  method,
+                  variant,
+                  () -> workspaces.apply(GraphCopier.copyState(prototype)),
+                  frozen,
+                  copied),
               prototype);
         });
   }
@@ -62,7 +70,9 @@ public final class KernelCache {
         .find(
             owner,
             one -> one.isOf(owner, method, variant) && one.isCurrent(),
-            () -> new Compilation(owner, method, variant, workspaces))
+            () ->
+                new Compilation(
+                    owner, method, variant, workspaces, new FrozenGraph(null), Set.of()))
         .compiled()
         .image();
   }

@@ -43,6 +43,12 @@ public final class Fields {
     return loader == null || loader == ClassLoader.getPlatformClassLoader();
   }
 
+  /** Returns whether devices can see nothing of an object. */
+  public static boolean isOpaque(Object object) {
+    Class<?> type = object.getClass();
+    return !type.isArray() && !(object instanceof Enum) && (isPlatform(type) || type.isHidden());
+  }
+
   public static boolean isFinal(Field field) {
     return Modifier.isFinal(field.getModifiers());
   }

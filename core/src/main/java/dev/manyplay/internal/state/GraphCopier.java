@@ -1,119 +1,125 @@
 package dev.manyplay.internal.state;
 
+import dev.manyplay.UnsupportedGameException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies object graphs, aliases and cycles included, without running constructors. Enums, objects
- * of the JDK and the values of transient fields are referred to, not copied. One thread at a time.
+ * Copies a set of objects, aliases and cycles included. The copies refer to each other where the
+ * originals did, and otherwise, as in transient fields, to the same objects.
  */
 public final class GraphCopier {
-  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
-  private final Deque<Object> unfilled = new ArrayDeque<>();
-  private final boolean copyShared;
+  private final Set<Object> originals;
+  private final Map<Object, Object> copies;
 
-  private GraphCopier(boolean copyShared) {
-    this.copyShared = copyShared;
+  private GraphCopier(Set<Object> originals) {
+    this.originals = originals;
+    this.copies = new IdentityHashMap<>(originals.size());
   }
 
-  /** Returns a copy that refers to the same shared data. */
-  public static <T> T copyState(T original) {
-    return new GraphCopier(false).copy(original);
+  /**
+   * Returns a copy that refers to the same shared data, except where that leads back to the state.
+   *
+   * @throws UnsupportedGameException if the fields do not make a state
+   */
+  public static <T> T copyState(T state) {
+    return copy(state, StateLayout.of(state).ownObjects(state));
   }
 
-  /** Returns a copier that copies shared data too, and each object once over all its calls. */
-  public static GraphCopier deep() {
-    return new GraphCopier(true);
-  }
-
-  /** Returns whether devices can see nothing of an object. */
-  public static boolean isOpaque(Object object) {
-    Class<?> type = object.getClass();
-    return !type.isArray()
-        && !(object instanceof Enum)
-        && (Fields.isPlatform(type) || type.isHidden());
-  }
-
+  /** Returns the copy of one of the objects. */
   @SuppressWarnings("unchecked") // A copy has the class of its original.
-  public <T> T copy(T original) {
-    Object copy = shell(original);
-    while (!unfilled.isEmpty()) {
-      fill(unfilled.remove(), unfilled.remove());
-    }
-    return (T) Objects.requireNonNull(copy);
-  }
-
-  private @Nullable Object shell(@Nullable Object original) {
-    if (original == null || original instanceof Enum || isOpaque(original)) {
-      return original;
-    }
-    Object copy = copies.get(original);
-    if (copy == null) {
-      Class<?> type = original.getClass();
-      if (type.isRecord()) {
-        copy = construct(original);
+  public static <T> T copy(T root, Set<Object> objects) {
+    GraphCopier copier = new GraphCopier(objects);
+    boolean records = false;
+    for (Object object : objects) {
+      Class<?> type = object.getClass();
+      if (type.isArray()) {
+        copier.copies.put(
+            object, Array.newInstance(type.getComponentType(), Array.getLength(object)));
+      } else if (object instanceof Record) {
+        records = true;
       } else {
-        copy =
-            type.isArray()
-                ? Array.newInstance(type.getComponentType(), Array.getLength(original))
-                : Instances.blank(type);
-        fillNowOrLater(original, copy);
+        copier.copies.put(object, Instances.blank(type));
       }
-      copies.put(original, copy);
     }
-    return copy;
+    copier.copies.forEach(copier::fill);
+    if (records) {
+      // Only its constructor makes a record. It may read its components, or change them.
+      objects.forEach(copier::construct);
+      copier.copies.forEach(copier::fill);
+    }
+    return (T) Objects.requireNonNull(copier.copies.get(root));
   }
 
-  private void fillNowOrLater(Object original, Object copy) {
-    if (original.getClass().isArray() && !(original instanceof Object[])) {
-      System.arraycopy(original, 0, copy, 0, Array.getLength(original));
-    } else {
-      unfilled.add(original);
-      unfilled.add(copy);
-    }
+  private @Nullable Object copyOf(@Nullable Object original) {
+    return original == null ? null : copies.getOrDefault(original, original);
   }
 
   private void fill(Object original, Object copy) {
     if (original instanceof Object[] elements) {
-      for (int i = 0; i < elements.length; i++) {
-        Array.set(copy, i, shell(elements[i]));
+      Arrays.setAll((Object[]) copy, i -> copyOf(elements[i]));
+    } else if (original.getClass().isArray()) {
+      System.arraycopy(original, 0, copy, 0, Array.getLength(original));
+    } else if (!(original instanceof Record)) {
+      for (Field field : Fields.of(original.getClass())) {
+        Fields.set(field, copy, valueFor(field, original));
       }
-      return;
-    }
-    for (Field field : Fields.of(original.getClass())) {
-      Object value = Fields.get(field, original);
-      boolean kept = Fields.isTransient(field) || (!copyShared && Fields.isShared(field));
-      Fields.set(field, copy, kept ? value : shell(value));
     }
   }
 
-  /**
-   * Only its constructor can set a record's fields, and it may look at them, so they come first.
-   */
-  private Object construct(Object record) {
-    RecordComponent[] components = record.getClass().getRecordComponents();
+  private @Nullable Object valueFor(Field field, Object original) {
+    Object value = Fields.get(field, original);
+    return field.getType().isPrimitive() || Fields.isTransient(field) ? value : copyOf(value);
+  }
+
+  private void construct(@Nullable Object record) {
+    if (!(record instanceof Record) || !originals.contains(record) || copies.containsKey(record)) {
+      return;
+    }
+    Reachable.references(record).forEach(this::construct);
+    Class<?> type = record.getClass();
+    RecordComponent[] components = type.getRecordComponents();
     Class<?>[] types = new Class<?>[components.length];
     @Nullable Object[] values = new Object[components.length];
+    Object copy;
     try {
       for (int i = 0; i < components.length; i++) {
-        Field field = Fields.open(record.getClass().getDeclaredField(components[i].getName()));
-        Object value = Fields.get(field, record);
-        types[i] = field.getType();
-        values[i] = value == null ? null : copy(value);
+        types[i] = components[i].getType();
+        values[i] = valueFor(Fields.open(type.getDeclaredField(components[i].getName())), record);
       }
-      Constructor<?> constructor = record.getClass().getDeclaredConstructor(types);
+      Constructor<?> constructor = type.getDeclaredConstructor(types);
       constructor.setAccessible(true);
-      return constructor.newInstance(values);
+      copy = constructor.newInstance(values);
     } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException(
-          "cannot copy the record " + record.getClass().getName(), e);
+      throw refusal(type, "throws " + Objects.requireNonNullElse(e.getCause(), e));
     }
+    for (Field field : Fields.of(type)) {
+      Object wanted = valueFor(field, record);
+      Object got = Fields.get(field, copy);
+      if (got != wanted && !(wanted != null && Fields.isOpaque(wanted) && wanted.equals(got))) {
+        throw refusal(type, "changes " + field.getName());
+      }
+    }
+    copies.put(record, copy);
+  }
+
+  private static UnsupportedGameException refusal(Class<?> record, String what) {
+    return new UnsupportedGameException(
+        List.of(
+            "the record "
+                + record.getSimpleName()
+                + " refers to the state, so each copy of a position makes it again, but its"
+                + " constructor then "
+                + what
+                + "; move that code to a static factory method"));
   }
 }

@@ -5,45 +5,45 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Compares two object graphs by all that a device could see of them. */
-public final class GraphEquality {
+/**
+ * Compares two object graphs by all that a device could see of them: contents, and which references
+ * are the same, over all calls.
+ */
+final class GraphEquality {
   private final IdentityHashMap<Object, Object> partners = new IdentityHashMap<>(8);
   private final IdentityHashMap<Object, Object> taken = new IdentityHashMap<>(8);
   private final Deque<Object> pending = new ArrayDeque<>();
+  private final Set<Object> statics;
 
-  private GraphEquality() {}
-
-  /** Compares contents and aliasing; a boxed primitive at the top is compared by value. */
-  public static boolean same(@Nullable Object one, @Nullable Object other) {
-    if (one == other) {
-      return true;
+  /** Pairs the nodes of two states, whatever they hold. A static object equals only itself. */
+  GraphEquality(Object[] ones, Object[] others, Set<Object> statics) {
+    this.statics = statics;
+    for (int i = 0; i < ones.length; i++) {
+      partners.put(ones[i], others[i]);
+      taken.put(others[i], ones[i]);
     }
-    if (one instanceof Number || one instanceof Boolean || one instanceof Character) {
-      return one.equals(other);
-    }
-    if (one != null && isPrimitiveArray(one.getClass())) {
-      return Objects.deepEquals(one, other);
-    }
-    GraphEquality walk = new GraphEquality();
-    boolean same = walk.pair(one, other);
-    while (same && !walk.pending.isEmpty()) {
-      same = walk.sameContents(walk.pending.remove(), walk.pending.remove());
-    }
-    return same;
   }
 
-  private static boolean isPrimitiveArray(Class<?> type) {
-    return type.isArray() && type.getComponentType().isPrimitive();
+  boolean same(@Nullable Object one, @Nullable Object other) {
+    boolean same = pair(one, other);
+    while (same && !pending.isEmpty()) {
+      same = sameContents(pending.remove(), pending.remove());
+    }
+    return same;
   }
 
   private boolean pair(@Nullable Object one, @Nullable Object other) {
     if (one == null || other == null || one instanceof Enum) {
       return one == other;
     }
-    if (one == other || (GraphCopier.isOpaque(one) && GraphCopier.isOpaque(other))) {
+    if (Fields.isOpaque(one) && Fields.isOpaque(other)) {
       return true;
+    }
+    if (one != other && (statics.contains(one) || statics.contains(other))) {
+      return false;
     }
     Object partner = partners.putIfAbsent(one, other);
     if (partner != null) {
@@ -55,7 +55,7 @@ public final class GraphEquality {
   }
 
   private boolean sameContents(Object one, Object other) {
-    if (isPrimitiveArray(one.getClass())) {
+    if (one.getClass().isArray() && !(one instanceof Object[])) {
       return Objects.deepEquals(one, other);
     }
     if (one instanceof Object[] ones) {

@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,19 +20,29 @@ import org.jspecify.annotations.Nullable;
 final class LayoutBuilder {
   private static final int MAX_BYTES = 64 * 1024;
 
-  private final List<Node> nodes = new ArrayList<>();
+  final List<Node> nodes = new ArrayList<>();
+  final List<Group> groups = new ArrayList<>();
+  final List<StateLayout.Alias> aliases = new ArrayList<>();
+  final List<Edge> shared = new ArrayList<>();
+  final List<Edge> toStatics = new ArrayList<>();
+  final Set<Object> statics;
+
+  private final Set<List<Object>> staticShapes = new HashSet<>();
   private final List<Object> objects = new ArrayList<>();
-  private final IdentityHashMap<Object, String> paths = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
   private final Deque<Group> pending = new ArrayDeque<>();
-  private final List<Group> groups = new ArrayList<>();
-  private final List<StateLayout.SharedField> shared = new ArrayList<>();
   private final Set<String> problems = new LinkedHashSet<>();
-  private long words;
-  private long bytes;
+  long words;
+  long bytes;
+
+  private LayoutBuilder(Object root) {
+    statics = new Reachable(StaticScan.values(root), root).objects();
+    statics.forEach(object -> staticShapes.add(shape(object)));
+  }
 
   /** Leaves out each field that has a problem, and adds the problem to the list. */
   static StateLayout build(Object root, List<String> problems) {
-    LayoutBuilder builder = new LayoutBuilder();
+    LayoutBuilder builder = new LayoutBuilder(root);
     StateLayout layout = builder.layOut(root);
     problems.addAll(builder.problems);
     return layout;
@@ -39,7 +50,7 @@ final class LayoutBuilder {
 
   private StateLayout layOut(Object root) {
     String name = root.getClass().getSimpleName();
-    add(root, -1, null, 0, name, name, new LinkedHashMap<>());
+    add(root, new Edge(-1, null, 0, name), name, new LinkedHashMap<>());
     for (Group group = pending.poll(); group != null; group = pending.poll()) {
       List<Column> columns = group.type().isArray() ? elements(group) : fields(group);
       groups.add(new Group(group.path(), group.type(), List.copyOf(group.nodes()), columns));
@@ -54,7 +65,7 @@ final class LayoutBuilder {
               + MAX_BYTES
               + " (64 KiB); use narrower types, or mark data that never changes @Shared");
     }
-    return new StateLayout(nodes, groups, shared, (int) words, (int) bytes);
+    return new StateLayout(this);
   }
 
   private List<Column> fields(Group group) {
@@ -68,7 +79,7 @@ final class LayoutBuilder {
         if (!Fields.isFinal(field)) {
           problems.add(path + " is @Shared but not final; make it final");
         }
-        group.nodes().forEach(node -> shared.add(new StateLayout.SharedField(node, field, path)));
+        group.nodes().forEach(node -> shared.add(new Edge(node, field, 0, path)));
       } else if (isValue(field.getType())) {
         columns.add(column(field, field.getType(), group.nodes().size()));
       } else if (!field.getType().isArray() && isForeign(field.getType())) {
@@ -78,23 +89,19 @@ final class LayoutBuilder {
       } else if (!Fields.isFinal(field)) {
         problems.add(
             path + " is not final; make it final and change its contents, or keep an index");
-      } else if (!isOuterInstance(field, group)) {
+      } else {
         Map<Class<?>, Group> children = new LinkedHashMap<>();
         for (int node : group.nodes()) {
-          String exact = nodes.get(node).path() + "." + field.getName();
-          add(Fields.get(field, objects.get(node)), node, field, 0, exact, path, children);
+          String exact = nodes.get(node).edge().path() + "." + field.getName();
+          add(
+              Fields.get(field, objects.get(node)),
+              new Edge(node, field, 0, exact),
+              path,
+              children);
         }
       }
     }
     return List.copyOf(columns);
-  }
-
-  /** An inner class points back at its owner, which is no second copy of state. */
-  private boolean isOuterInstance(Field field, Group group) {
-    return field.isSynthetic()
-        && field.getName().startsWith("this$")
-        && group.nodes().stream()
-            .allMatch(node -> paths.containsKey(Fields.get(field, objects.get(node))));
   }
 
   private List<Column> elements(Group group) {
@@ -107,8 +114,8 @@ final class LayoutBuilder {
     for (int node : group.nodes()) {
       Object[] array = (Object[]) objects.get(node);
       for (int i = 0; i < array.length; i++) {
-        String exact = nodes.get(node).path() + "[" + i + "]";
-        add(array[i], node, null, i, exact, group.path() + "[]", children);
+        String exact = nodes.get(node).edge().path() + "[" + i + "]";
+        add(array[i], new Edge(node, null, i, exact), group.path() + "[]", children);
       }
     }
     return List.of();
@@ -122,19 +129,17 @@ final class LayoutBuilder {
   }
 
   private void add(
-      @Nullable Object value,
-      int parent,
-      @Nullable Field field,
-      int element,
-      String exactPath,
-      String groupPath,
-      Map<Class<?>, Group> siblings) {
+      @Nullable Object value, Edge edge, String groupPath, Map<Class<?>, Group> siblings) {
     if (value == null) {
       problems.add(groupPath + " is null; have the constructor make it, with a flag if unused");
       return;
     }
+    if (statics.contains(value)) {
+      toStatics.add(edge);
+      return;
+    }
     Class<?> type = value.getClass();
-    if (!type.isArray() && (Fields.isPlatform(type) || type.isHidden() || value instanceof Enum)) {
+    if (Fields.isOpaque(value) || value instanceof Enum) {
       refuseForeign(groupPath, type);
       return;
     }
@@ -142,9 +147,9 @@ final class LayoutBuilder {
       problems.add(groupPath + " is a record, which cannot change; use a class, or @Shared");
       return;
     }
-    String twin = paths.putIfAbsent(value, exactPath);
-    if (twin != null) {
-      problems.add(StateLayout.aliasing(exactPath, twin));
+    Integer known = places.putIfAbsent(value, nodes.size());
+    if (known != null) {
+      aliases.add(new StateLayout.Alias(edge, known));
       return;
     }
     Group group = siblings.get(type);
@@ -154,9 +159,16 @@ final class LayoutBuilder {
       pending.add(group);
     }
     group.nodes().add(nodes.size());
-    int length = type.isArray() ? Array.getLength(value) : -1;
-    nodes.add(new Node(parent, field, element, type, length, exactPath));
+    nodes.add(new Node(edge, type, length(value), staticShapes.contains(shape(value))));
     objects.add(value);
+  }
+
+  private static int length(Object object) {
+    return object.getClass().isArray() ? Array.getLength(object) : -1;
+  }
+
+  private static List<Object> shape(Object object) {
+    return List.of(object.getClass(), length(object));
   }
 
   private void refuseForeign(String path, Class<?> type) {

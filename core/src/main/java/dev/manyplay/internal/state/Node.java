@@ -1,13 +1,9 @@
 package dev.manyplay.internal.state;
 
-import java.lang.reflect.Field;
-import org.jspecify.annotations.Nullable;
-
 /**
- * How to reach one object of a state from an earlier one, and what must be there.
+ * One object of a state: where it is first found, and what must be there.
  *
- * @param field the parent's field, or null for the root and for an array's element
  * @param length an array's length, else -1
+ * @param mayBeStatic whether some static holds an object of this class and length
  */
-record Node(
-    int parent, @Nullable Field field, int element, Class<?> type, int length, String path) {}
+record Node(Edge edge, Class<?> type, int length, boolean mayBeStatic) {}

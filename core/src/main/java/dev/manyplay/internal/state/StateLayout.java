@@ -2,11 +2,16 @@ package dev.manyplay.internal.state;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.Group.Column;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -22,25 +27,42 @@ public final class StateLayout {
         }
       };
 
-  record SharedField(int node, Field field, String path) {}
+  /** A further reference to a node. */
+  record Alias(Edge edge, int node) {}
+
+  /** The values of the shared fields of some instance, and all that they reach. */
+  private record SharedData(List<@Nullable Object> roots, Reachable reachable) {}
 
   /** One field of one node, or with no field all its elements. */
   private record Step(int node, @Nullable Field field, Class<?> type, int at) {}
 
   private final Node[] nodes;
   private final List<Group> groups;
-  private final List<SharedField> shared;
+  private final Alias[] aliases;
+  private final Edge[] toStatics;
+  private final List<Edge> sharedNumbers = new ArrayList<>();
+  private final List<Edge> sharedObjects = new ArrayList<>();
+  private final Set<Object> statics;
   private final Step[] steps;
   private final int words;
   private final int bytes;
 
-  StateLayout(
-      List<Node> nodes, List<Group> groups, List<SharedField> shared, int words, int bytes) {
-    this.nodes = nodes.toArray(new Node[0]);
-    this.groups = List.copyOf(groups);
-    this.shared = List.copyOf(shared);
-    this.words = words;
-    this.bytes = bytes;
+  /** Spares a walk over the shared data for each of the positions that have it in common. */
+  private volatile WeakReference<@Nullable SharedData> latestShared = new WeakReference<>(null);
+
+  StateLayout(LayoutBuilder from) {
+    nodes = from.nodes.toArray(new Node[0]);
+    groups = List.copyOf(from.groups);
+    aliases = from.aliases.toArray(new Alias[0]);
+    toStatics = from.toStatics.toArray(new Edge[0]);
+    statics = from.statics;
+    words = (int) from.words;
+    bytes = (int) from.bytes;
+    for (Edge edge : from.shared) {
+      Field field = Objects.requireNonNull(edge.field());
+      (field.getType().isPrimitive() ? sharedNumbers : sharedObjects).add(edge);
+    }
+    sharedObjects.addAll(from.toStatics);
     this.steps =
         groups.stream()
             .<Step>mapMulti(
@@ -49,7 +71,7 @@ public final class StateLayout {
                     int at = column.at();
                     for (int node : group.nodes()) {
                       out.accept(new Step(node, column.field(), column.type(), at));
-                      int count = column.field() == null ? nodes.get(node).length() : 1;
+                      int count = column.field() == null ? nodes[node].length() : 1;
                       at += count * column.wordsEach();
                     }
                   }
@@ -98,7 +120,7 @@ public final class StateLayout {
     return groups;
   }
 
-  /** Returns whether an instance has this layout's classes and array lengths. */
+  /** Returns whether an instance has this layout's classes, array lengths and aliases. */
   public boolean fits(Object state) {
     return collect(state, new Object[nodes.length]) == null;
   }
@@ -169,50 +191,131 @@ public final class StateLayout {
   }
 
   /**
-   * Returns the path of a shared field whose contents differ between two instances, or null. It is
-   * quick where both refer to the same objects.
+   * Returns the path of a shared field whose contents or aliases differ between two instances, or
+   * null. It is quick where both refer to the same objects.
    */
   public @Nullable String sharedDifference(Object one, Object other) {
-    if (shared.isEmpty()) {
+    if (sharedNumbers.isEmpty() && sharedObjects.isEmpty()) {
       return null;
     }
     Object[] ones = nodes(one);
     Object[] others = nodes(other);
-    for (SharedField field : shared) {
-      if (!GraphEquality.same(
-          Fields.get(field.field, ones[field.node]), Fields.get(field.field, others[field.node]))) {
-        return field.path;
+    for (Edge edge : sharedNumbers) {
+      if (!Objects.equals(edge.follow(ones), edge.follow(others))) {
+        return edge.path();
+      }
+    }
+    if (areRootsOf(sharedRoots(ones), others)) {
+      Reachable shared = reachable(ones);
+      if (!shared.containsAny(ones) && !shared.containsAny(others)) {
+        return null;
+      }
+    }
+    GraphEquality equality = new GraphEquality(ones, others, statics);
+    for (Edge edge : sharedObjects) {
+      if (!equality.same(edge.follow(ones), edge.follow(others))) {
+        return edge.path();
       }
     }
     return null;
   }
 
-  static String aliasing(String path, String twin) {
-    return path + " is the same object as " + twin + "; give each its own, or mark it @Shared";
+  /** Returns the objects of statics that fields and elements of the state refer to, by path. */
+  public Map<String, Object> staticsIn(Object state) {
+    Object[] objects = nodes(state);
+    Map<String, Object> found = new LinkedHashMap<>();
+    for (Edge edge : toStatics) {
+      found.put(edge.path(), Objects.requireNonNull(edge.follow(objects)));
+    }
+    return found;
+  }
+
+  /** Returns what no two positions have in common: the state, and shared data that leads to it. */
+  public Set<Object> ownObjects(Object state) {
+    Object[] objects = nodes(state);
+    return reachable(objects).leadingTo(objects);
+  }
+
+  /**
+   * Returns what a copy needs in order to outlast changes to an instance: all but the objects of
+   * statics, which must keep their identity, and of records, which only their constructors can
+   * make. Those are frozen instead.
+   */
+  public Set<Object> objectsToDetach(Object state, FrozenGraph rest) {
+    Object[] objects = nodes(state);
+    Reachable shared = new Reachable(sharedRoots(objects));
+    Set<Object> copied = shared.leadingTo(objects);
+    for (Object object : shared.objects()) {
+      if (!copied.contains(object) && (object instanceof Record || statics.contains(object))) {
+        rest.add(object);
+      }
+    }
+    shared.objects().stream().filter(object -> !rest.contains(object)).forEach(copied::add);
+    return copied;
+  }
+
+  private List<@Nullable Object> sharedRoots(Object[] objects) {
+    List<@Nullable Object> roots = new ArrayList<>(sharedObjects.size());
+    for (Edge edge : sharedObjects) {
+      roots.add(edge.follow(objects));
+    }
+    return roots;
+  }
+
+  private boolean areRootsOf(List<@Nullable Object> roots, Object[] objects) {
+    for (int i = 0; i < roots.size(); i++) {
+      if (roots.get(i) != sharedObjects.get(i).follow(objects)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Reachable reachable(Object[] objects) {
+    SharedData data = latestShared.get();
+    if (data == null || !areRootsOf(data.roots, objects)) {
+      List<@Nullable Object> roots = sharedRoots(objects);
+      data = new SharedData(roots, new Reachable(roots));
+      latestShared = new WeakReference<>(data);
+    }
+    return data.reachable;
   }
 
   private @Nullable String collect(Object state, Object[] objects) {
     for (int i = 0; i < nodes.length; i++) {
       Node node = nodes[i];
-      Field field = node.field();
-      Object value;
-      if (i == 0) {
-        value = state;
-      } else if (field == null) {
-        value = ((Object[]) objects[node.parent()])[node.element()];
-      } else {
-        value = Fields.get(field, objects[node.parent()]);
-      }
+      Object value = i == 0 ? state : node.edge().follow(objects);
       if (value == null || value.getClass() != node.type()) {
         String found = value == null ? "null" : "a " + value.getClass().getTypeName();
-        return node.path() + " is " + found + ", not a " + node.type().getTypeName();
+        return node.edge().path() + " is " + found + ", not a " + node.type().getTypeName();
       }
       if (node.length() >= 0 && Array.getLength(value) != node.length()) {
-        return node.path() + " has length " + Array.getLength(value) + ", not " + node.length();
+        return node.edge().path()
+            + " has length "
+            + Array.getLength(value)
+            + ", not "
+            + node.length();
+      }
+      if (node.mayBeStatic() && statics.contains(value)) {
+        return node.edge().path() + " is the object of a static field, not one of its own";
       }
       objects[i] = value;
     }
+    for (Alias alias : aliases) {
+      if (alias.edge.follow(objects) != objects[alias.node]) {
+        return alias.edge.path() + " is not the same object as " + nodes[alias.node].edge().path();
+      }
+    }
+    for (Edge edge : toStatics) {
+      if (!statics.contains(edge.follow(objects))) {
+        return edge.path() + " is not the object of a static field";
+      }
+    }
     return findAlias(objects);
+  }
+
+  private static String aliasing(Node node, Node twin) {
+    return node.edge().path() + " is the same object as " + twin.edge().path();
   }
 
   private @Nullable String findAlias(Object[] objects) {
@@ -220,7 +323,7 @@ public final class StateLayout {
       for (int i = 1; i < objects.length; i++) {
         for (int j = 0; j < i; j++) {
           if (objects[i] == objects[j]) {
-            return aliasing(nodes[i].path(), nodes[j].path());
+            return aliasing(nodes[i], nodes[j]);
           }
         }
       }
@@ -230,7 +333,7 @@ public final class StateLayout {
     for (int i = 0; i < objects.length; i++) {
       Node twin = seen.put(objects[i], nodes[i]);
       if (twin != null) {
-        return aliasing(nodes[i].path(), twin.path());
+        return aliasing(nodes[i], twin);
       }
     }
     return null;

@@ -211,6 +211,9 @@ final class Access {
   private @Nullable Value store(Region region, Column column, Operand index, Value value) {
     if (column instanceof Column.Mutable mutable) {
       mutable.store(pass.code, index, value);
+    } else if (region.isEnumValues()) {
+      // Only a copy can be written, since the array itself is private to its enum.
+      pass.copyEnumValues();
     } else if (region.origin == Origin.CONSTANT) {
       pass.refuse(
           "writes to " + region.path + ", but shared and static data is read-only",

@@ -30,7 +30,14 @@ final class Heap {
   private final StaticData statics;
   private final IdentityHashMap<Object, Reference> located = new IdentityHashMap<>();
   private final List<Region> regions = new ArrayList<>();
+
+  /** The objects that belong to the position in a slot. */
+  final Set<Object> states = Collections.newSetFromMap(new IdentityHashMap<>());
+
   private int nextId = 1;
+
+  /** Whether {@code values()} of an enum copies its array, which few rules need. */
+  boolean copiesEnumValues;
 
   Heap(Names names, StaticData statics, List<Object> workspaces) {
     this.names = names;
@@ -46,10 +53,14 @@ final class Heap {
     }
     if (object instanceof StateSlot<?> slot) {
       add(Origin.WORKSPACE, "slot", List.of(slot));
+      states.addAll(slot.layout().ownObjects(slot.state));
       Object[] nodes = slot.layout().nodes(slot.state);
       for (Group group : slot.layout().groups()) {
         add(Origin.STATE, group.path(), group.nodes().stream().map(node -> nodes[node]).toList());
       }
+      Map<String, Object> held = slot.layout().staticsIn(slot.state);
+      String path = held.keySet().stream().findFirst().orElse("") + ", the object of a static";
+      locateAll(new ArrayList<>(held.values()), Origin.CONSTANT, path);
     } else if (object instanceof Object[] elements) {
       Arrays.stream(elements).forEach(element -> findStates(element, seen));
     } else if (!object.getClass().isArray()) {
@@ -164,7 +175,10 @@ final class Heap {
     }
     List<@Nullable Object> values = new ArrayList<>();
     for (Object member : region.members) {
-      values.add(member instanceof Enum ? statics.read(field, member) : Fields.get(field, member));
+      values.add(
+          member instanceof Enum
+              ? statics.read(field, member)
+              : statics.graph().get(field, member));
     }
     if (!type.isPrimitive()) {
       return fixedReferences(values, shared ? Origin.CONSTANT : region.origin, path);
@@ -229,14 +243,14 @@ final class Heap {
     return region.elements;
   }
 
-  private static Object concatenate(List<Object> arrays, Class<?> type, int total) {
+  private Object concatenate(List<Object> arrays, Class<?> type, int total) {
     if (Array.getLength(arrays.get(0)) == total) {
-      return arrays.get(0);
+      return statics.graph().elements(arrays.get(0));
     }
     Object all = Array.newInstance(type, total);
     int at = 0;
     for (Object array : arrays) {
-      System.arraycopy(array, 0, all, at, Array.getLength(array));
+      System.arraycopy(statics.graph().elements(array), 0, all, at, Array.getLength(array));
       at += Array.getLength(array);
     }
     return all;

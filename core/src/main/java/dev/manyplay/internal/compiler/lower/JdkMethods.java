@@ -1,7 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
-import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
@@ -196,12 +195,9 @@ final class JdkMethods {
   /** Lowers {@code clone()} on an array. */
   @Nullable Value cloneArray(Reference array, Class<?> type) {
     boolean enumValues =
-        array.regions().stream()
-            .allMatch(
-                region -> region.origin == Origin.CONSTANT && region.path.endsWith("$VALUES"));
+        !pass.heap.copiesEnumValues && array.regions().stream().allMatch(Region::isEnumValues);
     Value length = pass.access.length(array);
     if (enumValues || length == null) {
-      // Nobody writes to what values() returns, and whoever tries is refused.
       return array;
     }
     Class<?> actual = array.regions().size() == 1 ? array.regions().get(0).type : type;

@@ -100,6 +100,11 @@ public final class Lowering {
     return program;
   }
 
+  /** Returns the objects that belong to the position in a slot. */
+  public Set<Object> states() {
+    return heap.states;
+  }
+
   /** Returns the classes of all objects that the kernel reaches. */
   public List<Class<?>> classes() {
     return heap.regions().stream().<Class<?>>map(region -> region.type).distinct().toList();

@@ -11,7 +11,7 @@ import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Statement;
-import dev.manyplay.internal.state.GraphCopier;
+import dev.manyplay.internal.state.Fields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -161,6 +161,9 @@ final class MethodWalk {
     if (isOpaque(left) && isOpaque(right)) {
       pass.refuse("compares objects of the JDK", "use numbers or enums");
     }
+    if (left.regions().stream().anyMatch(r -> r.isEnumValues() && right.regions().contains(r))) {
+      pass.copyEnumValues();
+    }
     boolean possible =
         (left.nullable() && right.nullable())
             || left.regions().stream().anyMatch(right.regions()::contains);
@@ -169,8 +172,7 @@ final class MethodWalk {
 
   private static boolean isOpaque(Reference reference) {
     return reference.regions().stream()
-        .anyMatch(
-            region -> !region.members.isEmpty() && GraphCopier.isOpaque(region.members.get(0)));
+        .anyMatch(region -> !region.members.isEmpty() && Fields.isOpaque(region.members.get(0)));
   }
 
   private void lowerSwitch(

@@ -72,6 +72,14 @@ final class Pass {
     problems.putIfAbsent(problem, text.toString());
   }
 
+  /** Starts again with real copies for {@code values()}, once the rules could tell them apart. */
+  void copyEnumValues() {
+    if (!heap.copiesEnumValues) {
+      heap.copiesEnumValues = true;
+      code.requestAnotherPass();
+    }
+  }
+
   private static boolean isLibrary(Call call) {
     return call.method.owner().type().getName().startsWith(INTERNAL);
   }

@@ -53,4 +53,9 @@ final class Region {
     this.size = size;
     this.members = members;
   }
+
+  /** Returns whether this is the array that an enum's {@code values()} clones. */
+  boolean isEnumValues() {
+    return origin == Origin.CONSTANT && path.endsWith("$VALUES");
+  }
 }

@@ -1,13 +1,13 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.state.Fields;
-import dev.manyplay.internal.state.GraphCopier;
-import dev.manyplay.internal.state.GraphEquality;
+import dev.manyplay.internal.state.FrozenGraph;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,24 +17,28 @@ import org.jspecify.annotations.Nullable;
 public final class StaticData {
   private record Key(Field field, @Nullable Object owner) {}
 
-  private record Watch(Field field, @Nullable Object owner, @Nullable Object snapshot) {}
-
-  private final GraphCopier copier;
+  private final FrozenGraph graph;
   private final Map<Key, @Nullable Object> snapshots = new HashMap<>();
-  private final List<Watch> changeable = new ArrayList<>();
+  private final List<Key> assignable = new ArrayList<>();
 
-  public StaticData(GraphCopier copier) {
-    this.copier = copier;
+  /** Takes the frozen workspaces, so that an object which both reach has one contents. */
+  public StaticData(FrozenGraph workspaces) {
+    graph = new FrozenGraph(workspaces);
+  }
+
+  /** Returns the contents of all that the kernel reaches, its workspaces included. */
+  public FrozenGraph graph() {
+    return graph;
   }
 
   @Nullable Object read(Field field, @Nullable Object owner) {
     Key key = new Key(field, owner);
     if (!snapshots.containsKey(key)) {
       Object value = Fields.get(Fields.open(field), owner);
-      Object snapshot = value == null ? null : copier.copy(value);
-      snapshots.put(key, snapshot);
-      if (snapshot != value || !Fields.isFinal(field)) {
-        changeable.add(new Watch(field, owner, snapshot));
+      graph.add(value);
+      snapshots.put(key, value);
+      if (!Fields.isFinal(field)) {
+        assignable.add(key);
       }
     }
     return snapshots.get(key);
@@ -60,11 +64,13 @@ public final class StaticData {
 
   /** Returns whether the host has left all of it unchanged. */
   public boolean isCurrent() {
-    for (Watch watch : changeable) {
-      if (!GraphEquality.same(watch.snapshot, Fields.get(watch.field, watch.owner))) {
+    for (Key key : assignable) {
+      Object then = snapshots.get(key);
+      Object now = Fields.get(key.field, key.owner);
+      if (key.field.getType().isPrimitive() ? !Objects.equals(then, now) : then != now) {
         return false;
       }
     }
-    return true;
+    return graph.isUnchanged();
   }
 }

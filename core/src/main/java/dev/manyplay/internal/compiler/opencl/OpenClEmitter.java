@@ -141,6 +141,9 @@ public final class OpenClEmitter {
     } else if (statement instanceof Statement.SourceLine source) {
       String place = source.file() + ":" + source.line() + " " + source.method();
       line("// " + place.replaceAll("[^\\w .:$<>-]", "_"));
+    } else if (!(statement instanceof Statement.StopIfFaulted)) {
+      // That one needs no code, since a failed check has stopped the lane already.
+      throw new IllegalArgumentException("no OpenCL for " + statement);
     }
   }
 
@@ -160,8 +163,10 @@ public final class OpenClEmitter {
       }
     } else if (exit instanceof Block.Return) {
       line("return;");
-    } else {
+    } else if (exit instanceof Block.Fault) {
       line("goto fault;");
+    } else {
+      throw new IllegalArgumentException("no OpenCL for " + exit);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
@@ -23,12 +24,18 @@ public final class ReferenceKernel implements Opcodes {
   private static final String ENTRY_TYPE = "java/util/function/ObjIntConsumer";
 
   private final List<Object> workspaces;
+  private final Set<Object> states;
   private final TwinLoader loader;
   private final Class<?> entry;
   private final int bufferCount;
 
   public ReferenceKernel(
-      Method kernel, List<Object> workspaces, List<Class<?>> classes, StaticData statics) {
+      Method kernel,
+      List<Object> workspaces,
+      Set<Object> states,
+      List<Class<?>> classes,
+      StaticData statics) {
+    this.states = states;
     this.workspaces = workspaces;
     this.bufferCount = kernel.getParameterCount() - 1 - workspaces.size();
     List<Class<?>> known = new ArrayList<>(classes);
@@ -70,7 +77,7 @@ public final class ReferenceKernel implements Opcodes {
   @SuppressWarnings("unchecked") // The entry class is written above.
   public synchronized JvmKernel.Runner newRunner() {
     @Nullable Object[] arguments = new Object[bufferCount + workspaces.size()];
-    TwinCopier copier = loader.newCopier();
+    TwinCopier copier = loader.newCopier(states);
     for (int i = 0; i < workspaces.size(); i++) {
       arguments[bufferCount + i] = copier.copy(workspaces.get(i));
     }

@@ -13,6 +13,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -34,7 +35,9 @@ final class TwinClass implements Opcodes {
     }
     for (MethodNode method : twin.methods) {
       LoopLimits.add(original, method);
-      method.instructions.forEach(TwinClass::hideNanBits);
+      for (AbstractInsnNode instruction : method.instructions.toArray()) {
+        hideNanBits(instruction, method.instructions);
+      }
     }
     // Lowering replaces Atomics whole, so it has no snapshot of that class's statics.
     if (original.type() != Atomics.class) {
@@ -56,10 +59,16 @@ final class TwinClass implements Opcodes {
     return (access & ~(ACC_PRIVATE | ACC_PROTECTED)) | ACC_PUBLIC;
   }
 
-  private static void hideNanBits(AbstractInsnNode instruction) {
+  private static void hideNanBits(AbstractInsnNode instruction, InsnList code) {
     if (instruction instanceof MethodInsnNode call) {
       if (call.owner.equals("java/lang/Float") || call.owner.equals("java/lang/Double")) {
         call.name = call.name.replace("Raw", "");
+        if (call.name.equals("floatToFloat16")) {
+          code.insertBefore(
+              call, new MethodInsnNode(INVOKESTATIC, call.owner, "floatToIntBits", "(F)I"));
+          code.insertBefore(
+              call, new MethodInsnNode(INVOKESTATIC, call.owner, "intBitsToFloat", "(I)F"));
+        }
       } else if (call.owner.equals("java/lang/Math") && call.name.equals("copySign")) {
         call.owner = "java/lang/StrictMath";
       }

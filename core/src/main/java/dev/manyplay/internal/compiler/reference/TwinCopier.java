@@ -3,7 +3,6 @@ package dev.manyplay.internal.compiler.reference;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.state.Fields;
-import dev.manyplay.internal.state.GraphCopier;
 import dev.manyplay.internal.state.Instances;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -11,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +23,15 @@ final class TwinCopier {
   private final @Nullable TwinCopier constants;
   private final IdentityHashMap<Object, Object> twins = new IdentityHashMap<>();
   private final Deque<Object[]> unfilled = new ArrayDeque<>();
+  private final Set<Object> states;
 
-  /** Takes the copier of read-only data, or null if this is the one. */
-  TwinCopier(TwinLoader loader, StaticData statics, @Nullable TwinCopier constants) {
+  /**
+   * Takes the copier of read-only data, or null if this is the one, and the objects that belong to
+   * one position. All else that those refer to is read-only.
+   */
+  TwinCopier(
+      TwinLoader loader, StaticData statics, @Nullable TwinCopier constants, Set<Object> states) {
+    this.states = states;
     this.loader = loader;
     this.statics = statics;
     this.constants = constants;
@@ -41,15 +47,16 @@ final class TwinCopier {
 
   @SuppressWarnings("EnumOrdinal") // A twin keeps its original's.
   private @Nullable Object shell(@Nullable Object original) {
-    if (original == null || GraphCopier.isOpaque(original)) {
+    if (original == null || Fields.isOpaque(original)) {
       return original;
     }
     Class<?> type = original.getClass();
     boolean primitives = type.isArray() && !(original instanceof Object[]);
     if (constants != null && original instanceof Enum) {
       return constants.copy(original);
-    } else if ((constants == null && primitives)
-        || (original instanceof Enum && Fields.isPlatform(type))) {
+    } else if (constants == null && primitives) {
+      return statics.graph().elements(original);
+    } else if (original instanceof Enum && Fields.isPlatform(type)) {
       return original;
     }
     // Initialising the class may copy this very object, so look for it afterwards.
@@ -72,20 +79,22 @@ final class TwinCopier {
   }
 
   private void fill(Object original, Object twin) {
-    if (original instanceof Object[] elements) {
+    if (original instanceof Object[]) {
+      Object[] elements = (Object[]) statics.graph().elements(original);
       for (int i = 0; i < elements.length; i++) {
-        setElement((Object[]) twin, i, shell(elements[i]));
+        setElement((Object[]) twin, i, shellOf(elements[i], original, false));
       }
     } else if (original.getClass().isArray()) {
-      System.arraycopy(original, 0, twin, 0, Array.getLength(original));
+      System.arraycopy(statics.graph().elements(original), 0, twin, 0, Array.getLength(original));
     } else {
       List<Field> fields = Fields.of(original.getClass());
       List<Field> twinFields = Fields.of(twin.getClass());
       for (int i = 0; i < fields.size(); i++) {
         Field field = fields.get(i);
         if (!Fields.isTransient(field)) {
-          Object value = shellOf(field, original);
-          if (field.getType().isPrimitive() || twinFields.get(i).getType().isInstance(value)) {
+          Object value = shellOf(read(field, original), original, Fields.isShared(field));
+          if (value != null
+              && (field.getType().isPrimitive() || twinFields.get(i).getType().isInstance(value))) {
             Fields.set(twinFields.get(i), twin, value);
           }
         }
@@ -103,9 +112,14 @@ final class TwinCopier {
     }
   }
 
-  private @Nullable Object shellOf(Field field, Object owner) {
-    boolean snapshot = owner instanceof Enum && statics.isRead(field, owner);
-    Object value = snapshot ? statics.snapshot(field, owner) : Fields.get(field, owner);
-    return constants != null && Fields.isShared(field) ? constants.copy(value) : shell(value);
+  private @Nullable Object read(Field field, Object owner) {
+    return owner instanceof Enum && statics.isRead(field, owner)
+        ? statics.snapshot(field, owner)
+        : statics.graph().get(field, owner);
+  }
+
+  private @Nullable Object shellOf(@Nullable Object value, Object owner, boolean shared) {
+    boolean readOnly = (shared || states.contains(owner)) && !states.contains(value);
+    return constants != null && readOnly ? constants.copy(value) : shell(value);
   }
 }

@@ -6,7 +6,9 @@ import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.StateLayout;
 import java.lang.reflect.Field;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,8 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
   TwinLoader(List<Class<?>> known, StaticData statics) {
     super("manyplay", getPlatformClassLoader());
     this.statics = statics;
-    this.constants = new TwinCopier(this, statics, null);
+    this.constants =
+        new TwinCopier(this, statics, null, Collections.newSetFromMap(new IdentityHashMap<>()));
     for (Class<?> type : known) {
       if (!Fields.isPlatform(type)) {
         loaders.add(type.getClassLoader());
@@ -47,8 +50,8 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
   }
 
   /** Returns a copier of workspaces whose copies have all shared data in common. */
-  TwinCopier newCopier() {
-    return new TwinCopier(this, statics, constants);
+  TwinCopier newCopier(Set<Object> states) {
+    return new TwinCopier(this, statics, constants, states);
   }
 
   /** Returns the twin of a class, initialised. */

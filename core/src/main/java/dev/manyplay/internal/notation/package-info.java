@@ -1,0 +1,2 @@
+/** Reads a line of moves, separated or run together, by the names that a game gives them. */
+package dev.manyplay.internal.notation;
