@@ -6,7 +6,7 @@ import dev.manyplay.internal.check.Findings;
 import dev.manyplay.internal.check.PlainJava;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
-import dev.manyplay.internal.compiler.LoopLimitException;
+import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.StateLayout;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.manyplay.internal.compiler.CompiledKernel;
-import dev.manyplay.internal.compiler.LoopLimitException;
+import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
 import dev.manyplay.internal.compiler.bytecode.LoopLimits;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.kernel.Kernel;

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.engine;
 
-import dev.manyplay.internal.compiler.LoopLimitException;
+import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
 import dev.manyplay.internal.ir.JvmKernel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

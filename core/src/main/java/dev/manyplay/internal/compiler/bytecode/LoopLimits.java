@@ -1,6 +1,5 @@
 package dev.manyplay.internal.compiler.bytecode;
 
-import dev.manyplay.internal.compiler.LoopLimitException;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.state.Fields;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.manyplay.internal.compiler.reference;
 
-import dev.manyplay.internal.compiler.LoopLimitException;
+import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.ir.JvmKernel;

@@ -1,4 +1,4 @@
-package dev.manyplay.internal.compiler;
+package dev.manyplay.internal.compiler.bytecode;
 
 /** Thrown where a loop without a proven bound has gone round too often. */
 public final class LoopLimitException extends IllegalStateException {
