@@ -4,10 +4,10 @@ import dev.manyplay.Engine;
 import dev.manyplay.Report;
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.Wrappers;
-import dev.manyplay.internal.swarm.Limits;
+import dev.manyplay.internal.swarm.AgentStore;
 import dev.manyplay.internal.swarm.Polygon;
-import dev.manyplay.internal.swarm.Roster;
 import dev.manyplay.internal.swarm.Simulation;
+import dev.manyplay.internal.swarm.SwarmLimits;
 import dev.manyplay.internal.swarm.World;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
@@ -57,16 +57,16 @@ public final class Swarm implements AutoCloseable {
     if (indexOf(id) >= 0) {
       throw new IllegalArgumentException("there is already an agent with the id " + id);
     }
-    if (size() == Limits.AGENTS) {
-      throw new IllegalArgumentException("a swarm holds at most " + Limits.AGENTS + " agents");
+    if (size() == SwarmLimits.AGENTS) {
+      throw new IllegalArgumentException("a swarm holds at most " + SwarmLimits.AGENTS + " agents");
     }
     current()
         .add(
             id,
-            Limits.coordinate("x", x),
-            Limits.coordinate("y", y),
-            Limits.magnitude("the radius", radius),
-            Limits.magnitude("the top speed", topSpeed));
+            SwarmLimits.coordinate("x", x),
+            SwarmLimits.coordinate("y", y),
+            SwarmLimits.magnitude("the radius", radius),
+            SwarmLimits.magnitude("the top speed", topSpeed));
   }
 
   /** Removes an agent. The agent with the last index takes over its index, and keeps its own id. */
@@ -83,8 +83,8 @@ public final class Swarm implements AutoCloseable {
         .setAim(
             slotOf(id),
             true,
-            Limits.coordinate("the goal's x", x),
-            Limits.coordinate("the goal's y", y));
+            SwarmLimits.coordinate("the goal's x", x),
+            SwarmLimits.coordinate("the goal's y", y));
   }
 
   /** Replaces an agent's goal with the velocity that it would take if nothing were in its way. */
@@ -93,22 +93,26 @@ public final class Swarm implements AutoCloseable {
         .setAim(
             slotOf(id),
             false,
-            Limits.velocity("the preferred vx", vx),
-            Limits.velocity("the preferred vy", vy));
+            SwarmLimits.velocity("the preferred vx", vx),
+            SwarmLimits.velocity("the preferred vy", vy));
   }
 
   public void setPosition(int id, float x, float y) {
-    current().setMotion(slotOf(id), Motion.X, Limits.coordinate("x", x), Limits.coordinate("y", y));
+    current()
+        .setMotion(
+            slotOf(id), Motion.X, SwarmLimits.coordinate("x", x), SwarmLimits.coordinate("y", y));
   }
 
   /** Sets the velocity that the next step starts from, as when loading a saved game. */
   public void setVelocity(int id, float vx, float vy) {
     current()
-        .setMotion(slotOf(id), Motion.VX, Limits.velocity("vx", vx), Limits.velocity("vy", vy));
+        .setMotion(
+            slotOf(id), Motion.VX, SwarmLimits.velocity("vx", vx), SwarmLimits.velocity("vy", vy));
   }
 
   public void setTopSpeed(int id, float topSpeed) {
-    current().setTrait(slotOf(id), Traits.TOP_SPEED, Limits.magnitude("the top speed", topSpeed));
+    current()
+        .setTrait(slotOf(id), Traits.TOP_SPEED, SwarmLimits.magnitude("the top speed", topSpeed));
   }
 
   /** Takes one step. */
@@ -144,10 +148,10 @@ public final class Swarm implements AutoCloseable {
 
   /** Writes each agent's id at its index. */
   public void ids(int[] into) {
-    Roster roster = open().members();
-    checkRoom(into.length, roster.size());
-    for (int index = 0; index < roster.size(); index++) {
-      into[index] = roster.idAt(index);
+    AgentStore store = open().members();
+    checkRoom(into.length, store.size());
+    for (int index = 0; index < store.size(); index++) {
+      into[index] = store.idAt(index);
     }
   }
 
@@ -189,7 +193,7 @@ public final class Swarm implements AutoCloseable {
     return simulation;
   }
 
-  private Roster current() {
+  private AgentStore current() {
     return open().current();
   }
 
@@ -223,13 +227,13 @@ public final class Swarm implements AutoCloseable {
 
     /** The default is 0.1. */
     public Builder timeStep(float time) {
-      timeStep = Limits.scale("the time step", time);
+      timeStep = SwarmLimits.scale("the time step", time);
       return this;
     }
 
     /** An agent heeds only those whose centres are nearer than this. The default is 5. */
     public Builder neighbourDistance(float distance) {
-      neighbourDistance = Limits.scale("the neighbour distance", distance);
+      neighbourDistance = SwarmLimits.scale("the neighbour distance", distance);
       return this;
     }
 
@@ -242,13 +246,13 @@ public final class Swarm implements AutoCloseable {
 
     /** Sets for how long a chosen velocity must be clear of other agents. The default is 2. */
     public Builder horizon(float time) {
-      horizon = Limits.scale("the time horizon", time);
+      horizon = SwarmLimits.scale("the time horizon", time);
       return this;
     }
 
     /** Sets for how long a chosen velocity must be clear of walls. The default is 2. */
     public Builder obstacleHorizon(float time) {
-      obstacleHorizon = Limits.scale("the time horizon for obstacles", time);
+      obstacleHorizon = SwarmLimits.scale("the time horizon for obstacles", time);
       return this;
     }
 
@@ -285,9 +289,9 @@ public final class Swarm implements AutoCloseable {
     }
 
     private Builder add(Polygon polygon) {
-      if (vertices + polygon.size() > Limits.VERTICES) {
+      if (vertices + polygon.size() > SwarmLimits.VERTICES) {
         throw new IllegalArgumentException(
-            "a swarm's polygons have at most " + Limits.VERTICES + " vertices in all");
+            "a swarm's polygons have at most " + SwarmLimits.VERTICES + " vertices in all");
       }
       vertices += polygon.size();
       polygons.add(polygon);

@@ -2,21 +2,26 @@ package dev.manyplay.internal.arena;
 
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.RunningJob;
 import dev.manyplay.internal.schedule.Scheduler;
+import dev.manyplay.internal.schedule.SelfTest;
 import dev.manyplay.internal.schedule.Shard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The job of playing whole games on devices. A unit is a game, and a run is many at once. */
 final class DeviceGames implements Job {
   private static final int PROBE_GAMES = 4;
   private static final int PROBE_STEPS = 200;
+  private static final int PROBE_NONCE = 0x5EED_0001;
 
   /** A GPU ends this many games about as soon as one, so a test that stops early loses little. */
   private static final int FIRST_TESTED_GAMES = 16_384;
@@ -96,9 +101,10 @@ final class DeviceGames implements Job {
   @Override
   public Shard run(Device device, long from, long count) {
     int firstGame = first + (int) from;
-    List<Outcome> outcomes =
-        firstGame > lowestFailure.get() ? List.of() : play(device, firstGame, (int) count);
-    return new Played(device, new OutcomeQueue.Delivery(device.index(), firstGame, outcomes));
+    if (firstGame > lowestFailure.get()) {
+      return () -> queue.put(new OutcomeQueue.Delivery(device.index(), firstGame, List.of()));
+    }
+    return new GameShard(device, firstGame, (int) count);
   }
 
   @Override
@@ -110,14 +116,51 @@ final class DeviceGames implements Job {
     return device.kernel(setup.kernel.image(), this::selfTest);
   }
 
-  private List<Outcome> play(Device device, int firstGame, int count) {
-    GameBatch batch = new GameBatch(setup, device, kernel(device), firstGame, count);
-    Outcome failure = null;
-    while (batch.playing()) {
-      device.checkWanted();
-      int silent = batch.launch();
+  private SelfTest selfTest() {
+    MatchSetup probe = setup.probe();
+    int[] input = probe.input(0, PROBE_GAMES);
+    input[MatchKernel.NONCE] = PROBE_NONCE;
+    input[MatchKernel.STEPS] = PROBE_STEPS;
+    int width = probe.recordWords;
+    List<Object> buffers =
+        List.of(
+            input,
+            new int[PROBE_GAMES * width],
+            new int[PROBE_GAMES * probe.regionWords],
+            new int[Math.max(1, PROBE_GAMES * probe.logWords)]);
+    // Only the records of games that did not throw are results; the regions are working memory.
+    Consumer<Object[]> keepResults =
+        results -> {
+          int[] records = (int[]) results[1];
+          for (int at = 0; at < records.length; at += width) {
+            if (records[at + MatchKernel.RECEIPT] == 0) {
+              Arrays.fill(records, at, at + width, 0);
+            }
+          }
+          Arrays.fill((int[]) results[2], 0);
+        };
+    return new SelfTest("match", PROBE_GAMES, PROBE_GAMES, buffers, keepResults);
+  }
+
+  private final class GameShard implements Shard {
+    private final Device device;
+    private final int firstGame;
+    private final GameBatch batch;
+    private final List<Outcome> outcomes = new ArrayList<>();
+    private @Nullable Outcome failure;
+
+    GameShard(Device device, int firstGame, int count) {
+      this.device = device;
+      this.firstGame = firstGame;
+      batch = new GameBatch(setup, device, firstGame, count);
+    }
+
+    @Override
+    public boolean advance() {
+
+      int silent = batch.launch(kernel(device));
       if (silent != GameBatch.NO_LANE) {
-        failure = new HostGameRunner(setup).play(firstGame + silent, device::checkWanted);
+        failure = replay(silent);
         if (failure.failure == null) {
           throw DeviceException.wrongAnswer(
               "game " + (firstGame + silent) + " stopped, but plays well on the JVM");
@@ -125,64 +168,41 @@ final class DeviceGames implements Job {
         lowestFailure.accumulateAndGet(firstGame + silent, Math::min);
         batch.keepLanesBelow(silent);
       }
-    }
-    List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
-    if (failure != null) {
-      outcomes.add(failure);
-    }
-    return outcomes;
-  }
-
-  private void selfTest(Device device, int kernel) {
-    MatchSetup probe = setup.probe();
-    GameBatch batch = new GameBatch(probe, device, kernel, 0, PROBE_GAMES);
-    batch.launch(PROBE_STEPS);
-    HostGameRunner runner = new HostGameRunner(probe);
-    for (int game = 0; game < PROBE_GAMES; game++) {
-      int[] expected = runner.recordAfter(game, PROBE_STEPS);
-      int[] found = batch.record(game);
-      if (expected != null && found != null) {
-        expected[MatchKernel.RECEIPT] = found[MatchKernel.RECEIPT];
+      if (batch.playing()) {
+        return true;
       }
-      if (!Arrays.equals(expected, found)) {
-        throw DeviceException.wrongAnswer(
-            "game " + game + " of the self-test differs from the JVM's");
+      outcomes.addAll(batch.outcomes());
+      if (failure != null) {
+        outcomes.add(failure);
       }
-    }
-    batch.free();
-  }
-
-  private final class Played implements Shard {
-    private final Device device;
-    private final OutcomeQueue.Delivery delivery;
-
-    Played(Device device, OutcomeQueue.Delivery delivery) {
-      this.device = device;
-      this.delivery = delivery;
+      return false;
     }
 
     @Override
     public void commit() {
-      queue.put(delivery);
+      queue.put(new OutcomeQueue.Delivery(device.index(), firstGame, outcomes));
     }
 
     @Override
     public long sampleUnits() {
-      return delivery.outcomes().isEmpty() ? 0 : 1;
+      return outcomes.isEmpty() ? 0 : 1;
     }
 
     @Override
     public void spotCheck() {
-      int lane = Math.floorMod(device.nonce() * 0x9E37_79B9, delivery.outcomes().size());
-      Outcome found = delivery.outcomes().get(lane);
-      Outcome expected =
-          new HostGameRunner(setup).play(delivery.firstGame() + lane, device::checkWanted);
+      int lane = Math.floorMod(RandomStream.mix(device.nonce()), outcomes.size());
+      Outcome found = outcomes.get(lane);
+      Outcome expected = replay(lane);
       if (found.hash != expected.hash
           || found.simulations != expected.simulations
           || !Arrays.equals(found.moves, expected.moves)) {
         throw DeviceException.wrongAnswer(
-            "game " + (delivery.firstGame() + lane) + " differs from its replay on the JVM");
+            "game " + (firstGame + lane) + " differs from its replay on the JVM");
       }
+    }
+
+    private Outcome replay(int lane) {
+      return new HostGameRunner(setup).play(firstGame + lane, device::checkWanted);
     }
   }
 }

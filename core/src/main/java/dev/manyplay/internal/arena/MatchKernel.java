@@ -4,6 +4,7 @@ import dev.manyplay.Game;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.RandomStream;
@@ -26,7 +27,7 @@ import dev.manyplay.internal.tree.TreeShape;
  */
 @Terminates
 final class MatchKernel {
-  static final int NONCE = 0;
+  static final int NONCE = LaunchProof.NONCE;
 
   /** 1 in the launch that starts the games. */
   static final int FRESH = 1;
@@ -47,7 +48,7 @@ final class MatchKernel {
   static final int SETTINGS = 13;
   static final int HEADER_WORDS = SETTINGS + 2 * SearchSettings.WORDS;
 
-  // A record. Its receipt is the launch's nonce, written last, so a lane that threw leaves none.
+  // A record. Its receipt is written last, so a lane that threw leaves none.
   static final int RECEIPT = 0;
   static final int PHASE = 1;
   static final int PLIES = 2;
@@ -157,7 +158,7 @@ final class MatchKernel {
       }
     }
     records[record + PHASE] = phase;
-    records[record + RECEIPT] = input[NONCE];
+    LaunchProof.addReceipt(input, records, record + RECEIPT);
   }
 
   private void start() {

@@ -14,14 +14,6 @@ public final class Atomics {
     return (int) ELEMENT.getAndAdd(buffer, index, value);
   }
 
-  public static int min(int[] buffer, int index, int value) {
-    int old = (int) ELEMENT.getVolatile(buffer, index);
-    while (value < old && !ELEMENT.compareAndSet(buffer, index, old, value)) {
-      old = (int) ELEMENT.getVolatile(buffer, index);
-    }
-    return old;
-  }
-
   public static int max(int[] buffer, int index, int value) {
     int old = (int) ELEMENT.getVolatile(buffer, index);
     while (value > old && !ELEMENT.compareAndSet(buffer, index, old, value)) {

@@ -16,7 +16,7 @@ public final class PrefixSum {
 
   @Kernel
   public static void totals(int lane, @FaultFlag int[] log, int[] values, int[] runTotals) {
-    LaunchLog.sign(lane, log);
+    LaunchProof.sign(lane, log);
     int total = 0;
     for (int i = 0; i < RUN; i++) {
       total += values[lane * RUN + i];
@@ -28,7 +28,7 @@ public final class PrefixSum {
   @Kernel
   public static void offsets(
       int lane, @FaultFlag int[] log, int[] values, int[] runOffsets, int[] sums) {
-    LaunchLog.sign(lane, log);
+    LaunchProof.sign(lane, log);
     int sum = lane == 0 ? 0 : runOffsets[lane];
     for (int i = 0; i < RUN; i++) {
       sums[lane * RUN + i] = sum;

@@ -26,9 +26,9 @@ final class Bursts {
   private static final int WORTH_SAMPLING = 64;
 
   /** The latest choice for a kernel, and a hash of the batch that it was made for. */
-  private record Choice(int batch, int burst) {}
+  private record ChosenBurst(int batch, int burst) {}
 
-  private static final Map<GameKernel, Choice> CHOICES =
+  private static final Map<GameKernel, ChosenBurst> CHOICES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private Bursts() {}
@@ -44,9 +44,9 @@ final class Bursts {
       hash = 31 * hash + batch.records[i];
     }
     boolean large = batch.positions * batch.rolloutsEach / WORTH_SAMPLING >= device.lanes();
-    Choice choice = CHOICES.get(batch.kernel());
+    ChosenBurst choice = CHOICES.get(batch.kernel());
     if (choice == null || (large && choice.batch != hash)) {
-      choice = new Choice(hash, sample(batch));
+      choice = new ChosenBurst(hash, sample(batch));
       CHOICES.put(batch.kernel(), choice);
     }
     return choice.burst;

@@ -1,8 +1,9 @@
 package dev.manyplay.internal.rollout;
 
-import dev.manyplay.internal.device.Command;
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.schedule.CommandList;
+import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.state.Words;
-import java.util.List;
 
 /** The input buffer of one launch: the header, the priors and the records. */
 final class LaunchInput {
@@ -26,7 +27,7 @@ final class LaunchInput {
     recordWords = shape.positions() * batch.recordWords;
   }
 
-  int length() {
+  private int length() {
     return recordsAt() + recordWords;
   }
 
@@ -38,17 +39,19 @@ final class LaunchInput {
     return words;
   }
 
-  void write(int buffer, List<Command> commands) {
+  /** Starts a list that writes this input, under a nonce of its own. */
+  CommandList send(Device device) {
+    int buffer = device.scratch(0, Kind.INT, length());
     if (length() <= JOINED_WORDS) {
-      commands.add(new Command.Write(buffer, 0, joined(), 0, length()));
-      return;
+      return new CommandList(device, buffer, joined());
     }
     int at = RolloutKernels.HEADER_WORDS;
-    commands.add(new Command.Write(buffer, 0, header(at), 0, at));
+    CommandList commands = new CommandList(device, buffer, header(at));
     if (priorWords > 0) {
-      commands.add(new Command.Write(buffer, at, batch.priors.words(), firstPrior(), priorWords));
+      commands.write(buffer, at, batch.priors.words(), firstPrior(), priorWords);
     }
-    commands.add(new Command.Write(buffer, recordsAt(), batch.records, firstRecord(), recordWords));
+    commands.write(buffer, recordsAt(), batch.records, firstRecord(), recordWords);
+    return commands;
   }
 
   private int[] header(int length) {

@@ -1,15 +1,13 @@
 package dev.manyplay.internal.rollout;
 
-import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.schedule.CommandList;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
 import dev.manyplay.internal.schedule.Shard;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * A batch as a job. Unit {@code position * rolloutsEach + rollout} is one rollout, and a run is
@@ -106,12 +104,11 @@ final class RolloutJob implements Job {
     LaunchShape shape = LaunchShape.of(batch, device.facts(), mostLanes(device), from, count);
     int play = playKernel(device);
     int sum = shape.fanIn() > 1 ? sumKernel(device) : -1;
-    int nonce = device.nonce();
-    LaunchInput input =
-        new LaunchInput(batch, shape, nonce, Bursts.choose(batch, device.facts(), shape));
+    int burst = Bursts.choose(batch, device.facts(), shape);
+    CommandList commands = new LaunchInput(batch, shape, 0, burst).send(device);
     int sumCount = shape.lanes() / shape.fanIn();
     int readLength = sumCount * batch.tallyLength();
-    int inputs = device.scratch(0, Kind.INT, input.length());
+
     int tallies = device.scratch(0, Kind.LONG, shape.lanes() * batch.tallyLength());
     int sums = shape.fanIn() > 1 ? device.scratch(1, Kind.LONG, readLength) : tallies;
     long[] read = READ.get();
@@ -120,15 +117,13 @@ final class RolloutJob implements Job {
       READ.set(read);
     }
 
-    List<Command> commands = new ArrayList<>(6);
-    input.write(inputs, commands);
-    commands.add(new Command.Launch(play, shape.lanes(), List.of(inputs, tallies)));
+    commands.launchWithReceipts(play, shape.lanes(), tallies);
     if (shape.fanIn() > 1) {
-      commands.add(new Command.Launch(sum, sumCount, List.of(inputs, tallies, sums)));
+      commands.launchWithReceipts(sum, sumCount, tallies, sums);
     }
-    commands.add(new Command.Read(sums, 0, read, 0, readLength));
-    device.execute(commands);
-    RolloutShard shard = new RolloutShard(this, device, shape, nonce, read, tallies);
+    commands.read(sums, 0, read, 0, readLength);
+    commands.run();
+    RolloutShard shard = new RolloutShard(this, device, shape, commands.nonce(), read, tallies);
     double couldGrow = (longestPlayout + 1.0) / (shard.meanPlies() + 1);
     caution = Math.max(1, Math.min(MOST_CAUTION, couldGrow / BEARABLE_OVERRUN));
     return shard;
@@ -140,12 +135,11 @@ final class RolloutJob implements Job {
   }
 
   private int playKernel(Device device) {
-    return device.kernel(image, (on, kernel) -> SelfTests.play(batch, on, kernel));
+    return device.kernel(image, () -> RolloutSelfTests.play(batch));
   }
 
   private int sumKernel(Device device) {
-    return device.kernel(
-        sumImage(batch.players), (on, kernel) -> SelfTests.sum(batch.players, on, kernel));
+    return device.kernel(sumImage(batch.players), () -> RolloutSelfTests.sum(batch.players));
   }
 
   private static KernelImage sumImage(int players) {

@@ -2,6 +2,7 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.state.Words;
 
@@ -12,12 +13,12 @@ import dev.manyplay.internal.state.Words;
  * header says. A record is a key of two words and a packed state. Each position has the same number
  * of lanes, and each lane plays a run of consecutive rollouts, so lanes are in batch order.
  *
- * <p>A tally is {@link #tallyLength} longs. A lane writes its {@link #receipt} last, so a lane that
- * threw or never ran leaves none.
+ * <p>A tally is {@link #tallyLength} longs. A lane writes its receipt last, so a lane that threw or
+ * never ran leaves none.
  */
 @Terminates
 public final class RolloutKernels {
-  public static final int NONCE = 0;
+  public static final int NONCE = LaunchProof.NONCE;
   public static final int SEED = 1;
   public static final int FIRST_ROLLOUT = 3;
 
@@ -65,10 +66,6 @@ public final class RolloutKernels {
 
   public static int tallyLength(int maxPlayers) {
     return WINS + 2 * maxPlayers;
-  }
-
-  public static long receipt(int nonce, int rollouts) {
-    return ((long) nonce << 32) | rollouts;
   }
 
   /** A lane's game and its running totals. */
@@ -127,7 +124,11 @@ public final class RolloutKernels {
         done++;
       }
     }
-    write(totals, tallies, lane * tallyLength(simulator.maxPlayers), receipt(input[NONCE], done));
+    write(
+        totals,
+        tallies,
+        lane * tallyLength(simulator.maxPlayers),
+        LaunchProof.receipt(input[NONCE], done));
   }
 
   private static int mover(Simulator simulator) {
@@ -213,7 +214,7 @@ public final class RolloutKernels {
     boolean intact = true;
     for (int part = 0; part < fanIn; part++) {
       int at = (lane * fanIn + part) * total.length;
-      intact &= (int) (tallies[at + RECEIPT] >>> 32) == nonce;
+      intact &= LaunchProof.isFrom(nonce, tallies[at + RECEIPT]);
       long keep = intact ? -1L : 0L;
       rollouts += (int) (tallies[at + RECEIPT] & keep);
       for (int i = PLIES; i < total.length; i++) {
@@ -223,6 +224,6 @@ public final class RolloutKernels {
     for (int i = PLIES; i < total.length; i++) {
       sums[lane * total.length + i] = total[i];
     }
-    sums[lane * total.length + RECEIPT] = receipt(nonce, rollouts);
+    sums[lane * total.length + RECEIPT] = LaunchProof.receipt(nonce, rollouts);
   }
 }

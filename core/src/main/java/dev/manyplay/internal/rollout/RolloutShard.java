@@ -3,6 +3,7 @@ package dev.manyplay.internal.rollout;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Shard;
@@ -60,7 +61,7 @@ final class RolloutShard implements Shard {
       int to = position * width;
       for (int sum = 0; sum < sumsEach; sum++, from += width) {
         int played = shape.played(sum * shape.fanIn(), shape.fanIn());
-        if (tallies[from + RolloutKernels.RECEIPT] != RolloutKernels.receipt(nonce, played)) {
+        if (tallies[from + RolloutKernels.RECEIPT] != LaunchProof.receipt(nonce, played)) {
           throw explain(position, sum, tallies[from + RolloutKernels.RECEIPT]);
         }
         if (sum > 0) {
@@ -102,7 +103,8 @@ final class RolloutShard implements Shard {
 
   /** A sum stops at the first lane without a receipt, so its count says which that is. */
   private RuntimeException explain(int position, int sum, long receipt) {
-    long intact = (int) (receipt >>> 32) == nonce ? (receipt & 0xFFFF_FFFFL) / shape.perLane() : 0;
+    long intact =
+        LaunchProof.isFrom(nonce, receipt) ? (receipt & 0xFFFF_FFFFL) / shape.perLane() : 0;
     int lane = sum * shape.fanIn() + (int) Math.min(intact, shape.fanIn() - 1);
     return RolloutReplay.explain(batch, lane(position, lane), job.blame);
   }

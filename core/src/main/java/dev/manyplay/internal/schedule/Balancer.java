@@ -55,38 +55,39 @@ final class Balancer {
   void considerJvm(RunningJob running) {
     if (jvmRival && !running.jvmInvited && states.size() == 2) {
       DeviceProfile chosen = running.profiles[0];
-      long units = Math.min(running.ledger.units, chosen.speed.limit());
-      if (chosen.replayNanos > 0 && chosen.speed.settled(units)) {
-        double rounds = Math.ceil((double) units / running.profiles[1].speed.probe());
+      long units = Math.min(running.tracker.units, chosen.sizer.limit());
+      if (chosen.replayNanos > 0 && chosen.sizer.settled(units)) {
+        double rounds = Math.ceil((double) units / running.profiles[1].sizer.probe());
         running.jvmInvited =
-            rounds * chosen.replayNanos + HAND_OFF_NANOS < chosen.speed.nanos(units);
+            rounds * chosen.replayNanos + HAND_OFF_NANOS < chosen.sizer.nanos(units);
       }
     }
   }
 
   /** Returns a device's fair share of the waiting units; 0 if the job ends sooner without it. */
   long share(DeviceState asking, RunningJob running, long now) {
-    long left = running.ledger.open.units();
+    long left = running.tracker.open.units();
     int best = -1;
     double soonest = Double.MAX_VALUE;
     int unmeasured = 0;
     for (DeviceState state : states) {
       int i = state.index;
-      Speed speed = running.profiles[i].speed;
+      LaunchSizer sizer = running.profiles[i].sizer;
       rates[i] = 0;
       if (!takesPart(state, running, now)) {
         continue;
       }
-      if (speed.known() && prepared(state, running)) {
-        long launch = Math.min(left, speed.limit());
-        busy[i] = state.step == null ? 0 : state.step.nanosLeft(now);
-        rates[i] = launch / speed.nanos(launch);
+      if (sizer.known() && prepared(state, running)) {
+        long launch = Math.min(left, sizer.limit());
+        busy[i] = state.task == null ? 0 : state.task.nanosLeft(now);
+        rates[i] = launch / sizer.nanos(launch);
         double end = busy[i] + left / rates[i];
         if (end < soonest) {
           soonest = end;
           best = i;
         }
-      } else if (!(state.step instanceof Claim claim && claim.purpose == Claim.Purpose.WORK)) {
+      } else if (!(state.task instanceof Assignment assignment
+          && assignment.purpose == Assignment.Purpose.WORK)) {
         unmeasured++;
       }
     }
@@ -102,15 +103,15 @@ final class Balancer {
     double finish = finish(left);
     for (int i = 0; i < rates.length; i++) {
       if (i != best && rates[i] > 0) {
-        Speed speed = running.profiles[i].speed;
-        long launch = Math.min(speed.limit(), (long) shareOf(i, best, finish));
+        LaunchSizer sizer = running.profiles[i].sizer;
+        long launch = Math.min(sizer.limit(), (long) shareOf(i, best, finish));
         boolean crowdsHost =
             states.get(best).facts.gpu()
                 && !states.get(i).facts.gpu()
                 && rates[i] < NEGLIGIBLE * rates[best];
         if (launch < 1
             || crowdsHost
-            || busy[i] + HAND_OFF_NANOS + speed.nanos(launch) > WORTHWHILE * alone) {
+            || busy[i] + HAND_OFF_NANOS + sizer.nanos(launch) > WORTHWHILE * alone) {
           rates[i] = 0;
         }
       }
@@ -135,18 +136,19 @@ final class Balancer {
   }
 
   /**
-   * Returns a claim that an idle device would finish well before its holder, or that is overdue.
+   * Returns an assignment that an idle device would finish well before its holder, or that is
+   * overdue.
    */
-  @Nullable Claim laggard(DeviceState idle, RunningJob running, long now) {
-    Speed speed = running.profiles[idle.index].speed;
-    if (speed.known()) {
-      for (Claim claim : running.ledger.claims) {
-        if (claim.rival == null && !claim.challenger && !claim.committing) {
-          double own = speed.nanos(claim.count) + GRACE_NANOS;
-          double expected = claim.expectedNanos();
-          double elapsed = now - claim.start;
+  @Nullable Assignment laggard(DeviceState idle, RunningJob running, long now) {
+    LaunchSizer sizer = running.profiles[idle.index].sizer;
+    if (sizer.known()) {
+      for (Assignment assignment : running.tracker.assignments) {
+        if (assignment.rival == null && !assignment.challenger && !assignment.committing) {
+          double own = sizer.nanos(assignment.count) + GRACE_NANOS;
+          double expected = assignment.expectedNanos();
+          double elapsed = now - assignment.start;
           if (expected - elapsed > LATE * own || elapsed > LATE * expected + own) {
-            return claim;
+            return assignment;
           }
         }
       }

@@ -18,13 +18,14 @@ final class BufferPool {
     int allocate(Kind kind, int length);
   }
 
-  private record Buffer(int handle, Kind kind, int length, int slot, @Nullable Object holder) {
+  private record PooledBuffer(
+      int handle, Kind kind, int length, int slot, @Nullable Object holder) {
     long bytes() {
       return (long) length * kind.bytes();
     }
   }
 
-  private final List<Buffer> buffers = new ArrayList<>();
+  private final List<PooledBuffer> buffers = new ArrayList<>();
   private final Allocator allocator;
   private final IntConsumer releaser;
   private final long cap;
@@ -40,7 +41,7 @@ final class BufferPool {
   }
 
   int scratch(int slot, Kind kind, int length) {
-    for (Buffer buffer : buffers) {
+    for (PooledBuffer buffer : buffers) {
       if (buffer.slot == slot && buffer.kind == kind) {
         if (buffer.length >= length) {
           return buffer.handle;
@@ -55,8 +56,12 @@ final class BufferPool {
     return add(kind, fits ? Math.max(length, (int) roomy) : length, slot, null);
   }
 
-  /** Allocates for a pin, or with no holder for the current step. */
-  int allocate(Kind kind, int length, @Nullable Object holder) {
+  /** Returns the bytes of all but the scratch buffers. */
+  long heldBytes() {
+    return bytes - scratchBytes;
+  }
+
+  int allocate(Kind kind, int length, Object holder) {
     return add(kind, length, NO_SLOT, holder);
   }
 
@@ -90,17 +95,18 @@ final class BufferPool {
           DeviceException.Reason.OUT_OF_MEMORY,
           "the work needs more than the memory cap of " + cap + " bytes");
     }
-    Buffer buffer = new Buffer(allocator.allocate(kind, length), kind, length, slot, holder);
+    PooledBuffer buffer =
+        new PooledBuffer(allocator.allocate(kind, length), kind, length, slot, holder);
     buffers.add(buffer);
     bytes += size;
     scratchBytes += slot == NO_SLOT ? 0 : size;
     return buffer.handle;
   }
 
-  private boolean freeAll(Predicate<Buffer> chosen) {
+  private boolean freeAll(Predicate<PooledBuffer> chosen) {
     boolean any = false;
     for (int i = buffers.size() - 1; i >= 0; i--) {
-      Buffer buffer = buffers.get(i);
+      PooledBuffer buffer = buffers.get(i);
       if (chosen.test(buffer)) {
         buffers.remove(i);
         bytes -= buffer.bytes();

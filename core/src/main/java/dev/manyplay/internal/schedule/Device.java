@@ -7,6 +7,7 @@ import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * A device as work sees it, on the device's own thread. Calls are timed for the report, watched for
@@ -19,43 +20,42 @@ public interface Device {
   int index();
 
   /**
-   * Returns a kernel's handle, which is good for this run or pinned call. The first time, it builds
-   * the kernel and, unless this is the JVM, tests it; after that it is a look-up.
+   * Returns a kernel's handle, which is good for this turn. The first time, it builds the kernel
+   * and, unless this is the JVM, tests it; after that it is a look-up.
    */
-  int kernel(KernelImage image, SelfTest test);
+  int kernel(KernelImage image, Supplier<SelfTest> test);
 
   /**
-   * Returns a buffer of at least this length that all work reuses. Its contents last for one run or
-   * pinned call, unless the same slot and kind are asked for with a greater length. A self-test may
-   * overwrite it, so ask for kernels first.
+   * Returns a buffer of at least this length that all work reuses. Its contents last for this turn,
+   * unless the same slot and kind are asked for with a greater length.
    *
    * @param slot a small number that tells the caller's buffers apart
    */
   int scratch(int slot, Kind kind, int length);
 
   /**
-   * Returns a buffer of exactly this length. It lasts until it is freed, or the run ends, or for
-   * pinned work until the pin is closed.
+   * Returns a buffer of exactly this length. It lasts until it is freed, or the run ends, or the
+   * {@link DeviceGroup} is closed.
    */
   int allocate(Kind kind, int length);
 
   void free(int buffer);
 
-  /** Runs commands, which should take no longer than {@link #launchNanos} together. */
+  /** Runs commands with no proof that they ran; launches go through a {@link CommandList}. */
   Timings execute(List<Command> commands);
 
-  /** Returns a number, never 0, that no recent launch has used. */
+  /** Returns an odd number, never 1, that no recent launch has used. */
   int nonce();
 
-  /** Returns the time to aim for in one {@link #execute}. */
-  long launchNanos();
+  /** Returns a sizer that starts at so many units, and aims at the longest launch. */
+  LaunchSizer newSizer(long leastUnits);
 
   /** Returns the bytes that one run's buffers should stay within. It halves on out-of-memory. */
   long memoryBudget();
 
   /**
    * Throws {@link java.util.concurrent.CancellationException} if nobody wants this run's results
-   * any more. Work of many launches calls it between them.
+   * any more. Long work on the host calls it now and then.
    */
   void checkWanted();
 }

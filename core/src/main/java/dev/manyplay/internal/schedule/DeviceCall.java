@@ -3,11 +3,13 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.internal.device.Threads;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Work for one particular device, and the caller's wait for it. */
 final class DeviceCall implements DeviceTask {
-  final Consumer<OpenDevice> work;
+  /** Takes one turn, and returns whether it needs another. */
+  final Predicate<ManagedDevice> work;
 
   /** The session that it needs; see {@link DeviceState#epoch}. */
   final int epoch;
@@ -21,12 +23,15 @@ final class DeviceCall implements DeviceTask {
   volatile boolean withdrawn;
   long start;
 
+  /** Over all its turns; where the device has no clock, their whole time. */
+  long kernelNanos;
+
   private final Meter meter;
   private final Latch latch = new Latch();
   private volatile @Nullable Throwable failure;
 
   DeviceCall(
-      Consumer<OpenDevice> work,
+      Predicate<ManagedDevice> work,
       int epoch,
       Meter meter,
       long units,
@@ -36,6 +41,17 @@ final class DeviceCall implements DeviceTask {
     this.meter = meter;
     this.units = units;
     this.profile = profile;
+  }
+
+  /** Returns a call of one turn that is not timed. */
+  static DeviceCall once(
+      Consumer<ManagedDevice> work, int epoch, Meter meter, @Nullable DeviceProfile profile) {
+    Predicate<ManagedDevice> turn =
+        device -> {
+          work.accept(device);
+          return false;
+        };
+    return new DeviceCall(turn, epoch, meter, -1, profile);
   }
 
   /** Ends the wait, unless it has ended already. */

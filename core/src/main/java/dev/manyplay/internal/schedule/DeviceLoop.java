@@ -10,7 +10,7 @@ final class DeviceLoop implements Runnable {
 
   private final Dispatcher dispatcher;
   private final DeviceState state;
-  private final OpenDevice device;
+  private final ManagedDevice device;
   private int epoch;
 
   DeviceLoop(Dispatcher dispatcher, DeviceState state) {
@@ -25,7 +25,8 @@ final class DeviceLoop implements Runnable {
       try {
         work();
       } catch (RuntimeException | Error e) {
-        // Most likely the heap is full. The books may be wrong now, and nobody must wait for ever.
+        // Most likely the heap is full. The scheduler's state may be wrong now, and nobody must
+        // wait for ever.
         dispatcher.abortAll(() -> e);
       }
     }
@@ -36,9 +37,9 @@ final class DeviceLoop implements Runnable {
     long idleSince = System.nanoTime();
     long spin = 0;
     while (!dispatcher.closed) {
-      DeviceTask step = dispatcher.next(state);
-      if (step != null) {
-        take(step);
+      DeviceTask task = dispatcher.next(state);
+      if (task != null) {
+        take(task);
         idleSince = System.nanoTime();
         spin = Latch.SPIN_NANOS;
       } else {
@@ -52,25 +53,26 @@ final class DeviceLoop implements Runnable {
     }
   }
 
-  private void take(DeviceTask step) {
+  private void take(DeviceTask task) {
+    boolean paused = false;
     try {
-      if (step instanceof Claim claim) {
-        take(claim);
-      } else if (step instanceof DeviceCall call) {
-        take(call);
+      paused =
+          task instanceof Assignment assignment ? advance(assignment) : advance((DeviceCall) task);
+      if (paused) {
+        dispatcher.pause(state, task);
       }
     } catch (DeviceException e) {
-      if (!mayHaveReadNewInput(step, e)) {
-        Failover.failed(dispatcher, state, step, e);
+      if (!mayHaveReadNewInput(task, e)) {
+        Failover.failed(dispatcher, state, task, e);
       }
     } catch (Throwable e) {
-      giveUp(step, e);
+      giveUp(task, e);
     }
     if (epoch == state.epoch) {
       try {
-        device.endStep();
+        device.endTurn(paused ? null : task);
       } catch (DeviceException e) {
-        Failover.failed(dispatcher, state, step, e);
+        Failover.failed(dispatcher, state, task, e);
       }
     }
     Thread.interrupted();
@@ -88,21 +90,23 @@ final class DeviceLoop implements Runnable {
   /**
    * A caller may reuse a job's input once the job has ended, so a later mismatch proves nothing.
    */
-  private static boolean mayHaveReadNewInput(DeviceTask step, DeviceException failure) {
+  private static boolean mayHaveReadNewInput(DeviceTask task, DeviceException failure) {
     return failure.reason() == DeviceException.Reason.WRONG_ANSWER
-        && step instanceof Claim claim
-        && claim.purpose != Claim.Purpose.PREPARE
-        && claim.running.isDone();
+        && task instanceof Assignment assignment
+        && assignment.purpose != Assignment.Purpose.PREPARE
+        && assignment.running.isDone();
   }
 
-  private void giveUp(DeviceTask step, Throwable thrown) {
-    if (step instanceof DeviceCall call) {
+  private void giveUp(DeviceTask task, Throwable thrown) {
+    if (task instanceof DeviceCall call) {
       call.finish(thrown);
-    } else if (step instanceof Claim claim) {
-      if (thrown instanceof UnitFailure failure && claim.purpose != Claim.Purpose.PREPARE) {
-        dispatcher.unitFailed(claim, failure);
-      } else if (!(thrown instanceof CancellationException && unwanted(claim))) {
-        dispatcher.abort(claim.running, thrown instanceof UnitFailure unit ? unit.thrown : thrown);
+    } else if (task instanceof Assignment assignment) {
+      if (thrown instanceof UnitFailure failure
+          && assignment.purpose != Assignment.Purpose.PREPARE) {
+        dispatcher.unitFailed(assignment, failure);
+      } else if (!(thrown instanceof CancellationException && unwanted(assignment))) {
+        dispatcher.abort(
+            assignment.running, thrown instanceof UnitFailure unit ? unit.thrown : thrown);
         synchronized (dispatcher) {
           state.calibration = null;
         }
@@ -110,51 +114,78 @@ final class DeviceLoop implements Runnable {
     }
   }
 
-  private boolean unwanted(Claim claim) {
-    return claim.withdrawn || claim.running.isDone();
+  private boolean unwanted(Assignment assignment) {
+    return assignment.withdrawn || assignment.running.isDone();
   }
 
-  private void take(DeviceCall call) {
-    if (!call.withdrawn) {
-      device.beginStep(() -> call.withdrawn);
-      call.work.accept(device);
-      if (call.profile != null) {
-        dispatcher.prepared(state, call.profile);
-      }
-      if (call.units >= 0) {
-        long start = call.start + device.usage.setUpNanos;
-        call.meter().begin(start);
-        call.meter().ran(state.index, call.units, start, System.nanoTime(), device.usage);
-      }
-      call.meter().built(state.index, device.usage.compiler);
+  /** Takes one turn, and returns whether the call needs another. */
+  private boolean advance(DeviceCall call) {
+    if (call.withdrawn) {
+      return false;
+    }
+    device.beginTurn(call, () -> call.withdrawn);
+    long begun = System.nanoTime();
+    boolean more = call.work.test(device);
+    if (call.profile != null) {
+      dispatcher.prepared(state, call.profile);
+    }
+    if (call.units >= 0) {
+      long start = begun + device.usage.setUpNanos;
+      long end = System.nanoTime();
+      call.kernelNanos += device.usage.kernelNanos > 0 ? device.usage.kernelNanos : end - start;
+      call.meter().begin(start);
+      call.meter().ran(state.index, more ? 0 : call.units, start, end, device.usage);
+    }
+    call.meter().built(state.index, device.usage.compiler);
+    if (!more) {
       call.finish(null);
     }
+    return more;
   }
 
-  private void take(Claim claim) {
-    RunningJob running = claim.running;
-    device.beginStep(() -> unwanted(claim));
-    if (claim.purpose == Claim.Purpose.PREPARE) {
+  /** Takes one turn, and returns whether the assignment needs another. */
+  private boolean advance(Assignment assignment) {
+    RunningJob running = assignment.running;
+    device.beginTurn(assignment, () -> unwanted(assignment));
+    if (assignment.purpose == Assignment.Purpose.PREPARE) {
       running.job.prepare(device);
-      dispatcher.prepared(state, claim.profile());
-      return;
+      dispatcher.prepared(state, assignment.profile());
+      return false;
     }
     long start = System.nanoTime();
-    Shard shard = running.job.run(device, claim.from, claim.count);
+    Shard shard = assignment.shard;
+    long busySince = shard == null ? assignment.start : start;
+    if (shard == null) {
+      shard = running.job.run(device, assignment.from, assignment.count);
+      assignment.shard = shard;
+    } else {
+      device.checkWanted();
+    }
+    boolean more = shard.advance();
     long end = System.nanoTime();
-    long nanos = end - start - device.usage.setUpNanos;
-    if (!state.jvm && !claim.withdrawn && claim.purpose == Claim.Purpose.WORK) {
-      spotCheck(shard, claim.profile(), nanos);
+    assignment.nanos += end - start - device.usage.setUpNanos;
+    if (more) {
+      report(assignment, 0, busySince, end);
+      return true;
     }
-    boolean wanted = dispatcher.ran(claim, nanos, end);
+    long nanos = assignment.nanos;
+    if (!state.jvm && !assignment.withdrawn && assignment.purpose == Assignment.Purpose.WORK) {
+      spotCheck(shard, assignment.profile(), nanos);
+    }
+    boolean wanted = dispatcher.ran(assignment, nanos, end);
     long checked = System.nanoTime();
-    if (claim.purpose == Claim.Purpose.WORK && !running.isDone()) {
-      running.meter.ran(state.index, wanted ? claim.count : 0, claim.start, checked, device.usage);
-    }
+    report(assignment, wanted ? assignment.count : 0, busySince, checked);
     if (wanted) {
       running.commit(shard);
       running.meter.busy(state.index, checked, System.nanoTime());
-      dispatcher.committed(claim);
+      dispatcher.committed(assignment);
+    }
+    return false;
+  }
+
+  private void report(Assignment assignment, long units, long from, long to) {
+    if (assignment.purpose == Assignment.Purpose.WORK && !assignment.running.isDone()) {
+      assignment.meter().ran(state.index, units, from, to, device.usage);
     }
   }
 

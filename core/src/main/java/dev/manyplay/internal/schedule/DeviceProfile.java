@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one device for one profile of job. Guarded by the dispatcher. */
 final class DeviceProfile {
-  final Speed speed;
+  final LaunchSizer sizer;
 
   /** The session in which the job's kernels were loaded; see {@link DeviceState#epoch}. */
   int preparedIn = -1;
@@ -23,7 +23,7 @@ final class DeviceProfile {
 
   int checkedIn = -1;
 
-  DeviceProfile(Speed speed) {
-    this.speed = speed;
+  DeviceProfile(LaunchSizer sizer) {
+    this.sizer = sizer;
   }
 }

@@ -5,6 +5,8 @@ import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +16,9 @@ final class DeviceState {
   /** The longest back-off, and the length of a quarantine, in first back-offs. */
   static final int LONGEST_REST = 64;
 
-  private static final double LAUNCH_FILL = 0.8;
-
   final int index;
   final DeviceFacts facts;
-  final OpenDevice device;
+  final ManagedDevice device;
   final boolean jvm;
 
   /** Whether it works only where the chosen devices cannot. */
@@ -26,15 +26,22 @@ final class DeviceState {
 
   final Latch wakeUp = new Latch();
   final Queue<DeviceCall> calls = new ArrayDeque<>();
+
+  /** Tasks of many launches that wait for their next turn. */
+  final Queue<DeviceTask> paused = new ArrayDeque<>();
+
   @Nullable Thread thread;
-  @Nullable DeviceTask step;
+  @Nullable DeviceTask task;
   @Nullable RunningJob calibration;
   boolean callWasLast;
 
-  /** Whether its thread sleeps until the wakeUp rings, as it does when no job runs. */
+  /** Whether new work goes before the paused tasks, one of which had the last turn. */
+  boolean newWorkFirst;
+
+  /** Whether its thread sleeps until it is woken, as it does when no job runs. */
   volatile boolean sleeping;
 
-  /** Counts the sessions that were given up. BufferPool and kernels last for one epoch. */
+  /** Counts the sessions that were given up. Buffers and kernels last for one epoch. */
   volatile int epoch;
 
   /** Whether its thread is in a call that has passed the deadline. */
@@ -54,13 +61,13 @@ final class DeviceState {
     this.policy = policy;
     facts = adapter.facts();
     jvm = facts.backend().equals("jvm");
-    device = new OpenDevice(index, adapter, jvm, policy);
+    device = new ManagedDevice(index, adapter, jvm, policy);
   }
 
   DeviceProfile newProfile() {
     // Few enough that the time of a first launch is that of one unit.
     long probe = Math.max(1, facts.lanes() / (facts.gpu() ? 64 : 16));
-    return new DeviceProfile(new Speed(probe, (long) (policy.launchNanos() * LAUNCH_FILL)));
+    return new DeviceProfile(device.newSizer(probe));
   }
 
   /** Returns why the device takes no work now, or null if it does. */
@@ -71,6 +78,24 @@ final class DeviceState {
   Report.@Nullable Failure absence(DeviceProfile profile, long now) {
     boolean refused = profile.refusal != null && now - profile.refusedUntil < 0;
     return refused ? profile.refusal : absence(now);
+  }
+
+  /** Removes and returns all the tasks that wait for this session. */
+  List<DeviceTask> drain() {
+    List<DeviceTask> waiting = new ArrayList<>(calls);
+    waiting.addAll(paused);
+    calls.clear();
+    paused.clear();
+    return waiting;
+  }
+
+  boolean hasPaused(RunningJob running) {
+    for (DeviceTask waiting : paused) {
+      if (waiting instanceof Assignment assignment && assignment.running.equals(running)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns what ended an earlier epoch. */

@@ -1,8 +1,8 @@
 package dev.manyplay.internal.schedule;
 
 /** What a device's thread is busy with. */
-sealed interface DeviceTask permits Claim, DeviceCall {
-  /** Returns where a failure during this step is recorded. */
+sealed interface DeviceTask permits Assignment, DeviceCall {
+  /** Returns where a failure during this task is recorded. */
   Meter meter();
 
   /** Guesses how much longer it takes. */

@@ -2,7 +2,7 @@ package dev.manyplay.internal.schedule;
 
 import dev.manyplay.Report;
 import dev.manyplay.internal.device.Threads;
-import dev.manyplay.internal.schedule.Claim.Purpose;
+import dev.manyplay.internal.schedule.Assignment.Purpose;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Dispatcher {
     checkOpen();
     RunningJob running = new RunningJob(this, job, meter, profiles(job.profile()));
     long now = System.nanoTime();
-    if (running.ledger.units == 0) {
+    if (running.tracker.units == 0) {
       running.finish(null);
       return running;
     }
@@ -64,7 +64,7 @@ final class Dispatcher {
     }
     boolean balanced = able.size() > 1 && !policy.roundRobin();
     if (able.size() > 1 && policy.roundRobin()) {
-      running.ledger.deal(able);
+      running.tracker.deal(able);
     }
     for (DeviceState state : able) {
       if (balanced && needsCalibration(state, running, now)) {
@@ -72,7 +72,7 @@ final class Dispatcher {
         wake(state);
       } else if (!balanced || balancer.share(state, running, now) > 0) {
         wake(state);
-        if (balanced && state.step != null) {
+        if (balanced && state.task != null) {
           wakeAll();
         }
       }
@@ -90,26 +90,41 @@ final class Dispatcher {
     }
   }
 
-  /** Returns a device's next step, or null if it has none now. */
+  /** Returns a device's next task, or null if it has none now. */
   synchronized @Nullable DeviceTask next(DeviceState state) {
     if (closed) {
-      // The wakeUp stays open, so that the thread does not go to sleep.
+      // Its latch stays open, so that the thread does not go to sleep.
       return null;
     }
     long now = System.nanoTime();
     state.wakeUp.shut();
     state.sleeping = false;
-    state.step = null;
-    DeviceTask step = state.callWasLast || state.calls.isEmpty() ? nextClaim(state, now) : null;
-    state.callWasLast = step == null && !state.calls.isEmpty();
+    state.task = null;
+    DeviceTask task = state.newWorkFirst || state.paused.isEmpty() ? nextNew(state, now) : null;
+    state.newWorkFirst =
+        task == null || (task instanceof Assignment fresh && fresh.purpose == Purpose.PREPARE);
+    task = task == null ? state.paused.poll() : task;
+    state.task = task;
+    state.sleeping = task == null && !watchesJobs(state, now);
+    return task;
+  }
+
+  /** Puts a task that needs another turn behind all else that waits for its device. */
+  synchronized void pause(DeviceState state, DeviceTask task) {
+    state.paused.add(task);
+    state.newWorkFirst = true;
+  }
+
+  private @Nullable DeviceTask nextNew(DeviceState state, long now) {
+    DeviceTask task =
+        state.callWasLast || state.calls.isEmpty() ? nextAssignment(state, now) : null;
+    state.callWasLast = task == null && !state.calls.isEmpty();
     if (state.callWasLast) {
       DeviceCall call = state.calls.remove();
       call.start = now;
-      step = call;
+      return call;
     }
-    state.step = step;
-    state.sleeping = step == null && !watchesJobs(state, now);
-    return step;
+    return task;
   }
 
   private boolean watchesJobs(DeviceState state, long now) {
@@ -121,19 +136,20 @@ final class Dispatcher {
     return false;
   }
 
-  private @Nullable Claim nextClaim(DeviceState state, long now) {
+  private @Nullable Assignment nextAssignment(DeviceState state, long now) {
     for (int i = 0; i < jobs.size(); i++) {
       RunningJob running = jobs.get(i);
-      Claim claim = balancer.takesPart(state, running, now) ? claim(state, running, now) : null;
-      if (running.ledger.open.units() > 0) {
+      boolean free = !state.hasPaused(running) && balancer.takesPart(state, running, now);
+      Assignment assignment = free ? assign(state, running, now) : null;
+      if (running.tracker.open.units() > 0) {
         wakeSleeping(running, now);
       }
-      if (claim != null) {
+      if (assignment != null) {
         // Jobs take turns, so that a small one never waits for the whole of a large one.
         if (jobs.remove(running)) {
           jobs.add(running);
         }
-        return claim;
+        return assignment;
       }
     }
     RunningJob running = state.calibration;
@@ -141,67 +157,69 @@ final class Dispatcher {
       state.calibration = null;
       return null;
     } else if (!Balancer.prepared(state, running)) {
-      return new Claim(Purpose.PREPARE, running, state, 0, 0, now);
+      return new Assignment(Purpose.PREPARE, running, state, 0, 0, now);
     }
     state.calibration = null;
     long size = calibrationSize(state, running, now);
-    return new Claim(Purpose.CALIBRATE, running, state, 0, fit(state, running, 0, size, size), now);
+    return new Assignment(
+        Purpose.CALIBRATE, running, state, 0, fit(state, running, 0, size, size), now);
   }
 
-  private @Nullable Claim claim(DeviceState state, RunningJob running, long now) {
-    Ledger ledger = running.ledger;
-    Ranges dealt = ledger.dealtTo(state.index);
-    if (dealt == null && ledger.open.units() == 0 && policy.roundRobin()) {
+  private @Nullable Assignment assign(DeviceState state, RunningJob running, long now) {
+    UnitTracker tracker = running.tracker;
+    Ranges dealt = tracker.dealtTo(state.index);
+    if (dealt == null && tracker.open.units() == 0 && policy.roundRobin()) {
       return null;
     } else if (!Balancer.prepared(state, running)) {
-      return new Claim(Purpose.PREPARE, running, state, 0, 0, now);
-    } else if (dealt == null && ledger.open.units() == 0) {
+      return new Assignment(Purpose.PREPARE, running, state, 0, 0, now);
+    } else if (dealt == null && tracker.open.units() == 0) {
       return challenge(state, running, now);
     }
-    Ranges source = dealt == null ? ledger.open : dealt;
+    Ranges source = dealt == null ? tracker.open : dealt;
     long share = dealt == null ? balancer.share(state, running, now) : dealt.units();
     if (share == 0) {
-      if (!running.profiles[state.index].speed.known() && state.calibration == null) {
+      if (!running.profiles[state.index].sizer.known() && state.calibration == null) {
         state.calibration = running;
       }
       return null;
     }
-    Claim claim = cut(state, running, source.first(), Math.min(share, source.firstLength()), now);
-    source.take(claim.count);
-    return claim;
+    Assignment assignment =
+        cut(state, running, source.first(), Math.min(share, source.firstLength()), now);
+    source.take(assignment.count);
+    return assignment;
   }
 
   /** Races a device that would hold up the job's end. */
-  private @Nullable Claim challenge(DeviceState state, RunningJob running, long now) {
-    Claim laggard = balancer.laggard(state, running, now);
+  private @Nullable Assignment challenge(DeviceState state, RunningJob running, long now) {
+    Assignment laggard = balancer.laggard(state, running, now);
     if (laggard == null) {
       return null;
     }
-    Claim claim = cut(state, running, laggard.from, laggard.count, now);
-    claim.challenger = true;
-    claim.rival = laggard;
-    laggard.rival = claim;
-    return claim;
+    Assignment assignment = cut(state, running, laggard.from, laggard.count, now);
+    assignment.challenger = true;
+    assignment.rival = laggard;
+    laggard.rival = assignment;
+    return assignment;
   }
 
-  private Claim cut(DeviceState state, RunningJob running, long from, long share, long now) {
-    Speed speed = running.profiles[state.index].speed;
+  private Assignment cut(DeviceState state, RunningJob running, long from, long share, long now) {
+    LaunchSizer sizer = running.profiles[state.index].sizer;
     long launch =
-        running.ledger.hasCommitted(state.index)
-            ? speed.limit()
-            : Math.max(speed.probe(), speed.limit() / FIRST_LAUNCH_CAUTION);
+        running.tracker.hasCommitted(state.index)
+            ? sizer.limit()
+            : Math.max(sizer.probe(), sizer.limit() / FIRST_LAUNCH_CAUTION);
     long most = Math.min(share, state.shardCap(now));
     // Equal launches, rather than full ones and a remnant that leaves the device half empty.
     long launches = (most - 1) / launch + 1;
     long count = fit(state, running, from, (most - 1) / launches + 1, most);
-    Claim claim = new Claim(Purpose.WORK, running, state, from, count, now);
-    claim.withdrawn = running.isDone();
-    running.ledger.claims.add(claim);
+    Assignment assignment = new Assignment(Purpose.WORK, running, state, from, count, now);
+    assignment.withdrawn = running.isDone();
+    running.tracker.assignments.add(assignment);
     running.meter.begin(now);
     if (running.equals(state.calibration)) {
       state.calibration = null;
     }
-    return claim;
+    return assignment;
   }
 
   private long fit(DeviceState state, RunningJob running, long from, long wanted, long most) {
@@ -214,14 +232,14 @@ final class Dispatcher {
   }
 
   private static boolean needsCalibration(DeviceState state, RunningJob running, long now) {
-    Speed speed = running.profiles[state.index].speed;
+    LaunchSizer sizer = running.profiles[state.index].sizer;
     return !Balancer.prepared(state, running)
-        || speed.needsMeasuring(calibrationSize(state, running, now), now);
+        || sizer.needsMeasuring(calibrationSize(state, running, now), now);
   }
 
   private static long calibrationSize(DeviceState state, RunningJob running, long now) {
-    long limit = running.profiles[state.index].speed.limit();
-    return Math.min(running.ledger.units, Math.min(limit, state.shardCap(now)));
+    long limit = running.profiles[state.index].sizer.limit();
+    return Math.min(running.tracker.units, Math.min(limit, state.shardCap(now)));
   }
 
   synchronized void prepared(DeviceState state, DeviceProfile profile) {
@@ -230,40 +248,40 @@ final class Dispatcher {
   }
 
   /** Notes a run's time, and returns whether its results are to be committed. */
-  synchronized boolean ran(Claim claim, long nanos, long now) {
-    claim.profile().speed.record(claim.count, nanos, now);
-    boolean wanted = claim.purpose == Purpose.WORK && !claim.withdrawn;
+  synchronized boolean ran(Assignment assignment, long nanos, long now) {
+    assignment.profile().sizer.record(assignment.count, nanos, now);
+    boolean wanted = assignment.purpose == Purpose.WORK && !assignment.withdrawn;
     if (wanted) {
-      claim.running.ledger.win(claim);
+      assignment.running.tracker.win(assignment);
     }
     return wanted;
   }
 
-  synchronized void committed(Claim claim) {
-    RunningJob running = claim.running;
-    claim.state.step = null;
-    running.ledger.commit(claim);
-    running.meter.jobProgress(running.ledger.progress());
+  synchronized void committed(Assignment assignment) {
+    RunningJob running = assignment.running;
+    assignment.state.task = null;
+    running.tracker.commit(assignment);
+    running.meter.jobProgress(running.tracker.progress());
     balancer.considerJvm(running);
     finishIfSettled(running);
   }
 
-  synchronized void unitFailed(Claim claim, UnitFailure failure) {
-    if (claim.purpose == Purpose.WORK && !claim.withdrawn) {
-      claim.running.ledger.fail(claim, failure);
-      finishIfSettled(claim.running);
+  synchronized void unitFailed(Assignment assignment, UnitFailure failure) {
+    if (assignment.purpose == Purpose.WORK && !assignment.withdrawn) {
+      assignment.running.tracker.fail(assignment, failure);
+      finishIfSettled(assignment.running);
     }
   }
 
   void finishIfSettled(RunningJob running) {
-    if (running.ledger.settled() && jobs.remove(running)) {
-      running.finish(running.ledger.failure());
+    if (running.tracker.settled() && jobs.remove(running)) {
+      running.finish(running.tracker.failure());
     }
   }
 
   synchronized void abort(RunningJob running, Throwable why) {
     if (jobs.remove(running)) {
-      running.ledger.claims.forEach(claim -> claim.withdrawn = true);
+      running.tracker.assignments.forEach(assignment -> assignment.withdrawn = true);
       running.finish(why);
     }
   }
@@ -289,11 +307,8 @@ final class Dispatcher {
     closed = true;
     abortAll(Dispatcher::closing);
     for (DeviceState state : states) {
-      state.calls.forEach(call -> call.finish(closing()));
-      state.calls.clear();
-      if (state.step instanceof DeviceCall call) {
-        call.finish(closing());
-      }
+      state.drain().forEach(Dispatcher::closeIfCall);
+      closeIfCall(state.task);
       state.wakeUp.open();
     }
   }
@@ -329,6 +344,12 @@ final class Dispatcher {
     }
     state.sleeping = false;
     state.wakeUp.open();
+  }
+
+  private static void closeIfCall(@Nullable DeviceTask task) {
+    if (task instanceof DeviceCall call) {
+      call.finish(closing());
+    }
   }
 
   private static CancellationException closing() {

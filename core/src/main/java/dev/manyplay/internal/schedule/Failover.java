@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
 final class Failover {
   private Failover() {}
 
-  /** Deals with what a step threw, on the device's thread. */
+  /** Deals with what a task threw, on the device's thread. */
   static void failed(
-      Dispatcher dispatcher, DeviceState state, DeviceTask step, DeviceException cause) {
-    if (cause.reason() == Reason.WRONG_ANSWER && !state.jvm && kernelAtFault(step, cause) == null) {
+      Dispatcher dispatcher, DeviceState state, DeviceTask task, DeviceException cause) {
+    if (cause.reason() == Reason.WRONG_ANSWER && !state.jvm && kernelAtFault(task, cause) == null) {
       revoke(dispatcher, state);
     }
     Report.Failure failure = null;
     synchronized (dispatcher) {
       if (!state.hung) {
-        failure = apply(dispatcher, state, step, cause);
+        failure = apply(dispatcher, state, task, cause);
       }
     }
     log(failure, cause);
@@ -35,7 +35,7 @@ final class Failover {
         cause = state.device.expire(System.nanoTime());
         if (cause != null && state.thread != null) {
           state.hung = true;
-          failure = apply(dispatcher, state, state.step, cause);
+          failure = apply(dispatcher, state, state.task, cause);
           state.thread.interrupt();
         }
       }
@@ -48,40 +48,42 @@ final class Failover {
    * because they forget its results outside the dispatcher's lock.
    */
   private static void revoke(Dispatcher dispatcher, DeviceState state) {
-    List<Claim> holds;
+    List<Assignment> holds;
     synchronized (dispatcher) {
       holds =
           dispatcher.jobs.stream()
-              .filter(running -> running.ledger.hasCommitted(state.index))
-              .map(running -> new Claim(Claim.Purpose.WORK, running, state, 0, 0, 0))
+              .filter(running -> running.tracker.hasCommitted(state.index))
+              .map(running -> new Assignment(Assignment.Purpose.WORK, running, state, 0, 0, 0))
               .toList();
-      for (Claim hold : holds) {
+      for (Assignment hold : holds) {
         hold.committing = true;
-        hold.running.ledger.claims.add(hold);
+        hold.running.tracker.assignments.add(hold);
       }
     }
     holds.forEach(hold -> hold.running.revoke(state.index));
     synchronized (dispatcher) {
-      for (Claim hold : holds) {
+      for (Assignment hold : holds) {
         RunningJob running = hold.running;
-        running.meter.revoked(state.index, running.ledger.revoke(state.index));
-        running.ledger.withdraw(hold);
+        running.meter.revoked(state.index, running.tracker.revoke(state.index));
+        running.tracker.withdraw(hold);
       }
     }
   }
 
   private static Report.@Nullable Failure apply(
-      Dispatcher dispatcher, DeviceState state, @Nullable DeviceTask step, DeviceException cause) {
+      Dispatcher dispatcher, DeviceState state, @Nullable DeviceTask task, DeviceException cause) {
     long now = System.nanoTime();
     Reason reason = cause.reason();
-    DeviceProfile refusing = kernelAtFault(step, cause);
+    DeviceProfile refusing = kernelAtFault(task, cause);
     Report.Failure failure;
-    if (reason == Reason.OUT_OF_MEMORY && step instanceof Claim claim && claim.count > 1) {
-      failure = state.halve(claim.count, cause, now);
+    if (reason == Reason.OUT_OF_MEMORY
+        && task instanceof Assignment assignment
+        && assignment.count > 1) {
+      failure = state.halve(assignment.count, cause, now);
       state.device.halveBudget();
     } else if (state.jvm) {
       state.calibration = null;
-      giveUp(dispatcher, step, cause);
+      giveUp(dispatcher, task, cause);
       return null;
     } else if (refusing != null) {
       failure = state.refuse(refusing, cause, now);
@@ -91,17 +93,12 @@ final class Failover {
         endEpoch(state, failure);
       }
     }
-    if (step != null) {
-      step.meter().failed(failure);
-    }
-    if (step instanceof Claim claim) {
-      claim.running.ledger.withdraw(claim);
-    } else if (step instanceof DeviceCall call) {
-      call.finish(cause);
+    if (task != null) {
+      drop(task, failure, cause);
     }
     for (RunningJob running : List.copyOf(dispatcher.jobs)) {
       if (state.absence(running.profiles[state.index], now) != null) {
-        running.ledger.undeal(state.index);
+        running.tracker.undeal(state.index);
         running.meter.failed(failure);
       }
       dispatcher.finishIfSettled(running);
@@ -112,35 +109,44 @@ final class Failover {
 
   /** Returns the profile to mark if one kernel is at fault and the device is sound. */
   private static @Nullable DeviceProfile kernelAtFault(
-      @Nullable DeviceTask step, DeviceException cause) {
-    boolean preparing = !(step instanceof Claim claim) || claim.purpose == Claim.Purpose.PREPARE;
+      @Nullable DeviceTask task, DeviceException cause) {
+    boolean preparing =
+        !(task instanceof Assignment assignment)
+            || assignment.purpose == Assignment.Purpose.PREPARE;
     boolean kernel =
         cause.reason() == Reason.UNSUPPORTED
             || cause.reason() == Reason.BUILD_FAILED
             || (cause.reason() == Reason.WRONG_ANSWER && preparing);
-    if (!kernel || step == null) {
+    if (!kernel || task == null) {
       return null;
     }
-    return step instanceof Claim claim ? claim.profile() : ((DeviceCall) step).profile;
+    return task instanceof Assignment assignment
+        ? assignment.profile()
+        : ((DeviceCall) task).profile;
   }
 
   private static void endEpoch(DeviceState state, Report.Failure failure) {
     int next = state.epoch + 1; // Only the holder of the dispatcher's lock writes it.
     state.epoch = next;
-    for (DeviceCall call : state.calls) {
-      call.meter().failed(failure);
-      call.finish(state.loss());
+    state.drain().forEach(task -> drop(task, failure, state.loss()));
+  }
+
+  private static void drop(DeviceTask task, Report.Failure failure, DeviceException cause) {
+    task.meter().failed(failure);
+    if (task instanceof Assignment assignment) {
+      assignment.running.tracker.withdraw(assignment);
+    } else if (task instanceof DeviceCall call) {
+      call.finish(cause);
     }
-    state.calls.clear();
   }
 
   private static void giveUp(
-      Dispatcher dispatcher, @Nullable DeviceTask step, DeviceException cause) {
+      Dispatcher dispatcher, @Nullable DeviceTask task, DeviceException cause) {
     RuntimeException last =
         new IllegalStateException("the JVM could not do the work: " + cause.getMessage(), cause);
-    if (step instanceof Claim claim) {
-      dispatcher.abort(claim.running, last);
-    } else if (step instanceof DeviceCall call) {
+    if (task instanceof Assignment assignment) {
+      dispatcher.abort(assignment.running, last);
+    } else if (task instanceof DeviceCall call) {
       call.finish(last);
     }
   }

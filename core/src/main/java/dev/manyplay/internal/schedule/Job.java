@@ -36,7 +36,9 @@ public interface Job {
     return wanted;
   }
 
-  /** Runs units, in as many launches as it likes, and keeps their results aside. */
+  /**
+   * Runs units and keeps their results aside, or leaves their launches to {@link Shard#advance}.
+   */
   Shard run(Device device, long from, long count);
 
   /**

@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the report of one call, over any number of jobs and pinned calls. Thread-safe. */
+/** Gathers the report of one call, over any number of jobs and resident steps. Thread-safe. */
 public final class Meter {
   private static final int MOST_FAILURES = 64;
   private static final int MOST_SPANS = 4096;
   private static final double NANOS = 1e9;
 
-  private static final class Tally {
+  private static final class DeviceTotals {
     String compiler = "";
     long units;
     long launches;
@@ -24,7 +24,7 @@ public final class Meter {
 
   private final List<DeviceFacts> devices;
   private final int chosen;
-  private final Tally[] tallies;
+  private final DeviceTotals[] totals;
   private final List<Report.Failure> failures = new ArrayList<>();
   private @Nullable List<Report.Span> spans;
   private boolean started;
@@ -35,9 +35,9 @@ public final class Meter {
   Meter(List<DeviceFacts> devices, int chosen) {
     this.devices = devices;
     this.chosen = chosen;
-    tallies = new Tally[devices.size()];
-    for (int i = 0; i < tallies.length; i++) {
-      tallies[i] = new Tally();
+    totals = new DeviceTotals[devices.size()];
+    for (int i = 0; i < totals.length; i++) {
+      totals[i] = new DeviceTotals();
     }
   }
 
@@ -57,24 +57,24 @@ public final class Meter {
 
   public synchronized Report report() {
     long nanos = end - start;
-    List<Report.Share> shares = new ArrayList<>(tallies.length);
-    for (int i = 0; i < tallies.length; i++) {
-      Tally tally = tallies[i];
-      if (i < chosen || tally.launches > 0) {
+    List<Report.Share> shares = new ArrayList<>(totals.length);
+    for (int i = 0; i < totals.length; i++) {
+      DeviceTotals total = totals[i];
+      if (i < chosen || total.launches > 0) {
         DeviceFacts facts = devices.get(i);
         shares.add(
             new Report.Share(
                 facts.id(),
                 facts.name(),
                 facts.backend(),
-                tally.compiler,
-                tally.units,
-                tally.launches,
-                tally.spotChecks,
-                tally.kernelNanos / NANOS,
-                tally.transferNanos / NANOS,
-                Math.max(0, tally.busyNanos - tally.kernelNanos - tally.transferNanos) / NANOS,
-                Math.max(0, nanos - tally.busyNanos) / NANOS));
+                total.compiler,
+                total.units,
+                total.launches,
+                total.spotChecks,
+                total.kernelNanos / NANOS,
+                total.transferNanos / NANOS,
+                Math.max(0, total.busyNanos - total.kernelNanos - total.transferNanos) / NANOS,
+                Math.max(0, nanos - total.busyNanos) / NANOS));
       }
     }
     return new Report(nanos / NANOS, shares, failures);
@@ -94,13 +94,13 @@ public final class Meter {
 
   /** Records a run that went from {@code from} to {@code to}, after {@link #begin}. */
   synchronized void ran(int device, long units, long from, long to, DeviceUsage usage) {
-    Tally tally = tallies[device];
-    tally.units += units;
-    tally.launches += usage.launches;
-    tally.spotChecks += usage.spotChecks;
+    DeviceTotals total = totals[device];
+    total.units += units;
+    total.launches += usage.launches;
+    total.spotChecks += usage.spotChecks;
 
-    tally.kernelNanos += usage.kernelNanos;
-    tally.transferNanos += usage.transferNanos;
+    total.kernelNanos += usage.kernelNanos;
+    total.transferNanos += usage.transferNanos;
     built(device, usage.compiler);
     busy(device, from, to);
     if (spans != null && spans.size() < MOST_SPANS) {
@@ -115,18 +115,18 @@ public final class Meter {
   }
 
   synchronized void busy(int device, long from, long to) {
-    tallies[device].busyNanos += to - from;
+    totals[device].busyNanos += to - from;
     end = to - end > 0 ? to : end;
   }
 
   synchronized void built(int device, String compiler) {
     if (!compiler.isEmpty()) {
-      tallies[device].compiler = compiler;
+      totals[device].compiler = compiler;
     }
   }
 
   synchronized void revoked(int device, long units) {
-    tallies[device].units -= units;
+    totals[device].units -= units;
   }
 
   synchronized void failed(Report.Failure failure) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunningJob {
   final Job job;
   final Meter meter;
-  final Ledger ledger;
+  final UnitTracker tracker;
 
   /** By device. */
   final DeviceProfile[] profiles;
@@ -26,7 +26,7 @@ public final class RunningJob {
     this.job = job;
     this.meter = meter;
     this.profiles = profiles;
-    ledger = new Ledger(job.units(), profiles.length);
+    tracker = new UnitTracker(job.units(), profiles.length);
   }
 
   public boolean isDone() {

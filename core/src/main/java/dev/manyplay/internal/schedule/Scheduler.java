@@ -9,9 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** Runs jobs and pinned work on a set of devices, and survives their failures. Thread-safe. */
+/** Runs jobs and resident work on a set of devices, and survives their failures. Thread-safe. */
 public final class Scheduler implements AutoCloseable {
   private static final long LONGEST_WATCH_NANOS = 250_000_000;
 
@@ -38,7 +37,7 @@ public final class Scheduler implements AutoCloseable {
     chosenCount = chosen.size();
     dispatcher = new Dispatcher(states, policy);
     for (DeviceState state : states.subList(0, chosenCount)) {
-      dispatcher.post(state, new DeviceCall(OpenDevice::open, 0, newMeter(), -1, null));
+      dispatcher.post(state, DeviceCall.once(ManagedDevice::open, 0, newMeter(), null));
     }
     if (states.size() > 1) {
       watchdog.start();
@@ -77,7 +76,7 @@ public final class Scheduler implements AutoCloseable {
       for (DeviceState state : states.subList(0, chosenCount)) {
         DeviceProfile profile = profiles[state.index];
         if (state.absence(profile, now) == null) {
-          DeviceCall call = new DeviceCall(job::prepare, state.epoch, meter, -1, profile);
+          DeviceCall call = DeviceCall.once(job::prepare, state.epoch, meter, profile);
           dispatcher.post(state, call);
           calls.add(call);
         }
@@ -92,26 +91,21 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  /** Pins the largest working device that is acceptable, GPUs first, or else the JVM. */
-  public Pin pin(Predicate<DeviceFacts> acceptable) {
+  /** Returns up to so many of the largest working devices that are acceptable, or else the JVM. */
+  public DeviceGroup reserve(int most, Predicate<DeviceFacts> acceptable, Meter meter) {
     synchronized (dispatcher) {
-      DeviceState largest =
-          working(acceptable)
-              .max(
-                  Comparator.comparing((DeviceState one) -> one.facts.gpu())
-                      .thenComparingInt(one -> one.facts.lanes()))
-              .or(() -> states.stream().filter(one -> one.jvm).findFirst())
-              .orElseThrow();
-      return new Pinned(dispatcher, largest, newMeter());
-    }
-  }
-
-  /** Pins every chosen device that is working and acceptable, or else the JVM. */
-  public List<Pin> pinAll(Predicate<DeviceFacts> acceptable) {
-    synchronized (dispatcher) {
-      List<Pin> pins =
-          working(acceptable).<Pin>map(one -> new Pinned(dispatcher, one, newMeter())).toList();
-      return pins.isEmpty() ? List.of(pin(acceptable)) : pins;
+      dispatcher.checkOpen();
+      long now = System.nanoTime();
+      List<DeviceState> members =
+          states.stream()
+              .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts))
+              .sorted(Comparator.comparing(one -> one.facts, largestFirst()))
+              .limit(most)
+              .toList();
+      if (members.isEmpty()) {
+        members = states.stream().filter(one -> one.jvm).limit(1).toList();
+      }
+      return new DeviceGroup(dispatcher, members, meter);
     }
   }
 
@@ -134,11 +128,8 @@ public final class Scheduler implements AutoCloseable {
     Threads.join(watchdog, () -> false);
   }
 
-  private Stream<DeviceState> working(Predicate<DeviceFacts> acceptable) {
-    dispatcher.checkOpen();
-    long now = System.nanoTime();
-    return states.stream()
-        .filter(one -> !one.standBy && one.absence(now) == null && acceptable.test(one.facts));
+  static Comparator<DeviceFacts> largestFirst() {
+    return Comparator.comparing(DeviceFacts::gpu).thenComparingInt(DeviceFacts::lanes).reversed();
   }
 
   private void watch() {

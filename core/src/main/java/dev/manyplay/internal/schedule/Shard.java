@@ -2,8 +2,18 @@ package dev.manyplay.internal.schedule;
 
 import dev.manyplay.internal.device.DeviceException;
 
-/** The results of one run. Used on its device's thread, before that device runs anything else. */
+/**
+ * One run and its results. Used on its device's thread; its last turn includes check and commit.
+ */
 public interface Shard {
+  /**
+   * Does the next launch's worth of a long run, and returns whether more is left. Other work gets
+   * the device between two calls.
+   */
+  default boolean advance() {
+    return false;
+  }
+
   /** Adds the results to the job's. No two commits or revocations of a job overlap. */
   void commit();
 

@@ -26,15 +26,16 @@ public final class Polygon {
       throw new IllegalArgumentException(
           "a polygon takes an x and a y for each vertex, not " + xy.length + " numbers");
     }
-    if (xy.length / 2 > Limits.VERTICES_IN_A_POLYGON) {
+    if (xy.length / 2 > SwarmLimits.VERTICES_IN_A_POLYGON) {
       throw new IllegalArgumentException(
           "a polygon has at most %d vertices, not %d"
-              .formatted(Limits.VERTICES_IN_A_POLYGON, xy.length / 2));
+              .formatted(SwarmLimits.VERTICES_IN_A_POLYGON, xy.length / 2));
     }
     float[] copy = new float[xy.length];
     for (int i = 0; i < xy.length; i++) {
       // Adding zero turns -0 into 0, so that equal vertices have equal bits.
-      copy[i] = Limits.coordinate((i % 2 == 0 ? "x" : "y") + " of vertex " + i / 2, xy[i]) + 0f;
+      copy[i] =
+          SwarmLimits.coordinate((i % 2 == 0 ? "x" : "y") + " of vertex " + i / 2, xy[i]) + 0f;
     }
     Polygon polygon = new Polygon(copy, distinctVertices(copy));
     int fewest = solidInside ? 2 : 3;

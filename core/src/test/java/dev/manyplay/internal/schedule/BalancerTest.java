@@ -29,8 +29,8 @@ class BalancerTest {
     for (DeviceState state : states) {
       dispatcher.prepared(state, profiles[state.index]);
     }
-    profiles[0].speed.record(1_000_000, 10_000_000, 0);
-    profiles[1].speed.record((long) (1_000_000 * relativeSpeed), 10_000_000, 0);
+    profiles[0].sizer.record(1_000_000, 10_000_000, 0);
+    profiles[1].sizer.record((long) (1_000_000 * relativeSpeed), 10_000_000, 0);
     RunningJob running = new RunningJob(dispatcher, new Counted(), null, profiles);
     return new Balancer(states, false).share(states.get(1), running, 0);
   }

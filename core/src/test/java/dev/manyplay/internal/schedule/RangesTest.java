@@ -12,7 +12,7 @@ class RangesTest {
     Random random = new Random(1);
     Ranges ranges = new Ranges();
     BitSet bits = new BitSet();
-    for (int step = 0; step < 20_000; step++) {
+    for (int task = 0; task < 20_000; task++) {
       int choice = random.nextInt(20);
       if (choice == 0) {
         int end = random.nextInt(100);

@@ -6,7 +6,7 @@ import static dev.manyplay.internal.swarm.kernel.Layout.real;
 import dev.manyplay.internal.kernel.Atomics;
 import dev.manyplay.internal.kernel.FaultFlag;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.kernel.LaunchLog;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
@@ -25,7 +25,7 @@ public final class GridKernels {
   /** A lane is a slot. Agents that the device does not see become absent. */
   @Kernel
   public static void count(int lane, @FaultFlag int[] control, float[] motion, int[] counts) {
-    LaunchLog.sign(lane, control);
+    LaunchProof.sign(lane, control);
     int at = lane * Motion.WORDS;
     float x = motion[at + Motion.X];
     if (x == Motion.ABSENT) {
@@ -44,7 +44,7 @@ public final class GridKernels {
   @Kernel
   public static void place(
       int lane, @FaultFlag int[] control, float[] motion, int[] counts, int[] starts, int[] order) {
-    LaunchLog.sign(lane, control);
+    LaunchProof.sign(lane, control);
     float x = motion[lane * Motion.WORDS + Motion.X];
     if (x != Motion.ABSENT) {
       int bucket = Grid.bucketAt(control, x, motion[lane * Motion.WORDS + Motion.Y]);
@@ -63,7 +63,7 @@ public final class GridKernels {
       int[] traits,
       float[] points,
       int[] bodies) {
-    LaunchLog.sign(lane, control);
+    LaunchProof.sign(lane, control);
     if (lane >= starts[control[Control.BUCKETS]]) {
       return;
     }

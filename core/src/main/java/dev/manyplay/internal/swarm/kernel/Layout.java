@@ -1,6 +1,6 @@
 package dev.manyplay.internal.swarm.kernel;
 
-import dev.manyplay.internal.kernel.LaunchLog;
+import dev.manyplay.internal.kernel.LaunchProof;
 
 /** Where each value sits in the buffers of a swarm. Floats in int buffers are stored as bits. */
 public final class Layout {
@@ -64,12 +64,12 @@ public final class Layout {
   }
 
   /** An agent on its way between devices: its slot, then its {@link Motion}. */
-  public static final class Parcel {
+  public static final class PackedAgent {
     public static final int SLOT = 0;
     public static final int MOTION = 1;
     public static final int WORDS = MOTION + Motion.WORDS;
 
-    private Parcel() {}
+    private PackedAgent() {}
   }
 
   /**
@@ -103,7 +103,7 @@ public final class Layout {
 
   /** The settings of a launch, and the counts that it hands back. */
   public static final class Control {
-    public static final int TIME_STEP = LaunchLog.WORDS;
+    public static final int TIME_STEP = LaunchProof.WORDS;
     public static final int STEP_RATE = TIME_STEP + 1;
     public static final int HORIZON_RATE = STEP_RATE + 1;
     public static final int WALL_HORIZON = HORIZON_RATE + 1;
@@ -118,7 +118,9 @@ public final class Layout {
 
     public static final int ROW_STRIDE = BUCKETS + 1;
 
-    /** {@link Motion#X} or {@link Motion#Y}: the coordinate by which regions divide the world. */
+    /**
+     * {@link Motion#X} or {@link Motion#Y}: the coordinate by which subdomains divide the world.
+     */
     public static final int AXIS = ROW_STRIDE + 1;
 
     /** The device moves agents from here up to, but without, {@link #OWN_TO}. */
@@ -139,8 +141,8 @@ public final class Layout {
     /** The place in grid order of lane 0, where steering is cut into several launches. */
     public static final int FIRST = PRIVATE_TO + 1;
 
-    /** Counts the parcels packed. */
-    public static final int PARCELS = 48;
+    /** Counts the agents packed. */
+    public static final int PACKED = 48;
 
     /** Counts the agents moved, in stripes a cache line apart so that threads do not contend. */
     public static final int MOVED = 64;

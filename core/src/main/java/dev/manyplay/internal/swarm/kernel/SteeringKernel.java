@@ -4,7 +4,7 @@ import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.kernel.Atomics;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.kernel.LaunchLog;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
@@ -43,7 +43,7 @@ public final class SteeringKernel {
       int[] bodies,
       int[] walls,
       float[] motion) {
-    LaunchLog.sign(lane, control);
+    LaunchProof.sign(lane, control);
     int self = control[Control.FIRST] + lane;
     if (self >= starts[control[Control.BUCKETS]]) {
       return;

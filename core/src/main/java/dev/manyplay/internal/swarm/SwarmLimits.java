@@ -1,12 +1,12 @@
 package dev.manyplay.internal.swarm;
 
 /** The ranges of a swarm's inputs, within which no square in a step overflows a float. */
-public final class Limits {
+public final class SwarmLimits {
   public static final int AGENTS = 1 << 26;
   public static final int VERTICES_IN_A_POLYGON = 1 << 16;
   public static final int VERTICES = 1 << 22;
 
-  private Limits() {}
+  private SwarmLimits() {}
 
   public static float coordinate(String what, float value) {
     return within(what, value, -1e9f, 1e9f, "-1e9 to 1e9");

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class StageTest {
+class SwarmKernelTest {
   /** Many cards are slow at doubles, and some have none. */
   @ParameterizedTest
   @EnumSource
-  void needsNoDoubles(Stage stage) {
+  void needsNoDoubles(SwarmKernel stage) {
     assertThat(stage.image().program().needsDoubles()).isFalse();
   }
 }

@@ -24,8 +24,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session with its kernels and buffers. It opens on first use, and again after it is closed. */
-final class OpenDevice implements Device {
+final class ManagedDevice implements Device {
   private static final int MOST_KERNELS = 64;
+
+  /** Work differs in cost, so a launch aims at this part of the longest. */
+  private static final double LAUNCH_FILL = 0.8;
 
   /** Opening and building may take this many deadlines. */
   private static final int SET_UP_DEADLINES = 30;
@@ -33,7 +36,7 @@ final class OpenDevice implements Device {
   private static final long IDLE = Long.MIN_VALUE;
   private static final long EXPIRED = Long.MIN_VALUE + 1;
 
-  private record Loaded(int handle, String compiler) {}
+  private record BuiltKernel(int handle, String compiler) {}
 
   final DeviceUsage usage = new DeviceUsage();
 
@@ -45,7 +48,7 @@ final class OpenDevice implements Device {
   private final long cap;
   private final long fullBudget;
   private final BufferPool buffers;
-  private final Map<KernelImage, Loaded> kernels = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<KernelImage, BuiltKernel> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
   /** When the call in progress counts as hung. */
   private final AtomicLong deadline = new AtomicLong(IDLE);
@@ -53,16 +56,16 @@ final class OpenDevice implements Device {
   private volatile long allowedNanos;
   private volatile long budget;
   private @Nullable Session session;
-  private @Nullable Object pin;
+  private Object holder = this;
   private BooleanSupplier unwanted = () -> false;
-  private long stepBytes;
+  private long turnBytes;
   private boolean building;
   private boolean squeezed;
 
   // A new buffer may hold what another process left, so nonces do not start at a fixed number.
-  private int nonce = ThreadLocalRandom.current().nextInt();
+  private int nonce = ThreadLocalRandom.current().nextInt() | 1;
 
-  OpenDevice(int index, Adapter adapter, boolean jvm, Policy policy) {
+  ManagedDevice(int index, Adapter adapter, boolean jvm, Policy policy) {
     this.index = index;
     this.adapter = adapter;
     this.jvm = jvm;
@@ -91,8 +94,8 @@ final class OpenDevice implements Device {
   }
 
   @Override
-  public int kernel(KernelImage image, SelfTest test) {
-    Loaded loaded = kernels.get(image);
+  public int kernel(KernelImage image, Supplier<SelfTest> test) {
+    BuiltKernel loaded = kernels.get(image);
     if (loaded == null) {
       open();
       long start = System.nanoTime();
@@ -112,12 +115,12 @@ final class OpenDevice implements Device {
     return loaded.handle;
   }
 
-  private Loaded build(KernelImage image, SelfTest test) {
+  private BuiltKernel build(KernelImage image, Supplier<SelfTest> test) {
     if (!jvm && !image.isLowered()) {
       throw new DeviceException(Reason.UNSUPPORTED, "the code runs on the JVM only");
     }
     if (kernels.size() >= MOST_KERNELS) {
-      Iterator<Loaded> eldest = kernels.values().iterator();
+      Iterator<BuiltKernel> eldest = kernels.values().iterator();
       int handle = eldest.next().handle;
       eldest.remove();
       unload(handle);
@@ -125,7 +128,7 @@ final class OpenDevice implements Device {
     int handle = call(open -> open.load(image));
     while (!jvm) {
       try {
-        test.run(this, handle);
+        test.get().run(this, handle, image.jvm());
         break;
       } catch (DeviceException e) {
         if (e.reason() == Reason.LOST || e.reason() == Reason.HUNG) {
@@ -136,19 +139,19 @@ final class OpenDevice implements Device {
         }
       }
     }
-    return new Loaded(handle, call(open -> open.compiler(handle)));
+    return new BuiltKernel(handle, call(open -> open.compiler(handle)));
   }
 
   @Override
   public int scratch(int slot, Kind kind, int length) {
-    stepBytes += (long) length * kind.bytes();
+    turnBytes += (long) length * kind.bytes();
     return buffers.scratch(slot, kind, length);
   }
 
   @Override
   public int allocate(Kind kind, int length) {
-    stepBytes += (long) length * kind.bytes();
-    return buffers.allocate(kind, length, pin);
+    turnBytes += (long) length * kind.bytes();
+    return buffers.allocate(kind, length, holder);
   }
 
   @Override
@@ -174,18 +177,20 @@ final class OpenDevice implements Device {
 
   @Override
   public int nonce() {
-    nonce += nonce == -1 ? 2 : 1;
+    nonce += nonce == -1 ? 4 : 2;
     return nonce;
   }
 
   @Override
-  public long launchNanos() {
-    return policy.launchNanos();
+  public LaunchSizer newSizer(long leastUnits) {
+    return new LaunchSizer(leastUnits, (long) (policy.launchNanos() * LAUNCH_FILL));
   }
 
   @Override
   public long memoryBudget() {
-    return budget;
+    // Paused and resident work keeps its buffers.
+    long left = Math.min(cap, facts.memoryBytes()) - buffers.heldBytes();
+    return Math.min(budget, Math.max(left / 4, fullBudget / 64));
   }
 
   @Override
@@ -195,33 +200,34 @@ final class OpenDevice implements Device {
     }
   }
 
-  void beginStep(BooleanSupplier isUnwanted) {
+  void beginTurn(DeviceTask task, BooleanSupplier isUnwanted) {
     unwanted = isUnwanted;
-    pin = null;
-    stepBytes = 0;
+    holder = task;
+    turnBytes = 0;
     usage.clear();
-    buffers.freeScratchAbove(squeezed ? 0 : cap / 2);
+    buffers.freeScratchAbove(squeezed ? 0 : (cap - buffers.heldBytes()) / 2);
     squeezed = false;
   }
 
-  /** Makes a pin the holder of what this step allocates. */
-  void holdFor(Object holder) {
-    pin = holder;
+  /** Makes a group the holder of what this turn allocates. */
+  void holdFor(DeviceGroup group) {
+    holder = group;
   }
 
-  void freeHeldBy(Object holder) {
-    buffers.freeHeldBy(holder);
+  void freeHeldBy(DeviceGroup group) {
+    buffers.freeHeldBy(group);
   }
 
-  /** Frees what the step has left, and lets go of its job. */
-  void endStep() {
+  /** Lets go of the turn's job, and frees the buffers of a task that has ended. */
+  void endTurn(@Nullable DeviceTask ended) {
     unwanted = () -> false;
-    buffers.freeHeldBy(null);
+    holder = this;
+    buffers.freeHeldBy(ended);
   }
 
   /** Called on the device's thread after it ran out of memory. */
   void halveBudget() {
-    budget = Math.max(1, Math.min(budget, stepBytes == 0 ? budget : stepBytes) / 2);
+    budget = Math.max(1, Math.min(budget, turnBytes == 0 ? budget : turnBytes) / 2);
     squeezed = true;
   }
 

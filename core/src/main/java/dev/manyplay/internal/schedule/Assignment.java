@@ -2,9 +2,9 @@ package dev.manyplay.internal.schedule;
 
 import org.jspecify.annotations.Nullable;
 
-/** A device's turn at a job. Guarded by the dispatcher. */
-final class Claim implements DeviceTask {
-  /** What the turn is for. */
+/** A range of a job's units, given to one device. Guarded by the dispatcher. */
+final class Assignment implements DeviceTask {
+  /** What it is for. */
   enum Purpose {
     PREPARE,
     WORK,
@@ -20,10 +20,10 @@ final class Claim implements DeviceTask {
   final long count;
   final long start;
 
-  /** Two claims that begin at the same unit race, and the first to end is committed. */
-  @Nullable Claim rival;
+  /** Two assignments that begin at the same unit race, and the first to end is committed. */
+  @Nullable Assignment rival;
 
-  /** Whether this is, or has been, the later claim of a race. */
+  /** Whether this is, or has been, the later assignment of a race. */
   boolean challenger;
 
   boolean committing;
@@ -31,7 +31,12 @@ final class Claim implements DeviceTask {
   /** Whether its units have gone to another device, or are not needed any more. */
   volatile boolean withdrawn;
 
-  Claim(Purpose purpose, RunningJob running, DeviceState state, long from, long count, long start) {
+  // The run so far and its time. Only the device's thread touches them.
+  @Nullable Shard shard;
+  long nanos;
+
+  Assignment(
+      Purpose purpose, RunningJob running, DeviceState state, long from, long count, long start) {
     this.purpose = purpose;
     this.running = running;
     this.state = state;
@@ -50,8 +55,8 @@ final class Claim implements DeviceTask {
 
   /** Returns how long the run should take; 0 if the device has not been measured. */
   double expectedNanos() {
-    Speed speed = profile().speed;
-    return speed.known() && count > 0 ? speed.nanos(count) : 0;
+    LaunchSizer sizer = profile().sizer;
+    return sizer.known() && count > 0 ? sizer.nanos(count) : 0;
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.eclipse.collections.impl.map.mutable.primitive.IntIntHashMap;
  * The host's copy of every agent, in slots without gaps, and the pages of it that devices have yet
  * to see. Its motion is that of the last checkpoint. Callers check the values that they pass.
  */
-public final class Roster {
+public final class AgentStore {
   /** The slots that are sent together when one of them changes. */
   static final int PAGE = 1024;
 
@@ -40,7 +40,7 @@ public final class Roster {
   public int add(int id, float x, float y, float radius, float topSpeed) {
     int slot = size();
     if (slot * Traits.WORDS == traits.length) {
-      int capacity = Math.min(Limits.AGENTS, Math.max(PAGE, slot + slot / 2));
+      int capacity = Math.min(SwarmLimits.AGENTS, Math.max(PAGE, slot + slot / 2));
       motion = Arrays.copyOf(motion, capacity * Motion.WORDS);
       traits = Arrays.copyOf(traits, capacity * Traits.WORDS);
     }

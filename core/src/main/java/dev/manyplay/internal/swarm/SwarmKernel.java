@@ -4,26 +4,26 @@ import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
-import dev.manyplay.internal.swarm.kernel.ParcelKernels;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
 
-/** The kernels of a step. */
-enum Stage {
-  UNPACK(ParcelKernels.class, "unpack"),
+/** The kernels that exchange agents, that sort them, and that steer them, in this order. */
+enum SwarmKernel {
+  UNPACK(ExchangeKernels.class, "unpack"),
+  PACK(ExchangeKernels.class, "pack"),
   COUNT(GridKernels.class, "count"),
   TOTALS(PrefixSum.class, "totals"),
   OFFSETS(PrefixSum.class, "offsets"),
   PLACE(GridKernels.class, "place"),
   GATHER(GridKernels.class, "gather"),
   STEER(SteeringKernel.class, "steer"),
-  STEER_AMONG_WALLS(SteeringKernel.class, "steer"),
-  PACK(ParcelKernels.class, "pack");
+  STEER_AMONG_WALLS(SteeringKernel.class, "steer");
 
   private final Class<?> owner;
   private final String method;
 
-  Stage(Class<?> owner, String method) {
+  SwarmKernel(Class<?> owner, String method) {
     this.owner = owner;
     this.method = method;
   }
@@ -34,7 +34,7 @@ enum Stage {
 
   /** Returns the kernel's handle on a device, which builds and tests it the first time. */
   int on(Device device) {
-    return device.kernel(image(), (tested, kernel) -> StageTests.run(this, tested, kernel));
+    return device.kernel(image(), () -> SwarmSelfTests.of(this));
   }
 
   private Object[] workspaces() {

@@ -9,23 +9,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Launch sizes, on modelled devices. */
-class SpeedTest {
+class LaunchSizerTest {
   private static final long TARGET = 40_000_000;
 
-  private final Speed speed = new Speed(4096, TARGET);
+  private final LaunchSizer sizer = new LaunchSizer(4096, TARGET);
   private long now;
 
   @Test
   void reachesTheTargetInFiveLaunchesWithoutPassingIt() {
     for (int i = 0; i < 5; i++) {
-      assertThat(launch(SpeedTest::gpu)).isLessThanOrEqualTo(TARGET);
+      assertThat(launch(LaunchSizerTest::gpu)).isLessThanOrEqualTo(TARGET);
     }
-    assertThat(launch(SpeedTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
+    assertThat(launch(LaunchSizerTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
   }
 
   @Test
   void oneLongLaunchIsEnoughToShrink() {
-    settle(SpeedTest::gpu);
+    settle(LaunchSizerTest::gpu);
     LongUnaryOperator busy = units -> 10 * gpu(units);
     launch(busy);
     assertThat(launch(busy)).isCloseTo(TARGET, withinPercentage(5));
@@ -33,16 +33,16 @@ class SpeedTest {
 
   @Test
   void smallBatchesDoNotShrinkLargeOnes() {
-    settle(SpeedTest::gpu);
-    long limit = speed.limit();
-    speed.record(256, gpu(256), now);
-    assertThat(speed.limit()).isEqualTo(limit);
+    settle(LaunchSizerTest::gpu);
+    long limit = sizer.limit();
+    sizer.record(256, gpu(256), now);
+    assertThat(sizer.limit()).isEqualTo(limit);
   }
 
   @Test
   void aDeviceIsStillFilledWhereOnePlayoutOutlastsTheTarget() {
     settle(units -> 3 * TARGET * Math.max(100_000, units) / 100_000);
-    assertThat(speed.limit()).isBetween(100_000L, 200_000L);
+    assertThat(sizer.limit()).isBetween(100_000L, 200_000L);
   }
 
   @ParameterizedTest
@@ -51,25 +51,25 @@ class SpeedTest {
     for (int i = 0; i < cold; i++) {
       launch(units -> 3 * TARGET + gpu(units));
     }
-    settle(SpeedTest::gpu);
-    assertThat(launch(SpeedTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
+    settle(LaunchSizerTest::gpu);
+    assertThat(launch(LaunchSizerTest::gpu)).isBetween(TARGET * 95 / 100, TARGET);
   }
 
   @Test
   void aDeviceIsFilledAgainAfterPlayoutsHaveGrownPastTheTarget() {
-    settle(SpeedTest::gpu);
+    settle(LaunchSizerTest::gpu);
     for (int i = 0; i < 5; i++) {
       settle(units -> 3 * TARGET * Math.max(100_000, units) / 100_000);
     }
-    assertThat(speed.limit()).isBetween(100_000L, 200_000L);
+    assertThat(sizer.limit()).isBetween(100_000L, 200_000L);
   }
 
   @Test
   void predictsBetweenMeasurementsAndShrugsOffAnOutlier() {
-    settle(SpeedTest::gpu);
-    assertThat(speed.nanos(300_000)).isCloseTo((double) gpu(300_000), withinPercentage(1));
-    speed.record(4096, 1_000_000_000, now);
-    assertThat(speed.nanos(4096)).isLessThan(2.0 * gpu(4096));
+    settle(LaunchSizerTest::gpu);
+    assertThat(sizer.nanos(300_000)).isCloseTo((double) gpu(300_000), withinPercentage(1));
+    sizer.record(4096, 1_000_000_000, now);
+    assertThat(sizer.nanos(4096)).isLessThan(2.0 * gpu(4096));
   }
 
   private static long gpu(long units) {
@@ -83,9 +83,9 @@ class SpeedTest {
   }
 
   private long launch(LongUnaryOperator device) {
-    long nanos = device.applyAsLong(speed.limit());
+    long nanos = device.applyAsLong(sizer.limit());
     now += nanos;
-    speed.record(speed.limit(), nanos, now);
+    sizer.record(sizer.limit(), nanos, now);
     return nanos;
   }
 }

@@ -6,24 +6,24 @@ import static dev.manyplay.internal.swarm.kernel.Layout.real;
 import dev.manyplay.internal.kernel.Atomics;
 import dev.manyplay.internal.kernel.FaultFlag;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.kernel.LaunchLog;
+import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
-import dev.manyplay.internal.swarm.kernel.Layout.Parcel;
+import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
 
 /**
- * Carries agents between regions. Migrants and ghosts travel alike: the receiver tells them apart
- * by where they stand.
+ * Carries agents between subdomains. Migrants and ghosts travel alike: the receiver tells them
+ * apart by where they stand.
  */
 @Terminates
-public final class ParcelKernels {
-  private ParcelKernels() {}
+public final class ExchangeKernels {
+  private ExchangeKernels() {}
 
   /** A lane is a slot. Packs the agents just moved that are outside the private interval. */
   @Kernel
-  public static void pack(int lane, @FaultFlag int[] control, float[] motion, int[] parcels) {
-    LaunchLog.sign(lane, control);
+  public static void pack(int lane, @FaultFlag int[] control, float[] motion, int[] packed) {
+    LaunchProof.sign(lane, control);
     int at = lane * Motion.WORDS;
     if (motion[at + Motion.X] == Motion.ABSENT) {
       return;
@@ -31,22 +31,22 @@ public final class ParcelKernels {
     float along = motion[at + control[Control.AXIS]];
     if (along <= real(control, Control.PRIVATE_FROM)
         || along >= real(control, Control.PRIVATE_TO)) {
-      int parcel = Atomics.add(control, Control.PARCELS, 1) * Parcel.WORDS;
-      parcels[parcel + Parcel.SLOT] = lane;
+      int entry = Atomics.add(control, Control.PACKED, 1) * PackedAgent.WORDS;
+      packed[entry + PackedAgent.SLOT] = lane;
       for (int i = 0; i < Motion.WORDS; i++) {
-        putReal(parcels, parcel + Parcel.MOTION + i, motion[at + i]);
+        putReal(packed, entry + PackedAgent.MOTION + i, motion[at + i]);
       }
     }
   }
 
-  /** A lane is a parcel. */
+  /** A lane is a packed agent. */
   @Kernel
-  public static void unpack(int lane, @FaultFlag int[] control, int[] parcels, float[] motion) {
-    LaunchLog.sign(lane, control);
-    int parcel = lane * Parcel.WORDS;
-    int at = parcels[parcel + Parcel.SLOT] * Motion.WORDS;
+  public static void unpack(int lane, @FaultFlag int[] control, int[] packed, float[] motion) {
+    LaunchProof.sign(lane, control);
+    int entry = lane * PackedAgent.WORDS;
+    int at = packed[entry + PackedAgent.SLOT] * Motion.WORDS;
     for (int i = 0; i < Motion.WORDS; i++) {
-      motion[at + i] = real(parcels, parcel + Parcel.MOTION + i);
+      motion[at + i] = real(packed, entry + PackedAgent.MOTION + i);
     }
   }
 }

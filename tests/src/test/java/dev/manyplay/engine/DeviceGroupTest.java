@@ -12,8 +12,8 @@ import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.schedule.DeviceGroup;
 import dev.manyplay.internal.schedule.Meter;
-import dev.manyplay.internal.schedule.Pin;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.testing.Engines;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Work that keeps its buffers on one device. */
 @Timeout(120)
-class PinTest {
+class DeviceGroupTest {
   private static final int[] DATA = {3, -1, 4, Integer.MIN_VALUE};
   private static final Policy STRICT = Policy.defaults().withBackOff(Duration.ofHours(1));
 
@@ -40,11 +40,11 @@ class PinTest {
       Meter meter = scheduler.newMeter();
       int[] data = DATA;
       for (Adapter device : devices) {
-        try (Pin pin = scheduler.pin(device.facts()::equals)) {
-          assertThat(pin.facts()).isEqualTo(device.facts());
-          int buffer = write(pin, meter, data);
+        try (DeviceGroup group = scheduler.reserve(1, device.facts()::equals, meter)) {
+          assertThat(group.facts().get(0)).isEqualTo(device.facts());
+          int buffer = write(group, data);
           engine.rollouts(batch(5, 100));
-          data = read(pin, meter, buffer);
+          data = read(group, buffer);
         }
       }
       assertThat(data).isNotSameAs(DATA).isEqualTo(DATA);
@@ -52,23 +52,23 @@ class PinTest {
   }
 
   @Test
-  void aLossThatOtherWorkFindsEndsThePinAndTheNextIsElsewhere() {
+  void aLossThatOtherWorkFindsEndsTheGroupAndTheNextIsElsewhere() {
     FakeDevice gpu = FakeDevice.gpu("gpu");
     try (Engine engine = Engines.open(STRICT, gpu)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
-      try (Pin pin = scheduler.pin(any -> true)) {
-        int buffer = write(pin, meter, DATA);
+      try (DeviceGroup group = scheduler.reserve(1, any -> true, meter)) {
+        int buffer = write(group, DATA);
         gpu.driver =
             (number, commands, honestly) -> {
               throw FakeDevice.failure(DeviceException.Reason.LOST);
             };
         engine.rollouts(batch(1, 1));
-        assertThatThrownBy(() -> read(pin, meter, buffer)).isInstanceOf(DeviceException.class);
+        assertThatThrownBy(() -> read(group, buffer)).isInstanceOf(DeviceException.class);
       }
-      try (Pin pin = scheduler.pin(any -> true)) {
-        assertThat(pin.facts().id()).isEqualTo("jvm");
-        assertThat(read(pin, meter, write(pin, meter, DATA))).isEqualTo(DATA);
+      try (DeviceGroup group = scheduler.reserve(1, any -> true, meter)) {
+        assertThat(group.facts().get(0).id()).isEqualTo("jvm");
+        assertThat(read(group, write(group, DATA))).isEqualTo(DATA);
       }
       assertThat(failures(meter.report())).containsExactly("gpu lost");
     }
@@ -85,42 +85,43 @@ class PinTest {
         Engines.open(STRICT.withLaunch(Duration.ofMillis(1), Duration.ofMillis(300)), gpu)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
-      assertThatThrownBy(() -> write(scheduler.pin(any -> true), meter, DATA))
+      assertThatThrownBy(() -> write(scheduler.reserve(1, any -> true, meter), DATA))
           .isInstanceOf(DeviceException.class);
       assertThat(failures(meter.report())).containsExactly("gpu hung");
     }
   }
 
   @Test
-  void closingAPinFreesItsBuffers() {
+  void closingAGroupFreesItsBuffers() {
     FakeDevice gpu = FakeDevice.gpu("gpu");
     try (Engine engine = Engines.open(gpu)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
-      try (Pin pin = scheduler.pin(any -> true)) {
-        write(pin, scheduler.newMeter(), DATA);
+      try (DeviceGroup group = scheduler.reserve(1, any -> true, scheduler.newMeter())) {
+        write(group, DATA);
         assertThat(gpu.handles).hasValue(2);
       }
       until(() -> gpu.handles.get() == 1);
     }
   }
 
-  private static int write(Pin pin, Meter meter, int[] data) {
-    return pin.call(
-        meter,
-        1,
-        device -> {
-          int buffer = device.allocate(Kind.INT, data.length);
-          device.execute(List.of(new Command.Write(buffer, 0, data, 0, data.length)));
-          return buffer;
-        });
+  private static int write(DeviceGroup group, int[] data) {
+    return group
+        .call(
+            i -> 1,
+            i ->
+                device -> {
+                  int buffer = device.allocate(Kind.INT, data.length);
+                  device.execute(List.of(new Command.Write(buffer, 0, data, 0, data.length)));
+                  return buffer;
+                })
+        .get(0);
   }
 
-  private static int[] read(Pin pin, Meter meter, int buffer) {
+  private static int[] read(DeviceGroup group, int buffer) {
     int[] data = new int[DATA.length];
-    pin.call(
-        meter,
-        1,
-        device -> device.execute(List.of(new Command.Read(buffer, 0, data, 0, data.length))));
+    group.call(
+        i -> 1,
+        i -> device -> device.execute(List.of(new Command.Read(buffer, 0, data, 0, data.length))));
     return data;
   }
 }

@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where each unit of a job is: waiting, claimed or committed, and never two of these. Guarded by
+ * Where each unit of a job is: waiting, assigned or committed, and never two of these. Guarded by
  * the dispatcher.
  */
-final class Ledger {
+final class UnitTracker {
   private static final long LEAST_PIECE = 1 << 20;
   private static final int MOST_ROUNDS = 64;
 
@@ -17,7 +17,7 @@ final class Ledger {
   /** Waiting for whichever device comes. */
   final Ranges open = new Ranges();
 
-  final List<Claim> claims = new ArrayList<>(2);
+  final List<Assignment> assignments = new ArrayList<>(2);
 
   /** The lowest unit known to fail. Those above it are not needed. */
   private @Nullable UnitFailure failure;
@@ -26,7 +26,7 @@ final class Ledger {
   private final @Nullable Ranges[] committed;
   private long committedUnits;
 
-  Ledger(long units, int devices) {
+  UnitTracker(long units, int devices) {
     this.units = units;
     dealt = new Ranges[devices];
     committed = new Ranges[devices];
@@ -75,43 +75,43 @@ final class Ledger {
         return false;
       }
     }
-    return open.units() == 0 && claims.isEmpty();
+    return open.units() == 0 && assignments.isEmpty();
   }
 
-  /** Makes a claim the only one on its units. */
-  void win(Claim claim) {
-    claim.committing = true;
-    if (claim.rival != null) {
-      withdraw(claim.rival);
+  /** Makes an assignment the only one on its units. */
+  void win(Assignment assignment) {
+    assignment.committing = true;
+    if (assignment.rival != null) {
+      withdraw(assignment.rival);
     }
   }
 
-  void commit(Claim claim) {
-    claims.remove(claim);
-    of(committed, claim.state.index).add(claim.from, claim.end());
-    committedUnits += claim.count;
+  void commit(Assignment assignment) {
+    assignments.remove(assignment);
+    of(committed, assignment.state.index).add(assignment.from, assignment.end());
+    committedUnits += assignment.count;
   }
 
-  /** Takes back a claim. Its units wait again, but for those that a rival is running. */
-  void withdraw(Claim claim) {
-    claim.withdrawn = true;
-    if (claims.remove(claim)) {
-      Claim rival = claim.rival;
-      open.add(rival == null ? claim.from : rival.end(), Math.min(claim.end(), needed()));
+  /** Takes back an assignment. Its units wait again, but for those that a rival is running. */
+  void withdraw(Assignment assignment) {
+    assignment.withdrawn = true;
+    if (assignments.remove(assignment)) {
+      Assignment rival = assignment.rival;
+      open.add(rival == null ? assignment.from : rival.end(), Math.min(assignment.end(), needed()));
       if (rival != null) {
         rival.rival = null;
       }
     }
   }
 
-  /** Notes that a claim's units below the failing one are sound. */
-  void fail(Claim claim, UnitFailure failed) {
-    win(claim);
-    claims.remove(claim);
+  /** Notes that an assignment's units below the failing one are sound. */
+  void fail(Assignment assignment, UnitFailure failed) {
+    win(assignment);
+    assignments.remove(assignment);
     if (failed.unit < needed()) {
       failure = failed;
     }
-    for (Claim other : List.copyOf(claims)) {
+    for (Assignment other : List.copyOf(assignments)) {
       if (other.from > needed()) {
         withdraw(other);
       }

@@ -1,10 +1,10 @@
 package dev.manyplay.internal.schedule;
 
 /**
- * How long one device takes over runs of one kind of job. A GPU's time is flat up to some size and
- * then linear, so it keeps an average for each power of two and interpolates.
+ * Sizes launches of one kind of work on one device by their measured times. A GPU's time is flat up
+ * to some size and then linear, so it keeps an average for each power of two and interpolates.
  */
-final class Speed {
+public final class LaunchSizer {
   private static final int SETTLED = 3;
   private static final int GROWTH = 16;
   private static final double OUTLIER = 4;
@@ -14,21 +14,21 @@ final class Speed {
 
   private static final long FRESH_NANOS = 50_000_000;
 
-  private static final class Point {
+  private static final class Measurement {
     double units;
     double nanos;
     int samples;
     long measuredAt;
   }
 
-  private final Point[] points = new Point[Long.SIZE];
+  private final Measurement[] points = new Measurement[Long.SIZE];
   private final long probe;
   private final long targetNanos;
   private long measured;
   private long limit;
 
   /** Starts with runs of {@code probe} units, which never shrink below that. */
-  Speed(long probe, long targetNanos) {
+  LaunchSizer(long probe, long targetNanos) {
     this.probe = probe;
     this.targetNanos = targetNanos;
     limit = probe;
@@ -43,18 +43,18 @@ final class Speed {
   }
 
   /** Returns the units that fill a launch. */
-  long limit() {
+  public long limit() {
     return limit;
   }
 
   /** Returns whether runs of about this size have been measured several times. */
   boolean settled(long units) {
-    Point point = points[bucket(units)];
+    Measurement point = points[bucket(units)];
     return point != null && point.samples >= SETTLED;
   }
 
   boolean needsMeasuring(long units, long now) {
-    Point point = points[bucket(units)];
+    Measurement point = points[bucket(units)];
     return !settled(units) || now - point.measuredAt > Math.max(FRESH_NANOS, STALE * point.nanos);
   }
 
@@ -65,23 +65,28 @@ final class Speed {
     long lower = measured & (((1L << bucket) - 1) | (ownIsBelow ? 1L << bucket : 0));
     long higher = measured & ~lower;
     if (lower == 0 || higher == 0) {
-      Point nearest = points[lower == 0 ? Long.numberOfTrailingZeros(higher) : bucket(lower)];
+      Measurement nearest = points[lower == 0 ? Long.numberOfTrailingZeros(higher) : bucket(lower)];
       return nearest.nanos * units / nearest.units;
     }
-    Point below = points[bucket(lower)];
-    Point above = points[Long.numberOfTrailingZeros(higher)];
+    Measurement below = points[bucket(lower)];
+    Measurement above = points[Long.numberOfTrailingZeros(higher)];
     double part = (units - below.units) / (above.units - below.units);
     return below.nanos + (above.nanos - below.nanos) * part;
+  }
+
+  /** Notes the time of a launch of at least one unit. */
+  public void record(long units, long elapsedNanos) {
+    record(units, elapsedNanos, System.nanoTime());
   }
 
   void record(long units, long elapsedNanos, long now) {
     double nanos = Math.max(1, elapsedNanos);
     int bucket = bucket(units);
     if (points[bucket] == null) {
-      points[bucket] = new Point();
+      points[bucket] = new Measurement();
       measured |= 1L << bucket;
     }
-    Point point = points[bucket];
+    Measurement point = points[bucket];
     // Noise only ever adds time, so good news counts for more than bad.
     boolean faster = nanos * point.units < point.nanos * units;
     double weight = point.samples == 0 || (faster && !settled(units)) ? 1 : faster ? 0.5 : 0.25;
@@ -105,10 +110,10 @@ final class Speed {
    * reasons that pass, so any later run that was quicker overrules it.
    */
   private double shortestNanos() {
-    Point smallest = points[Long.numberOfTrailingZeros(measured)];
+    Measurement smallest = points[Long.numberOfTrailingZeros(measured)];
     double shortest = smallest.units <= 2.0 * probe ? smallest.nanos : 0;
     for (long rest = measured; rest != 0; rest &= rest - 1) {
-      Point point = points[Long.numberOfTrailingZeros(rest)];
+      Measurement point = points[Long.numberOfTrailingZeros(rest)];
       if (point.measuredAt - smallest.measuredAt >= 0) {
         shortest = Math.min(shortest, point.nanos);
       }

@@ -1,0 +1,215 @@
+package dev.manyplay.internal.swarm;
+
+import static dev.manyplay.internal.swarm.kernel.Layout.putReal;
+
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.schedule.CommandList;
+import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.schedule.LaunchSizer;
+import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.Traits;
+import java.util.BitSet;
+
+/**
+ * One device's part of a swarm. Methods that take a {@link Device} run on its thread, and the
+ * others between such calls. After any exception the subdomain is of no more use.
+ */
+final class Subdomain {
+  private static final int MOST_STEPS_AT_ONCE = 16;
+  private static final int FEWEST_LANES = 1024;
+
+  /** Agents that other subdomains moved and this one must see in its next step. */
+  final AgentBuffer inbox = new AgentBuffer();
+
+  /** Agents that this subdomain moved and others must see. */
+  final AgentBuffer outbox = new AgentBuffer();
+
+  Strip strip = Strip.EVERYWHERE;
+
+  /** The agents that stand in the strip, by the host's count, and that the next step must move. */
+  int due;
+
+  private final World world;
+  private final boolean shared;
+
+  private final SwarmBuffers buffers;
+  private final CommandList commands;
+
+  /** Its unit is one lane of one step. */
+  private final LaunchSizer sizer;
+
+  private int slots;
+
+  /** The agents that the last step moved here. */
+  private int owned;
+
+  /** No more slots than this hold an agent that is not absent. */
+  private int present;
+
+  private int expectedPacked;
+
+  // The lanes that have steered and the agents that they moved, while a step is under way.
+  private int steered;
+  private long moved;
+
+  /**
+   * Builds the kernels and takes the memory.
+   *
+   * @param shared whether there are other subdomains
+   */
+  Subdomain(Device device, World world, int capacity, boolean shared) {
+    this.world = world;
+    this.shared = shared;
+    buffers = new SwarmBuffers(device, world, capacity, shared);
+    commands = buffers.commands;
+    sizer = device.newSizer(FEWEST_LANES);
+  }
+
+  /** Queues the pages of the store that have changed. It must be as recent as this subdomain. */
+  void send(AgentStore store) {
+    slots = store.size();
+    sendPages(store.changedTraits, buffers.traits, store.traits, Traits.WORDS);
+    sendPages(store.changedMotion, buffers.motion, store.motion, Motion.WORDS);
+    if (!store.changedMotion.isEmpty()) {
+      present = slots;
+      inbox.size = 0;
+    }
+  }
+
+  /** Returns how many steps of a lone subdomain make one launch of the right length. */
+  int stepsPerCall() {
+    return (int) Math.max(1, Math.min(MOST_STEPS_AT_ONCE, sizer.limit() / slots));
+  }
+
+  /**
+   * Takes in the inbox, steps, and fills the outbox. Only a lone subdomain takes several steps.
+   *
+   * @return whether it must be called again, because one step is too long for one launch
+   */
+  boolean advance(Device device, int steps) {
+    buffers.bind(device);
+    if (steered == 0) {
+      begin(steps);
+    }
+    int lanes = steps > 1 ? present : (int) Math.min(present - steered, sizer.limit());
+    buffers.control[Control.FIRST] = steered;
+    buffers.steer(lanes);
+    steered += lanes;
+    if (shared && steered == present) {
+      queuePacking(expectedPacked);
+    }
+    long nanos = commands.run();
+    if (lanes > 0) {
+      sizer.record((long) lanes * steps, nanos);
+    }
+    for (int stripe = 0; stripe < Control.STRIPES; stripe++) {
+      moved += commands.reply(Control.MOVED + stripe * Control.STRIPE_WORDS);
+    }
+    if (steered < present) {
+      return true;
+    }
+    finish(steps);
+    return false;
+  }
+
+  /** Queues all that comes before the steering of the last step. */
+  private void begin(int steps) {
+    if (inbox.size > 0) {
+      commands.write(buffers.packed, 0, inbox.words, 0, inbox.size * PackedAgent.WORDS);
+      buffers.launch(SwarmKernel.UNPACK, inbox.size, buffers.packed, buffers.motion);
+      present += inbox.size;
+      inbox.size = 0;
+    }
+    world.describe(buffers.control, present);
+    strip.describe(buffers.control);
+    for (int step = 1; step < steps; step++) {
+      buffers.sort(slots, present);
+      buffers.steer(present);
+    }
+    buffers.sort(slots, present);
+  }
+
+  private void finish(int steps) {
+    if (moved != (long) steps * due) {
+      throw DeviceException.wrongAnswer(
+          "a swarm step moved " + moved + " agents of " + (long) steps * due);
+    }
+    steered = 0;
+    moved = 0;
+    owned = due;
+    present = owned;
+    if (shared) {
+      receivePacked(expectedPacked);
+      expectedPacked = Math.min(slots, outbox.size + outbox.size / 4 + 64);
+    }
+  }
+
+  /** Puts every agent that the last step moved here into the outbox. */
+  AgentBuffer packAll(Device device) {
+    buffers.bind(device);
+    putReal(buffers.control, Control.PRIVATE_FROM, Float.POSITIVE_INFINITY);
+    queuePacking(owned);
+    commands.run();
+    receivePacked(owned);
+    if (outbox.size != owned) {
+      throw DeviceException.wrongAnswer(
+          "a swarm's subdomain gave back " + outbox.size + " agents of " + owned);
+    }
+    return outbox;
+  }
+
+  /** Reads the motion of all slots from a lone subdomain. */
+  float[] read(float[] motion) {
+    int last = slots * Motion.WORDS - 1;
+    motion[last] = Float.NaN;
+    commands.read(buffers.motion, 0, motion, 0, last + 1);
+    commands.run();
+    if (Float.isNaN(motion[last])) {
+      throw DeviceException.wrongAnswer("a swarm's agents were not read back");
+    }
+    return motion;
+  }
+
+  /** Reads a guess at the packed agents in the same round trip as their count. */
+  private void queuePacking(int guess) {
+    buffers.launch(SwarmKernel.PACK, slots, buffers.motion, buffers.packed);
+    queueRead(0, guess);
+  }
+
+  private void receivePacked(int guess) {
+    outbox.size = commands.reply(Control.PACKED);
+    if (outbox.size < 0 || outbox.size > owned) {
+      throw DeviceException.wrongAnswer(
+          "a swarm's subdomain packed " + outbox.size + " agents of " + owned);
+    }
+    if (outbox.size > guess) {
+      queueRead(guess, outbox.size);
+      commands.run();
+    }
+    if (!outbox.arePlausible(slots)) {
+      throw DeviceException.wrongAnswer("a swarm's subdomain packed an agent that cannot be");
+    }
+  }
+
+  private void queueRead(int from, int to) {
+    if (to > from) {
+      outbox.reserve(to);
+      int at = from * PackedAgent.WORDS;
+      commands.read(buffers.packed, at, outbox.words, at, to * PackedAgent.WORDS - at);
+    }
+  }
+
+  private void sendPages(BitSet pages, int buffer, Object array, int words) {
+    for (int page = pages.nextSetBit(0); page >= 0; ) {
+      int end = pages.nextClearBit(page);
+      int from = page * AgentStore.PAGE * words;
+      int to = Math.min(end * AgentStore.PAGE, slots) * words;
+      if (to > from) {
+        commands.write(buffer, from, array, from, to - from);
+      }
+      page = pages.nextSetBit(end);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.manyplay.internal.swarm;
+
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.kernel.PrefixSum;
+import dev.manyplay.internal.schedule.CommandList;
+import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.swarm.kernel.Layout.Body;
+import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.Traits;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A swarm's buffers on one device, and the launches that use them. Each has room for the whole
+ * crowd, so no migration can overflow one.
+ */
+final class SwarmBuffers {
+  /** What the next run sends. Its counters stay zero. */
+  final int[] control = new int[Control.WORDS];
+
+  final CommandList commands;
+  final int motion;
+  final int traits;
+
+  /** Holds the packed agents that come in, and then those that go out. */
+  final int packed;
+
+  private final Map<SwarmKernel, Integer> handles = new EnumMap<>(SwarmKernel.class);
+  private final boolean shared;
+  private final SwarmKernel steering;
+  private final int walls;
+  private final int order;
+  private final int points;
+  private final int bodies;
+
+  /** The levels of the prefix sum. The first are the buckets' counts and starts. */
+  private final List<Integer> values = new ArrayList<>();
+
+  private final List<Integer> sums = new ArrayList<>();
+
+  /** Allocates until the device's group is closed, and queues the contents that never change. */
+  SwarmBuffers(Device device, World world, int capacity, boolean shared) {
+    this.shared = shared;
+    steering = world.walled ? SwarmKernel.STEER_AMONG_WALLS : SwarmKernel.STEER;
+    bind(device);
+    commands = new CommandList(device, device.allocate(Kind.INT, Control.WORDS), control);
+    bodies = device.allocate(Kind.INT, capacity * Body.WORDS);
+    traits = device.allocate(Kind.INT, capacity * Traits.WORDS);
+    motion = device.allocate(Kind.FLOAT, capacity * Motion.WORDS);
+    points = device.allocate(Kind.FLOAT, capacity * 2);
+    order = device.allocate(Kind.INT, capacity);
+    packed = device.allocate(Kind.INT, shared ? capacity * PackedAgent.WORDS : 1);
+    walls = device.allocate(Kind.INT, world.walls.length);
+    int counts = runsOf(World.bucketsFor(capacity) + 1) * PrefixSum.RUN;
+    for (int length = counts; ; length = runsOf(length)) {
+      values.add(device.allocate(Kind.INT, runsOf(length) * PrefixSum.RUN));
+      sums.add(device.allocate(Kind.INT, runsOf(length) * PrefixSum.RUN));
+      if (length == 1) {
+        break;
+      }
+    }
+    commands.write(walls, 0, world.walls, 0, world.walls.length);
+    commands.write(values.get(0), 0, new int[counts], 0, counts);
+  }
+
+  /** Looks up the kernels, whose handles last for one turn. */
+  void bind(Device device) {
+    for (SwarmKernel kernel :
+        shared
+            ? EnumSet.range(SwarmKernel.UNPACK, SwarmKernel.GATHER)
+            : EnumSet.range(SwarmKernel.COUNT, SwarmKernel.GATHER)) {
+      handles.put(kernel, kernel.on(device));
+    }
+    handles.put(steering, steering.on(device));
+  }
+
+  void launch(SwarmKernel kernel, int lanes, int... buffers) {
+    commands.launch(Objects.requireNonNull(handles.get(kernel)), lanes, buffers);
+  }
+
+  /** Queues the sort of the agents in the first slots, of which at most so many are present. */
+  void sort(int slots, int present) {
+    launch(SwarmKernel.COUNT, slots, motion, values.get(0));
+    prefixSum(0, control[Control.BUCKETS] + 1);
+    launch(SwarmKernel.PLACE, slots, motion, values.get(0), sums.get(0), order);
+    launch(SwarmKernel.GATHER, present, sums.get(0), order, motion, traits, points, bodies);
+  }
+
+  void steer(int lanes) {
+    launch(steering, lanes, sums.get(0), points, bodies, walls, motion);
+  }
+
+  private void prefixSum(int level, int length) {
+    int runs = runsOf(length);
+    if (runs > 1) {
+      launch(SwarmKernel.TOTALS, runs, values.get(level), values.get(level + 1));
+      prefixSum(level + 1, runs);
+    }
+    launch(SwarmKernel.OFFSETS, runs, values.get(level), sums.get(level + 1), sums.get(level));
+  }
+
+  private static int runsOf(int length) {
+    return (length + PrefixSum.RUN - 1) / PrefixSum.RUN;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.manyplay.internal.swarm;
+
+import dev.manyplay.internal.kernel.LaunchProof;
+import dev.manyplay.internal.kernel.PrefixSum;
+import dev.manyplay.internal.schedule.SelfTest;
+import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
+import dev.manyplay.internal.swarm.kernel.GridKernels;
+import dev.manyplay.internal.swarm.kernel.Layout.Body;
+import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** One step of a small jam among walls, as plain Java, gives each kernel's sample input. */
+final class SwarmSelfTests {
+  private static final int AGENTS = 384;
+  private static final SwarmSelfTests RECORDED = new SwarmSelfTests();
+
+  private final Map<SwarmKernel, SelfTest> tests = new EnumMap<>(SwarmKernel.class);
+
+  private SwarmSelfTests() {
+    float[] notch = {-6, -6, 0, -6, 3, -6, 3, -1, -1, -3, -7, 2};
+    float[] fence = {4, 3, 9, 8};
+    World world =
+        new World(0.25f, 4, 16, 2, 2, List.of(Polygon.of(notch, true), Polygon.of(fence, true)));
+    AgentStore store = jam();
+    float[] motion = store.motion;
+    int[] traits = store.traits;
+    int[] control = new int[Control.WORDS];
+    world.describe(control, AGENTS);
+    new Strip(Motion.Y, -8, 11, world.margin).describe(control);
+    control[LaunchProof.NONCE] = 12345;
+    int runs = control[Control.BUCKETS] / PrefixSum.RUN + 1;
+    int[] counts = new int[runs * PrefixSum.RUN];
+    int[] starts = new int[counts.length];
+    int[] totals = new int[runs];
+    int[] order = new int[AGENTS];
+    float[] points = new float[2 * AGENTS];
+    int[] bodies = new int[Body.WORDS * AGENTS];
+    int[] packed = new int[PackedAgent.WORDS * AGENTS];
+    sample(SwarmKernel.COUNT, AGENTS, control, motion, counts);
+    IntStream.range(0, AGENTS).forEach(lane -> GridKernels.count(lane, control, motion, counts));
+    sample(SwarmKernel.TOTALS, runs, control, counts, totals);
+    Arrays.setAll(starts, bucket -> bucket == 0 ? 0 : starts[bucket - 1] + counts[bucket - 1]);
+    int[] offsets = IntStream.range(0, runs).map(run -> starts[run * PrefixSum.RUN]).toArray();
+    sample(SwarmKernel.OFFSETS, runs, control, counts, offsets, new int[starts.length]);
+    sample(SwarmKernel.PLACE, AGENTS, control, motion, counts, starts, order);
+    IntStream.range(0, AGENTS)
+        .forEach(lane -> GridKernels.place(lane, control, motion, counts, starts, order));
+    sample(SwarmKernel.GATHER, AGENTS, control, starts, order, motion, traits, points, bodies);
+    IntStream.range(0, AGENTS)
+        .forEach(
+            lane ->
+                GridKernels.gather(lane, control, starts, order, motion, traits, points, bodies));
+    for (SwarmKernel kernel : List.of(SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
+      sample(kernel, AGENTS, control, starts, points, bodies, world.walls, motion);
+    }
+    sample(SwarmKernel.PACK, AGENTS, control, motion, packed);
+    IntStream.range(0, AGENTS).forEach(lane -> ExchangeKernels.pack(lane, control, motion, packed));
+    sample(SwarmKernel.UNPACK, control[Control.PACKED], control, packed, new float[motion.length]);
+  }
+
+  static SelfTest of(SwarmKernel kernel) {
+    return Objects.requireNonNull(RECORDED.tests.get(kernel));
+  }
+
+  /** Half of the agents stand on a lattice, where distances tie and some agents coincide. */
+  private static AgentStore jam() {
+    Random random = new Random(1);
+    AgentStore store = new AgentStore();
+    for (int i = 0; i < AGENTS; i++) {
+      boolean lattice = i % 2 == 0;
+      float x = lattice ? random.nextInt(20) - 10 : 30 * random.nextFloat() - 15;
+      float y = lattice ? random.nextInt(20) - 10 : 30 * random.nextFloat() - 15;
+      int slot = store.add(i * 0x9E3779B9, x, y, 0.2f + random.nextFloat() / 2, 1.5f);
+      if (!lattice) {
+        store.setMotion(slot, Motion.VX, 2 * random.nextFloat() - 1, 2 * random.nextFloat() - 1);
+      }
+      store.setAim(slot, i % 3 != 0, i % 5 == 0 ? x : 2 * random.nextFloat(), i % 5 == 0 ? y : -1);
+    }
+    return store;
+  }
+
+  private void sample(SwarmKernel kernel, int lanes, Object... buffers) {
+    List<Object> copies =
+        Arrays.stream(buffers)
+            .<Object>map(array -> array instanceof float[] f ? f.clone() : ((int[]) array).clone())
+            .toList();
+    tests.put(
+        kernel,
+        new SelfTest(
+            "swarm's " + kernel, lanes, lanes, copies, results -> normalize(kernel, results)));
+  }
+
+  /** Sorts what lanes write in whatever order they reach an atomic counter. */
+  private static void normalize(SwarmKernel kernel, Object[] buffers) {
+    int[] control = (int[]) buffers[0];
+    if (kernel == SwarmKernel.PLACE) {
+      int[] starts = (int[]) buffers[3];
+      int[] order = (int[]) buffers[4];
+      for (int i = 0; i + 1 < starts.length; i++) {
+        if (starts[i] >= 0 && starts[i] < starts[i + 1] && starts[i + 1] <= order.length) {
+          Arrays.sort(order, starts[i], starts[i + 1]);
+        }
+      }
+    } else if (kernel == SwarmKernel.PACK) {
+      int[] packed = (int[]) buffers[2];
+      int[] sorted =
+          IntStream.range(0, Math.min(control[Control.PACKED], AGENTS))
+              .mapToObj(
+                  i ->
+                      Arrays.copyOfRange(
+                          packed, i * PackedAgent.WORDS, (i + 1) * PackedAgent.WORDS))
+              .sorted(Comparator.comparingInt(agent -> agent[PackedAgent.SLOT]))
+              .flatMapToInt(Arrays::stream)
+              .toArray();
+      System.arraycopy(sorted, 0, packed, 0, sorted.length);
+    }
+  }
+}
