@@ -38,6 +38,12 @@ public final class SampleKernels {
     Atomics.add(status, 1, 1);
   }
 
+  /** Keeps the highest input, and gives each lane the highest that it found. */
+  @Kernel
+  public static void highest(int lane, int[] values, int[] highest) {
+    values[lane] = Atomics.max(highest, 0, values[lane]);
+  }
+
   /** Takes as long as {@code turns[0]} says. */
   @Kernel
   public static void churn(int lane, long[] turns, long[] output) {

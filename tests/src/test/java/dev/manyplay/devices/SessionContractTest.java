@@ -159,6 +159,27 @@ class SessionContractTest {
     assertThat(output).containsExactly(2 * 3 + 100, 0, 5 * 3 + 10);
   }
 
+  @Test
+  void anAtomicMaximumIsSignedAndGivesTheOldValue() {
+    int[] values = new int[1000];
+    Arrays.setAll(values, lane -> lane * 37 % 1000 - 600);
+    int[] highest = {-700};
+    int in = session.allocate(Kind.INT, values.length);
+    int out = session.allocate(Kind.INT, 1);
+    int kernel = session.load(SampleKernels.image("highest"));
+    session.execute(
+        List.of(
+            new Write(in, 0, values, 0, values.length),
+            new Write(out, 0, highest, 0, 1),
+            new Launch(kernel, values.length, List.of(in, out)),
+            new Read(in, 0, values, 0, values.length),
+            new Read(out, 0, highest, 0, 1)));
+    List.of(in, out).forEach(session::free);
+    session.unload(kernel);
+    assertThat(highest).containsExactly(399);
+    assertThat(values).containsOnlyOnce(-700);
+  }
+
   /** Returns the fault flag and the number of lanes that finished. */
   private static int[] scale(int lanes, int[] input, long[] output) {
     int in = session.allocate(Kind.INT, input.length);

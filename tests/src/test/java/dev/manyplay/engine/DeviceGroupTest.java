@@ -105,23 +105,19 @@ class DeviceGroupTest {
   }
 
   private static int write(DeviceGroup group, int[] data) {
-    return group
-        .call(
-            i -> 1,
-            i ->
-                device -> {
-                  int buffer = device.allocate(Kind.INT, data.length);
-                  device.execute(List.of(new Command.Write(buffer, 0, data, 0, data.length)));
-                  return buffer;
-                })
-        .get(0);
+    return group.call(
+        1,
+        device -> {
+          int buffer = device.allocate(Kind.INT, data.length);
+          device.execute(List.of(new Command.Write(buffer, 0, data, 0, data.length)));
+          return buffer;
+        });
   }
 
   private static int[] read(DeviceGroup group, int buffer) {
     int[] data = new int[DATA.length];
     group.call(
-        i -> 1,
-        i -> device -> device.execute(List.of(new Command.Read(buffer, 0, data, 0, data.length))));
+        1, device -> device.execute(List.of(new Command.Read(buffer, 0, data, 0, data.length))));
     return data;
   }
 }

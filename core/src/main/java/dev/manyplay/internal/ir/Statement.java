@@ -28,7 +28,7 @@ public sealed interface Statement extends Serializable {
     }
   }
 
-  /** Applies ADD, MIN or MAX to an int of a buffer, unless faulted, and gives the old value. */
+  /** Applies ADD or MAX to an int of a buffer, unless faulted, and gives the old value. */
   record Atomic(Variable target, Op op, Memory memory, Operand index, Operand value)
       implements Statement {
     @Override

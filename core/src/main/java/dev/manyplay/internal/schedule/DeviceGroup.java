@@ -77,11 +77,16 @@ public final class DeviceGroup implements AutoCloseable {
     return shares.clone();
   }
 
-  /** Gives each member one turn as {@link #run} does, and returns their results. */
-  public <T> List<T> call(IntToLongFunction units, IntFunction<Function<Device, T>> work) {
+  /** Gives a group of one device one turn, as {@link #run} does, and returns the result. */
+  public <T> T call(long units, Function<Device, T> work) {
+    return callAll(units, member -> work).get(0);
+  }
+
+  /** Gives each member one turn, and returns their results. */
+  public <T> List<T> callAll(long unitsEach, IntFunction<Function<Device, T>> work) {
     List<T> results = new ArrayList<>(Collections.nCopies(size(), null));
     run(
-        units,
+        member -> unitsEach,
         (member, device) -> {
           results.set(member, work.apply(member).apply(device));
           return false;

@@ -2,7 +2,7 @@ package dev.manyplay.internal.schedule;
 
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
-import dev.manyplay.internal.device.Elements;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.ir.JvmKernel;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public record SelfTest(
     List<Command> reads = new ArrayList<>();
     for (Object array : found) {
       int length = Array.getLength(array);
-      int handle = device.allocate(Elements.kindOf(array), length);
+      int handle = device.allocate(PrimitiveArrays.kindOf(array), length);
       handles.add(handle);
       commands.add(new Command.Write(handle, 0, array, 0, length));
       reads.add(new Command.Read(handle, 0, array, 0, length));

@@ -19,7 +19,7 @@ final class SwarmJob implements ResidentJob {
     this.world = world;
     this.store = store;
     subdomains =
-        devices.call(i -> 0, i -> device -> new Subdomain(device, world, capacity, isShared()));
+        devices.callAll(0, i -> device -> new Subdomain(device, world, capacity, isShared()));
     store.changedTraits.set(0, pages());
     store.changedMotion.set(0, pages());
   }
@@ -40,12 +40,12 @@ final class SwarmJob implements ResidentJob {
   @Override
   public void checkpoint() {
     if (isShared()) {
-      List<AgentBuffer> crowds = devices.call(i -> 0, i -> subdomains.get(i)::packAll);
+      List<AgentBuffer> crowds = devices.callAll(0, i -> subdomains.get(i)::packAll);
       crowds.forEach(crowd -> crowd.unpackInto(store.motion));
     } else {
       float[] into = spare.length == store.motion.length ? spare : new float[store.motion.length];
       spare = store.motion;
-      store.motion = devices.call(i -> 0, i -> device -> subdomains.get(i).read(into)).get(0);
+      store.motion = devices.call(0, device -> subdomains.get(0).read(into));
     }
   }
 
