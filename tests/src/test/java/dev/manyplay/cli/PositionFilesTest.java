@@ -40,6 +40,7 @@ class PositionFilesTest {
         "4453\n7\n112\n",
         "\uFEFF# openings\r\n\r\n4453  # centre\r\n7\r\n\t112 \r\n",
         "4 4 5 3\n7\n1 1 2",
+        "4453\u00A0#\u00A0centre\n7\n112",
         "4,4,5,3\n7,,,\n1,1,2,",
         "4;4;5;3\n7\n1;1;2",
         "44 53\n7\n11 2",
@@ -195,6 +196,7 @@ class PositionFilesTest {
         "name,line\na,44\nSum,44",
         "1,44\n2,11\nTotal (2 rows),55",
         "Games\nname,moves,score\n,,points\na,44,1",
+        "Games\nname,moves,score\n,-,-\na,44,1",
         "Games\nmoves,score\n-,%\n44,1",
         "Games\nname,moves\nunits,\na,44",
         "name,moves\na,44\n# a comment,",
@@ -207,7 +209,7 @@ class PositionFilesTest {
   @Test
   void anOrdinaryRowWithoutMovesIsTheStart() {
     for (String file :
-        List.of("name,moves\nempty,\na,4", "moves,nodes\n,7\n4,7", "index,moves\n0,-\n1,4")) {
+        List.of("name,moves\nempty,\na,4", "moves,nodes\n,7\n4,7", "name,moves\nempty,-\na,4")) {
       assertThat(boards(show("connect4", file))).isEqualTo(boardsAfter("connect4", "", "4"));
     }
   }

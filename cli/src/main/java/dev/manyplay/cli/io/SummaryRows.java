@@ -42,24 +42,24 @@ public final class SummaryRows {
 
   /**
    * Returns whether the row last checked may be totals, units or a comment. That takes little
-   * evidence, so ask only about a row that lacks its main value.
+   * evidence, so ask only about a row that lacks its value in column {@code main}.
    */
-  public boolean isDoubtful(List<String> cells) throws IOException {
+  public boolean isDoubtful(List<String> cells, int main) throws IOException {
     String label = label(cells);
     if (label.startsWith("#") || MENTION.matcher(label).find()) {
       return true;
     }
-    return rows == 1 ? hasWordsAboveNumbers(cells) : cells.get(0).isEmpty() && isLast();
+    return rows == 1 ? hasTextAboveNumbers(cells, main) : cells.get(0).isEmpty() && isLast();
   }
 
-  private boolean hasWordsAboveNumbers(List<String> cells) throws IOException {
+  private boolean hasTextAboveNumbers(List<String> cells, int main) throws IOException {
     List<Line> next = input.peek(1);
     List<String> below = next.isEmpty() ? null : Cells.split(next.get(0).text(), delimiter);
     if (below == null || cells.stream().anyMatch(NUMBER.asMatchPredicate())) {
       return false;
     }
     for (int i = 0; i < Math.min(cells.size(), below.size()); i++) {
-      if (!cells.get(i).matches("-?") && NUMBER.matcher(below.get(i)).matches()) {
+      if (i != main && !cells.get(i).isEmpty() && NUMBER.matcher(below.get(i)).matches()) {
         return true;
       }
     }

@@ -160,9 +160,11 @@ public final class TableReader {
     return true;
   }
 
-  /** Returns whether a row that lacks its main value may be totals, units or a comment. */
-  public boolean isDoubtful() throws IOException {
-    return summaries != null && summaries.isDoubtful(cells);
+  /**
+   * Returns whether a row that lacks its value in this column may be totals, units or a comment.
+   */
+  public boolean isDoubtful(String column) throws IOException {
+    return summaries != null && summaries.isDoubtful(cells, locate(column));
   }
 
   private boolean nextObject(JsonInput source) throws IOException {

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells comments from moves whose names have {@code #} or {@code //} in them. */
 final class Comments {
-  private static final Pattern MARK = Pattern.compile("(?<![^\\s\"])(#|//)(\\S*)");
+  private static final Pattern MARK = Pattern.compile("(?<![^\\s\\h\"])(#|//)([^\\s\\h]*)");
 
   /** What {@code match --records} writes after a game's moves. */
-  private static final Pattern RESULT = Pattern.compile(" {2}# game \\d+: a in seat ");
+  private static final Pattern RESULT = Pattern.compile("\\h#\\hgame\\h\\d+:\\ha\\hin\\hseat");
 
   private final LineLayout layout;
 

@@ -116,7 +116,8 @@ final class HeaderlessMoveLines implements MoveLines {
       throw input.error(
           line.number(), "the row has more columns than those above; choose with --column");
     }
-    if (MoveLines.isBlank(cells.get(column.index())) && summaries.isDoubtful(cells)) {
+    if (MoveLines.isBlank(cells.get(column.index()))
+        && summaries.isDoubtful(cells, column.index())) {
       throw input.error(line.number(), NO_MOVES);
     }
     return MoveLines.fromCell(cells.get(column.index()), input.name(), line.number(), console);

@@ -79,7 +79,7 @@ public interface MoveLines {
       if (table.endsBefore(names)) {
         throw table.error("the row ends before the column of moves");
       }
-      if (isBlank(table.text(names)) && table.isDoubtful()) {
+      if (isBlank(table.text(names)) && table.isDoubtful(names)) {
         throw table.error(NO_MOVES);
       }
       return fromCell(table.text(names), file, table.line(), console);
@@ -92,7 +92,7 @@ public interface MoveLines {
 
   /** Undoes what a spreadsheet does to moves that look like a number, where that is possible. */
   static Line fromCell(String cell, String file, long line, Console console) {
-    if (cell.isEmpty()) {
+    if (isBlank(cell)) {
       console.note("%s, line %d has no moves, so it is the start".formatted(file, line));
     }
     if (cell.indexOf('.') > 0 && cell.matches("\\d\\.\\d+[eE]\\+?\\d+")) {
