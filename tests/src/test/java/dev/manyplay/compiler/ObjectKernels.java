@@ -2,7 +2,7 @@ package dev.manyplay.compiler;
 
 import dev.manyplay.Shared;
 import dev.manyplay.internal.kernel.Kernel;
-import dev.manyplay.internal.kernel.StateSlot;
+import dev.manyplay.internal.state.StateSlot;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Random;

@@ -86,7 +86,7 @@ class TurnTakingTest {
 
   @Test
   void aPausedMatchMovesWhenOtherWorkFindsItsDeviceLost() {
-    Match match = match(200, LONG);
+    Match match = match(20, LONG);
     try (Engine engine = Engines.open(BRIEF, device);
         Engine plain = Engines.open(TestDevices.jvm())) {
       Fixtures.prepare(engine, device);

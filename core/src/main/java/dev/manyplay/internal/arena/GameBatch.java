@@ -17,6 +17,9 @@ final class GameBatch {
   private static final int MOST_STEPS = 1 << 24;
   private static final int LOG_PIECE = 1 << 16;
 
+  /** Cheap steps, such as random opening moves, may be followed by costly ones. */
+  private static final int MOST_GROWTH = 4;
+
   private final MatchSetup setup;
   private final Device device;
   private final int firstGame;
@@ -42,7 +45,7 @@ final class GameBatch {
     recordBuffer = device.allocate(Kind.INT, records.length);
     regionBuffer = device.allocate(Kind.INT, games * setup.regionWords);
     logBuffer = device.allocate(Kind.INT, Math.max(1, games * setup.logWords));
-    sizer = device.newSizer(1);
+    sizer = device.newSizer(1, MOST_GROWTH);
     commands = new CommandList(device, inputBuffer, header);
     if (input.length > header.length) {
       commands.write(

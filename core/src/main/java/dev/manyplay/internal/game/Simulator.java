@@ -3,12 +3,12 @@ package dev.manyplay.internal.game;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
-import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.PriorTable;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.StateSlot;
 
 /**
  * One game and all that is needed to play it, with the checks on what its rules return. It is the

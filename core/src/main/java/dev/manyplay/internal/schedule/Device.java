@@ -48,7 +48,7 @@ public interface Device {
   int nonce();
 
   /** Returns a sizer that starts at so many units, and aims at the longest launch. */
-  LaunchSizer newSizer(long leastUnits);
+  LaunchSizer newSizer(long leastUnits, int mostGrowth);
 
   /** Returns the bytes that one run's buffers should stay within. It halves on out-of-memory. */
   long memoryBudget();

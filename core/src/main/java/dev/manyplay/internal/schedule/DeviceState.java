@@ -67,7 +67,7 @@ final class DeviceState {
   DeviceProfile newProfile() {
     // Few enough that the time of a first launch is that of one unit.
     long probe = Math.max(1, facts.lanes() / (facts.gpu() ? 64 : 16));
-    return new DeviceProfile(device.newSizer(probe));
+    return new DeviceProfile(device.newSizer(probe, LaunchSizer.USUAL_GROWTH));
   }
 
   /** Returns why the device takes no work now, or null if it does. */

@@ -5,8 +5,10 @@ package dev.manyplay.internal.schedule;
  * to some size and then linear, so it keeps an average for each power of two and interpolates.
  */
 public final class LaunchSizer {
+  /** The growth from one launch to the next that suits units of about equal cost. */
+  public static final int USUAL_GROWTH = 16;
+
   private static final int SETTLED = 3;
-  private static final int GROWTH = 16;
   private static final double OUTLIER = 4;
 
   /** A measurement is repeated when this many times its length has passed. */
@@ -23,12 +25,14 @@ public final class LaunchSizer {
 
   private final Measurement[] points = new Measurement[Long.SIZE];
   private final long probe;
+  private final int mostGrowth;
   private final long targetNanos;
   private long measured;
   private long limit;
 
   /** Starts with runs of {@code probe} units, which never shrink below that. */
-  LaunchSizer(long probe, long targetNanos) {
+  LaunchSizer(long probe, int mostGrowth, long targetNanos) {
+    this.mostGrowth = mostGrowth;
     this.probe = probe;
     this.targetNanos = targetNanos;
     limit = probe;
@@ -101,7 +105,7 @@ public final class LaunchSizer {
   private void resize(long units, double nanos) {
     // Where one unit alone outlasts the target, smaller launches would be no shorter.
     double target = Math.max((double) targetNanos, 2 * shortestNanos());
-    long filling = Math.max(probe, (long) (units * Math.min(GROWTH, target / nanos)));
+    long filling = Math.max(probe, (long) (units * Math.min(mostGrowth, target / nanos)));
     limit = nanos > target || units >= limit / 2 ? filling : Math.max(limit, filling);
   }
 

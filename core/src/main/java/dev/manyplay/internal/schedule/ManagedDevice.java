@@ -182,8 +182,8 @@ final class ManagedDevice implements Device {
   }
 
   @Override
-  public LaunchSizer newSizer(long leastUnits) {
-    return new LaunchSizer(leastUnits, (long) (policy.launchNanos() * LAUNCH_FILL));
+  public LaunchSizer newSizer(long leastUnits, int mostGrowth) {
+    return new LaunchSizer(leastUnits, mostGrowth, (long) (policy.launchNanos() * LAUNCH_FILL));
   }
 
   @Override

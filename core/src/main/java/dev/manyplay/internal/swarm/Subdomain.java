@@ -64,7 +64,7 @@ final class Subdomain {
     this.shared = shared;
     buffers = new SwarmBuffers(device, world, capacity, shared);
     commands = buffers.commands;
-    sizer = device.newSizer(FEWEST_LANES);
+    sizer = device.newSizer(FEWEST_LANES, LaunchSizer.USUAL_GROWTH);
   }
 
   /** Queues the pages of the store that have changed. It must be as recent as this subdomain. */

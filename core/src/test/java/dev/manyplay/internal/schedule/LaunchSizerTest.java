@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LaunchSizerTest {
   private static final long TARGET = 40_000_000;
 
-  private final LaunchSizer sizer = new LaunchSizer(4096, TARGET);
+  private final LaunchSizer sizer = new LaunchSizer(4096, LaunchSizer.USUAL_GROWTH, TARGET);
   private long now;
 
   @Test

@@ -7,8 +7,8 @@ import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Statement;
-import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.state.Group;
+import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Field;
 import java.util.List;
 

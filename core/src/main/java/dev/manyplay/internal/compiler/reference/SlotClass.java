@@ -1,11 +1,11 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.Members;
-import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.Group;
 import dev.manyplay.internal.state.Packing;
 import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.StateSlot;
 import dev.manyplay.internal.state.Words;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;

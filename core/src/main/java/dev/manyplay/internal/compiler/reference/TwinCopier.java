@@ -1,9 +1,9 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.lower.StaticData;
-import dev.manyplay.internal.kernel.StateSlot;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.Instances;
+import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;

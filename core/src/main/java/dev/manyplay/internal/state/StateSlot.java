@@ -1,6 +1,4 @@
-package dev.manyplay.internal.kernel;
-
-import dev.manyplay.internal.state.StateLayout;
+package dev.manyplay.internal.state;
 
 /**
  * An object in a workspace whose whole state moves to and from a buffer. The compiler expands
