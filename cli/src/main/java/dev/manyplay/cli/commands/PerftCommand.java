@@ -11,7 +11,6 @@ import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.OutputOptions;
 import dev.manyplay.cli.options.PositionOptions;
-import dev.manyplay.cli.positions.ChunkSize;
 import dev.manyplay.cli.positions.Position;
 import dev.manyplay.cli.positions.PositionReader;
 import java.io.IOException;
@@ -64,13 +63,9 @@ final class PerftCommand extends Subcommand {
     }
     try (PositionReader source = positions.open(start, console);
         RowWriter out = output.open(console, "positions")) {
-      int chunkSize = ChunkSize.sizeFor(start);
       long total = 0;
-      List<Position> chunk = source.next(chunkSize);
-      for (; !chunk.isEmpty(); chunk = source.next(chunkSize)) {
-        for (Position position : chunk) {
-          total += write(position, out, console);
-        }
+      for (Position position = source.next(); position != null; position = source.next()) {
+        total += write(position, out, console);
       }
       out.text("%s nodes at depth %d".formatted(TextTable.format(total), depth));
       out.finish(new NamedValues().put("depth", depth).put("nodes", total));

@@ -9,11 +9,9 @@ import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.OutputOptions;
 import dev.manyplay.cli.options.PositionOptions;
-import dev.manyplay.cli.positions.ChunkSize;
 import dev.manyplay.cli.positions.Position;
 import dev.manyplay.cli.positions.PositionReader;
 import java.io.IOException;
-import java.util.List;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,18 +27,14 @@ final class ShowCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     Game start = game.start();
-    int chunkSize = ChunkSize.sizeFor(start);
     try (PositionReader source = positions.open(start, console);
         RowWriter out = output.open(console, "positions")) {
       long index = 0;
-      List<Position> chunk = source.next(chunkSize);
-      for (; !chunk.isEmpty(); chunk = source.next(chunkSize)) {
-        for (Position position : chunk) {
-          if (out.isTable()) {
-            writeText(index++, position, out);
-          } else {
-            out.row(fields(index++, position, out.isJson()));
-          }
+      for (Position position = source.next(); position != null; position = source.next()) {
+        if (out.isTable()) {
+          writeText(index++, position, out);
+        } else {
+          out.row(fields(index++, position, out.isJson()));
         }
       }
       out.finish(new NamedValues());

@@ -52,6 +52,12 @@ public final class PositionReader implements Closeable {
     return chunk;
   }
 
+  /** Returns the next position, or null at the end. */
+  public @Nullable Position next() throws IOException {
+    List<Position> chunk = next(1);
+    return chunk.isEmpty() ? null : chunk.get(0);
+  }
+
   private Position play(Line line) {
     try {
       return new Position(after(start, line.text()), line.text());
