@@ -1,9 +1,9 @@
 package dev.manyplay;
 
 import dev.manyplay.internal.check.CodeCheck;
-import dev.manyplay.internal.check.Counts;
 import dev.manyplay.internal.check.Findings;
 import dev.manyplay.internal.check.PlainJava;
+import dev.manyplay.internal.check.PlayCounts;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
@@ -34,7 +34,7 @@ public final class GameCheck {
 
   private final Findings findings = new Findings();
   private final List<String> devices = new ArrayList<>();
-  private Counts counts = new Counts();
+  private PlayCounts counts = new PlayCounts();
 
   private GameCheck() {}
 

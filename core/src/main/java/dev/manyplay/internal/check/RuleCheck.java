@@ -7,7 +7,7 @@ import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.rollout.BatchConfig;
-import dev.manyplay.internal.state.Group;
+import dev.manyplay.internal.state.NodeGroup;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class RuleCheck {
   private final Simulator simulator;
   private final Game game;
   private final GameTraits traits;
-  private final Counts counts;
+  private final PlayCounts counts;
   private final Findings findings;
   private final int[] start;
   private final int[] before;
@@ -46,7 +46,7 @@ public final class RuleCheck {
 
   private long playouts;
 
-  private RuleCheck(BatchConfig request, int index, Counts counts, Findings findings) {
+  private RuleCheck(BatchConfig request, int index, PlayCounts counts, Findings findings) {
     game = States.copy(request.positions[index]);
     simulator = PlainJava.simulator(request, index, game);
     traits = GameTraits.of(game);
@@ -58,8 +58,8 @@ public final class RuleCheck {
   }
 
   /** Plays each position at least once, and as often as the batch asks and the work allows. */
-  public static Counts run(BatchConfig request, Findings findings) {
-    Counts counts = new Counts();
+  public static PlayCounts run(BatchConfig request, Findings findings) {
+    PlayCounts counts = new PlayCounts();
     for (int i = 0; i < request.positions.length; i++) {
       RuleCheck check = new RuleCheck(request, i, counts, findings);
       long work = WORK_LIMIT / request.positions.length;
@@ -286,8 +286,8 @@ public final class RuleCheck {
   }
 
   private String pathOf(int word) {
-    for (Group group : simulator.slot.layout().groups()) {
-      for (Group.Column column : group.columns()) {
+    for (NodeGroup group : simulator.slot.layout().groups()) {
+      for (NodeGroup.Column column : group.columns()) {
         Field field = column.field();
         if (word >= column.at() && word < column.at() + column.count() * column.wordsEach()) {
           return group.path() + (field == null ? "[]" : "." + field.getName());

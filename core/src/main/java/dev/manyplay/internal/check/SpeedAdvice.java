@@ -16,7 +16,7 @@ public final class SpeedAdvice {
 
   private SpeedAdvice() {}
 
-  public static void give(Game position, Counts counts, Findings findings) {
+  public static void give(Game position, PlayCounts counts, Findings findings) {
     GameTraits traits = GameTraits.of(position);
     GameKernel kernel = Rollouts.kernel(position);
     Program program = kernel.image().program();

@@ -6,11 +6,11 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +18,10 @@ import org.jspecify.annotations.Nullable;
  * originals did, and otherwise, as in transient fields, to the same objects.
  */
 public final class GraphCopier {
-  private final Set<Object> originals;
   private final Map<Object, Object> copies;
 
-  private GraphCopier(Set<Object> originals) {
-    this.originals = originals;
-    this.copies = new IdentityHashMap<>(originals.size());
+  private GraphCopier(int objects) {
+    copies = new IdentityHashMap<>(objects);
   }
 
   /**
@@ -37,8 +35,8 @@ public final class GraphCopier {
 
   /** Returns the copy of one of the objects. */
   @SuppressWarnings("unchecked") // A copy has the class of its original.
-  public static <T> T copy(T root, Set<Object> objects) {
-    GraphCopier copier = new GraphCopier(objects);
+  public static <T> T copy(T root, Collection<Object> objects) {
+    GraphCopier copier = new GraphCopier(objects.size());
     boolean records = false;
     for (Object object : objects) {
       Class<?> type = object.getClass();
@@ -47,15 +45,16 @@ public final class GraphCopier {
             object, Array.newInstance(type.getComponentType(), Array.getLength(object)));
       } else if (object instanceof Record) {
         records = true;
+        copier.copies.put(object, object);
       } else {
         copier.copies.put(object, Instances.blank(type));
       }
     }
-    copier.copies.forEach(copier::fill);
+    objects.forEach(copier::fill);
     if (records) {
       // Only its constructor makes a record. It may read its components, or change them.
       objects.forEach(copier::construct);
-      copier.copies.forEach(copier::fill);
+      objects.forEach(copier::fill);
     }
     return (T) Objects.requireNonNull(copier.copies.get(root));
   }
@@ -64,7 +63,8 @@ public final class GraphCopier {
     return original == null ? null : copies.getOrDefault(original, original);
   }
 
-  private void fill(Object original, Object copy) {
+  private void fill(Object original) {
+    Object copy = Objects.requireNonNull(copies.get(original));
     if (original instanceof Object[] elements) {
       Arrays.setAll((Object[]) copy, i -> copyOf(elements[i]));
     } else if (original.getClass().isArray()) {
@@ -81,8 +81,9 @@ public final class GraphCopier {
     return field.getType().isPrimitive() || Fields.isTransient(field) ? value : copyOf(value);
   }
 
+  /** A record stands for its own copy until that has been made. */
   private void construct(@Nullable Object record) {
-    if (!(record instanceof Record) || !originals.contains(record) || copies.containsKey(record)) {
+    if (!(record instanceof Record) || copies.get(record) != record) {
       return;
     }
     Reachable.references(record).forEach(this::construct);

@@ -1,7 +1,7 @@
 package dev.manyplay.internal.state;
 
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.state.Group.Column;
+import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
@@ -21,7 +21,7 @@ final class LayoutBuilder {
   private static final int MAX_BYTES = 64 * 1024;
 
   final List<Node> nodes = new ArrayList<>();
-  final List<Group> groups = new ArrayList<>();
+  final List<NodeGroup> groups = new ArrayList<>();
   final List<StateLayout.Alias> aliases = new ArrayList<>();
   final List<Edge> shared = new ArrayList<>();
   final List<Edge> toStatics = new ArrayList<>();
@@ -30,7 +30,7 @@ final class LayoutBuilder {
   private final Set<List<Object>> staticShapes = new HashSet<>();
   private final List<Object> objects = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
-  private final Deque<Group> pending = new ArrayDeque<>();
+  private final Deque<NodeGroup> pending = new ArrayDeque<>();
   private final Set<String> problems = new LinkedHashSet<>();
   long words;
   long bytes;
@@ -51,9 +51,9 @@ final class LayoutBuilder {
   private StateLayout layOut(Object root) {
     String name = root.getClass().getSimpleName();
     add(root, new Edge(-1, null, 0, name), name, new LinkedHashMap<>());
-    for (Group group = pending.poll(); group != null; group = pending.poll()) {
+    for (NodeGroup group = pending.poll(); group != null; group = pending.poll()) {
       List<Column> columns = group.type().isArray() ? elements(group) : fields(group);
-      groups.add(new Group(group.path(), group.type(), List.copyOf(group.nodes()), columns));
+      groups.add(new NodeGroup(group.path(), group.type(), List.copyOf(group.nodes()), columns));
     }
     if (bytes > MAX_BYTES) {
       problems.add(
@@ -68,7 +68,7 @@ final class LayoutBuilder {
     return new StateLayout(this);
   }
 
-  private List<Column> fields(Group group) {
+  private List<Column> fields(NodeGroup group) {
     List<Column> columns = new ArrayList<>();
     for (Field field : Fields.of(group.type())) {
       String path = group.path() + "." + field.getName();
@@ -90,7 +90,7 @@ final class LayoutBuilder {
         problems.add(
             path + " is not final; make it final and change its contents, or keep an index");
       } else {
-        Map<Class<?>, Group> children = new LinkedHashMap<>();
+        Map<Class<?>, NodeGroup> children = new LinkedHashMap<>();
         for (int node : group.nodes()) {
           String exact = nodes.get(node).edge().path() + "." + field.getName();
           add(
@@ -104,13 +104,13 @@ final class LayoutBuilder {
     return List.copyOf(columns);
   }
 
-  private List<Column> elements(Group group) {
+  private List<Column> elements(NodeGroup group) {
     Class<?> element = group.type().getComponentType();
     if (isValue(element)) {
       long count = group.nodes().stream().mapToLong(node -> nodes.get(node).length()).sum();
       return List.of(column(null, element, count));
     }
-    Map<Class<?>, Group> children = new LinkedHashMap<>();
+    Map<Class<?>, NodeGroup> children = new LinkedHashMap<>();
     for (int node : group.nodes()) {
       Object[] array = (Object[]) objects.get(node);
       for (int i = 0; i < array.length; i++) {
@@ -129,7 +129,7 @@ final class LayoutBuilder {
   }
 
   private void add(
-      @Nullable Object value, Edge edge, String groupPath, Map<Class<?>, Group> siblings) {
+      @Nullable Object value, Edge edge, String groupPath, Map<Class<?>, NodeGroup> siblings) {
     if (value == null) {
       problems.add(groupPath + " is null; have the constructor make it, with a flag if unused");
       return;
@@ -152,9 +152,9 @@ final class LayoutBuilder {
       aliases.add(new StateLayout.Alias(edge, known));
       return;
     }
-    Group group = siblings.get(type);
+    NodeGroup group = siblings.get(type);
     if (group == null) {
-      group = new Group(groupPath, type, new ArrayList<>(), List.of());
+      group = new NodeGroup(groupPath, type, new ArrayList<>(), List.of());
       siblings.put(type, group);
       pending.add(group);
     }

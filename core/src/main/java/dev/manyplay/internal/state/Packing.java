@@ -3,7 +3,7 @@ package dev.manyplay.internal.state;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Moves fields and arrays to and from words, in the encoding of {@link Group.Column}. */
+/** Moves fields and arrays to and from words, in the encoding of {@link NodeGroup.Column}. */
 public final class Packing {
   private Packing() {}
 

@@ -1,11 +1,13 @@
 package dev.manyplay.internal.state;
 
 import dev.manyplay.UnsupportedGameException;
-import dev.manyplay.internal.state.Group.Column;
+import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class StateLayout {
   private record Step(int node, @Nullable Field field, Class<?> type, int at) {}
 
   private final Node[] nodes;
-  private final List<Group> groups;
+  private final List<NodeGroup> groups;
   private final Alias[] aliases;
   private final Edge[] toStatics;
   private final List<Edge> sharedNumbers = new ArrayList<>();
@@ -116,7 +118,7 @@ public final class StateLayout {
     return bytes;
   }
 
-  public List<Group> groups() {
+  public List<NodeGroup> groups() {
     return groups;
   }
 
@@ -231,9 +233,12 @@ public final class StateLayout {
   }
 
   /** Returns what no two positions have in common: the state, and shared data that leads to it. */
-  public Set<Object> ownObjects(Object state) {
+  public Collection<Object> ownObjects(Object state) {
     Object[] objects = nodes(state);
-    return reachable(objects).leadingTo(objects);
+    Reachable shared = sharedObjects.isEmpty() ? null : reachable(objects);
+    return shared != null && shared.containsAny(objects)
+        ? shared.leadingTo(objects)
+        : Arrays.asList(objects);
   }
 
   /**

@@ -32,7 +32,7 @@ final class Allocation {
 
   Reference newObject(Class<?> type) {
     if (Fields.isPlatform(type) && type != Object.class) {
-      pass.refuse("creates a " + type.getName(), Advice.forClass(type));
+      pass.refuse("creates a " + type.getName(), RefusalAdvice.forClass(type));
       return Reference.REFUSED;
     }
     Region region = pass.call.allocation(type, () -> pass.heap.localObject(type));
@@ -71,7 +71,7 @@ final class Allocation {
   }
 
   private Region newArrays(Class<?> type, int arrays, List<Integer> lengths) {
-    Code code = pass.code;
+    CodeBuilder code = pass.code;
     int length = lengths.get(0);
     Region region =
         pass.call.allocation(

@@ -22,10 +22,10 @@ final class Arithmetic {
 
   private record Comparison(Operand left, Operand right, Order order) {}
 
-  private final Code code;
+  private final CodeBuilder code;
   private final Map<Operand, Comparison> comparisons = new HashMap<>();
 
-  Arithmetic(Code code) {
+  Arithmetic(CodeBuilder code) {
     this.code = code;
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns drafts into a program's blocks: without dead statements or empty blocks, and in order. */
 final class Cleanup {
-  private final List<Code.Draft> drafts;
+  private final List<CodeBuilder.Draft> drafts;
 
   /** The statements that write each variable or private array, until something needs it. */
   private final Map<Object, List<Statement>> writers = new HashMap<>();
@@ -28,11 +28,11 @@ final class Cleanup {
   private final Set<Statement> needed = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Statement> pending = new ArrayDeque<>();
 
-  private Cleanup(List<Code.Draft> drafts) {
+  private Cleanup(List<CodeBuilder.Draft> drafts) {
     this.drafts = drafts;
   }
 
-  static List<Block> blocks(List<Code.Draft> drafts) {
+  static List<Block> blocks(List<CodeBuilder.Draft> drafts) {
     Cleanup cleanup = new Cleanup(drafts);
     cleanup.markNeeded();
     drafts.forEach(cleanup::sweep);
@@ -52,7 +52,7 @@ final class Cleanup {
   }
 
   private void markNeeded() {
-    for (Code.Draft draft : drafts) {
+    for (CodeBuilder.Draft draft : drafts) {
       for (Statement statement : draft.statements) {
         Object place = written(statement);
         if (place == null) {
@@ -62,7 +62,7 @@ final class Cleanup {
         }
       }
     }
-    for (Code.Draft draft : drafts) {
+    for (CodeBuilder.Draft draft : drafts) {
       if (draft.exit instanceof Block.Branch branch) {
         need(branch.condition());
       }
@@ -90,7 +90,7 @@ final class Cleanup {
     }
   }
 
-  private void sweep(Code.Draft draft) {
+  private void sweep(CodeBuilder.Draft draft) {
     List<Statement> kept = new ArrayList<>();
     Statement line = null;
     Statement keptLine = null;
@@ -111,7 +111,7 @@ final class Cleanup {
 
   private List<Block> ordered() {
     List<List<Integer>> successors = new ArrayList<>();
-    for (Code.Draft draft : drafts) {
+    for (CodeBuilder.Draft draft : drafts) {
       draft.exit = retarget(draft.exit, this::skipEmpty);
       successors.add(draft.exit.targets().stream().sorted().toList());
     }

@@ -17,31 +17,31 @@ import org.jspecify.annotations.Nullable;
 /** One field of all members of a region, or all their elements. References are stored as ids. */
 sealed interface Column {
   /** Reads at an index that is in bounds. */
-  Value load(Code code, Operand index);
+  Value load(CodeBuilder code, Operand index);
 
   /**
    * Read-only values, known when compiling.
    *
    * @param references for a column of references, what each element is
    */
-  record Fixed(Table values, @Nullable List<Reference> references, Targets targets)
+  record Fixed(ConstantTable values, @Nullable List<Reference> references, PointsToSet targets)
       implements Column {
     static Fixed ofPrimitives(String name, Object values) {
-      return new Fixed(new Table(name, values), null, new Targets());
+      return new Fixed(new ConstantTable(name, values), null, new PointsToSet());
     }
 
     static Fixed ofReferences(String name, List<Reference> references) {
-      Targets targets = new Targets();
+      PointsToSet targets = new PointsToSet();
       Object ids = new int[references.size()];
       for (int i = 0; i < references.size(); i++) {
         targets.absorb(references.get(i));
         Array.setInt(ids, i, (int) ((Constant) references.get(i).operand()).bits());
       }
-      return new Fixed(new Table(name, ids), references, targets);
+      return new Fixed(new ConstantTable(name, ids), references, targets);
     }
 
     @Override
-    public Value load(Code code, Operand index) {
+    public Value load(CodeBuilder code, Operand index) {
       if (references == null) {
         return new Primitive(values.load(code, index));
       }
@@ -57,7 +57,7 @@ sealed interface Column {
    */
   final class Mutable implements Column {
     final Kind kind;
-    final @Nullable Targets targets;
+    final @Nullable PointsToSet targets;
     private final @Nullable Variable variable;
     private final @Nullable Memory memory;
     private boolean watched;
@@ -67,7 +67,7 @@ sealed interface Column {
 
     Mutable(Kind kind, boolean references, boolean watched, Variable variable) {
       this.kind = kind;
-      this.targets = references ? new Targets() : null;
+      this.targets = references ? new PointsToSet() : null;
       this.watched = watched;
       this.variable = variable;
       this.memory = null;
@@ -75,7 +75,7 @@ sealed interface Column {
 
     Mutable(boolean references, Memory memory) {
       this.kind = memory.kind();
-      this.targets = references ? new Targets() : null;
+      this.targets = references ? new PointsToSet() : null;
       this.variable = null;
       this.memory = memory;
     }
@@ -100,7 +100,7 @@ sealed interface Column {
     }
 
     @Override
-    public Value load(Code code, Operand index) {
+    public Value load(CodeBuilder code, Operand index) {
       if (!stored) {
         admit(zero());
       }
@@ -113,7 +113,7 @@ sealed interface Column {
       return targets == null ? new Primitive(value) : targets.reference(value);
     }
 
-    void store(Code code, Operand index, Value value) {
+    void store(CodeBuilder code, Operand index, Value value) {
       if (admit(value)) {
         code.requestAnotherPass();
       }
@@ -121,7 +121,7 @@ sealed interface Column {
     }
 
     /** Stores without noting the value. */
-    void write(Code code, Operand index, Operand value) {
+    void write(CodeBuilder code, Operand index, Operand value) {
       if (memory == null) {
         code.write(Objects.requireNonNull(variable), value);
       } else {
@@ -129,7 +129,7 @@ sealed interface Column {
       }
     }
 
-    Operand update(Code code, Op op, Operand index, Operand value) {
+    Operand update(CodeBuilder code, Op op, Operand index, Operand value) {
       Variable old = code.variable(Kind.INT);
       code.add(new Statement.Atomic(old, op, Objects.requireNonNull(memory), index, value));
       return old;

@@ -6,7 +6,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.state.Fields;
-import dev.manyplay.internal.state.Group;
+import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Sorts the objects that a kernel reaches into regions, and gives each its columns on first use.
  */
 final class Heap {
-  private final Names names;
+  private final NameSupply names;
   private final StaticData statics;
   private final IdentityHashMap<Object, Reference> located = new IdentityHashMap<>();
   private final List<Region> regions = new ArrayList<>();
@@ -39,7 +39,7 @@ final class Heap {
   /** Whether {@code values()} of an enum copies its array, which few rules need. */
   boolean copiesEnumValues;
 
-  Heap(Names names, StaticData statics, List<Object> workspaces) {
+  Heap(NameSupply names, StaticData statics, List<Object> workspaces) {
     this.names = names;
     this.statics = statics;
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -55,7 +55,7 @@ final class Heap {
       add(Origin.WORKSPACE, "slot", List.of(slot));
       states.addAll(slot.layout().ownObjects(slot.state));
       Object[] nodes = slot.layout().nodes(slot.state);
-      for (Group group : slot.layout().groups()) {
+      for (NodeGroup group : slot.layout().groups()) {
         add(Origin.STATE, group.path(), group.nodes().stream().map(node -> nodes[node]).toList());
       }
       Map<String, Object> held = slot.layout().staticsIn(slot.state);

@@ -34,7 +34,7 @@ final class Instructions implements Opcodes {
   private static final String NEW_ELEMENTS = "ZCFDBSIJ";
 
   private final Pass pass;
-  private final Code code;
+  private final CodeBuilder code;
   private final Frame frame;
 
   Instructions(Pass pass, Frame frame) {

@@ -109,7 +109,7 @@ final class JdkMethods {
   }
 
   private @Nullable Operand operation(String name, Operand... operands) {
-    Code code = pass.code;
+    CodeBuilder code = pass.code;
     Operand first = operands[0];
     Operand last = operands[operands.length - 1];
     boolean floating = first.kind().isFloating();
@@ -154,7 +154,7 @@ final class JdkMethods {
         .noneMatch(value -> value instanceof Reference && pass.isStandIn(value))) {
       pass.refuse(
           "calls " + owner.getSimpleName() + "." + name + ", which devices cannot run",
-          Advice.forMethod(owner, name));
+          RefusalAdvice.forMethod(owner, name));
     }
     return null;
   }

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A point where paths meet. Values that differ between them become variables. */
 final class Join {
-  private final List<Code.Draft> paths = new ArrayList<>();
+  private final List<CodeBuilder.Draft> paths = new ArrayList<>();
   private final List<@Nullable Value[]> carried = new ArrayList<>();
 
   /** Ends the current path here, if it is alive. Each path brings as many values. */
-  void arrive(Code code, @Nullable Value... values) {
-    Code.Draft path = code.current();
+  void arrive(CodeBuilder code, @Nullable Value... values) {
+    CodeBuilder.Draft path = code.current();
     if (path != null) {
       paths.add(path);
       carried.add(values);
@@ -27,13 +27,13 @@ final class Join {
   }
 
   /** Goes on after the join with the one value that each path brought, if any path came. */
-  @Nullable Value closeOnValue(Code code) {
+  @Nullable Value closeOnValue(CodeBuilder code) {
     @Nullable Value[] values = close(code);
     return values.length == 0 ? null : values[0];
   }
 
   /** Goes on after the join. If no path came, the code is dead and there are no values. */
-  @Nullable Value[] close(Code code) {
+  @Nullable Value[] close(CodeBuilder code) {
     if (paths.size() <= 1) {
       code.moveTo(paths.isEmpty() ? null : paths.get(0));
       return paths.isEmpty() ? new Value[0] : carried.get(0);
@@ -42,13 +42,13 @@ final class Join {
     for (int slot = 0; slot < merged.length; slot++) {
       merged[slot] = merge(code, slot);
     }
-    Code.Draft after = code.draft();
+    CodeBuilder.Draft after = code.draft();
     paths.forEach(path -> path.exit = new Block.Jump(after.index));
     code.moveTo(after);
     return merged;
   }
 
-  private @Nullable Value merge(Code code, int slot) {
+  private @Nullable Value merge(CodeBuilder code, int slot) {
     Value first = carried.get(0)[slot];
     boolean same = true;
     for (@Nullable Value[] values : carried) {
@@ -61,7 +61,7 @@ final class Join {
       return first;
     }
     Variable variable = code.variable(first.operand().kind());
-    Targets targets = new Targets();
+    PointsToSet targets = new PointsToSet();
     for (int i = 0; i < paths.size(); i++) {
       Value value = Objects.requireNonNull(carried.get(i)[slot]);
       paths.get(i).statements.add(new Assign(variable, Op.MOVE, List.of(value.operand())));

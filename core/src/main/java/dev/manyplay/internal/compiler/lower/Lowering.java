@@ -34,7 +34,7 @@ public final class Lowering {
 
   private final Method kernel;
   private final StaticData statics;
-  private final Names names = new Names();
+  private final NameSupply names = new NameSupply();
   private final Heap heap;
   private final Variable lane = names.variable(Kind.INT);
   private final List<Value> arguments = new ArrayList<>();
@@ -76,11 +76,12 @@ public final class Lowering {
    */
   public Program program() {
     ClassFile owner = ClassFile.of(kernel.getDeclaringClass());
-    Call root = new Call(null, owner.body(kernel.getName(), Type.getMethodDescriptor(kernel)));
+    InlinedCall root =
+        new InlinedCall(null, owner.body(kernel.getName(), Type.getMethodDescriptor(kernel)));
     Pass pass;
     do {
       heap.regions().forEach(region -> region.birth = 0);
-      pass = new Pass(new Code(names), heap, statics, root);
+      pass = new Pass(new CodeBuilder(names), heap, statics, root);
       new MethodWalk(pass).run(arguments);
       pass.code.exit(new Block.Return());
     } while (pass.code.needsAnotherPass());
@@ -110,7 +111,7 @@ public final class Lowering {
     return heap.regions().stream().<Class<?>>map(region -> region.type).distinct().toList();
   }
 
-  private Program assemble(Code code) {
+  private Program assemble(CodeBuilder code) {
     List<Block> blocks = Cleanup.blocks(code.drafts);
     Set<Memory> used = new LinkedHashSet<>();
     Set<Memory> written = new HashSet<>();

@@ -32,11 +32,14 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 final class MethodWalk {
   /** A loop's first block, and the variables that carry locals from turn to turn. */
   private record Header(
-      Code.Draft draft, Map<Integer, Variable> carriers, int allocationsBefore, boolean counted) {}
+      CodeBuilder.Draft draft,
+      Map<Integer, Variable> carriers,
+      int allocationsBefore,
+      boolean counted) {}
 
   private final Pass pass;
-  private final Code code;
-  private final Call call;
+  private final CodeBuilder code;
+  private final InlinedCall call;
   private final MethodBody method;
   private final FlowGraph graph;
   private final Map<Integer, Join> joins = new HashMap<>();
@@ -96,7 +99,7 @@ final class MethodWalk {
         code.write(carrier, value.operand());
       }
     }
-    Code.Draft draft = code.draft();
+    CodeBuilder.Draft draft = code.draft();
     code.jump(draft);
     code.moveTo(draft);
     carriers.forEach(
@@ -199,7 +202,7 @@ final class MethodWalk {
         code.check(each.getValue());
         goTo(block, each.getKey(), frame);
       } else {
-        Code.Draft rest = code.branch(each.getValue());
+        CodeBuilder.Draft rest = code.branch(each.getValue());
         goTo(block, each.getKey(), frame);
         code.moveTo(rest);
       }

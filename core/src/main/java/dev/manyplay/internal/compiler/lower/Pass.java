@@ -19,28 +19,28 @@ final class Pass {
   /** Derived from a class, because a shaded jar has other package names. */
   private static final String INTERNAL = Kernel.class.getPackageName().replaceFirst("\\w+$", "");
 
-  final Code code;
+  final CodeBuilder code;
   final Heap heap;
   final StaticData statics;
   final Arithmetic arithmetic;
-  final Access access;
+  final HeapAccess access;
   final Allocation allocation;
-  final Calls calls;
-  Call call;
+  final Inliner calls;
+  InlinedCall call;
 
   private final Map<String, String> problems = new LinkedHashMap<>();
   private final Set<Operand> refusedNumbers = new HashSet<>();
 
   @SuppressWarnings("NullAway") // The parts only keep the pass; none uses it while it is built.
-  Pass(Code code, Heap heap, StaticData statics, Call root) {
+  Pass(CodeBuilder code, Heap heap, StaticData statics, InlinedCall root) {
     this.code = code;
     this.heap = heap;
     this.statics = statics;
     this.call = root;
     this.arithmetic = new Arithmetic(code);
-    this.access = new Access(this);
+    this.access = new HeapAccess(this);
     this.allocation = new Allocation(this);
-    this.calls = new Calls(this);
+    this.calls = new Inliner(this);
   }
 
   void atLine(int line) {
@@ -60,13 +60,13 @@ final class Pass {
     if (code.isDead()) {
       return;
     }
-    Call at = call;
+    InlinedCall at = call;
     while (at.isBuiltIn() && at.caller != null) {
       at = at.caller;
     }
     String problem = at.place() + ": " + what + "; " + instead;
     StringBuilder text = new StringBuilder(problem);
-    for (Call from = at.caller; from != null && !isLibrary(from); from = from.caller) {
+    for (InlinedCall from = at.caller; from != null && !isLibrary(from); from = from.caller) {
       text.append("\n    called from ").append(from.place());
     }
     problems.putIfAbsent(problem, text.toString());
@@ -80,7 +80,7 @@ final class Pass {
     }
   }
 
-  private static boolean isLibrary(Call call) {
+  private static boolean isLibrary(InlinedCall call) {
     return call.method.owner().type().getName().startsWith(INTERNAL);
   }
 

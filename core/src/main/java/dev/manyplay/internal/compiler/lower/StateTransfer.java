@@ -7,7 +7,7 @@ import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Statement;
-import dev.manyplay.internal.state.Group;
+import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -19,7 +19,7 @@ final class StateTransfer {
   private static final Constant WORD_BITS = Constant.of(32);
 
   private final Pass pass;
-  private final Code code;
+  private final CodeBuilder code;
   private final boolean loading;
 
   StateTransfer(Pass pass, boolean loading) {
@@ -49,10 +49,10 @@ final class StateTransfer {
     code.add(new Statement.StopIfFaulted());
     Column words = pass.heap.elements(array);
     Object[] nodes = slot.layout().nodes(slot.state);
-    for (Group group : slot.layout().groups()) {
+    for (NodeGroup group : slot.layout().groups()) {
       Region region =
           pass.heap.locate(nodes[group.nodes().get(0)], Origin.STATE, "").regions().get(0);
-      for (Group.Column part : group.columns()) {
+      for (NodeGroup.Column part : group.columns()) {
         Field field = part.field();
         Column.Mutable column =
             (Column.Mutable)

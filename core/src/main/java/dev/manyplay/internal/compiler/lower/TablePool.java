@@ -9,10 +9,10 @@ import java.util.Map;
 
 /** Lays the tables that a program reads from memory end to end, one array for each kind. */
 final class TablePool {
-  private final Map<Table, Memory> placed = new LinkedHashMap<>();
+  private final Map<ConstantTable, Memory> placed = new LinkedHashMap<>();
   private final Map<Kind, Integer> used = new EnumMap<>(Kind.class);
 
-  Memory memoryOf(Table table) {
+  Memory memoryOf(ConstantTable table) {
     Memory memory = placed.get(table);
     if (memory == null) {
       int position = used.getOrDefault(table.kind, 0);

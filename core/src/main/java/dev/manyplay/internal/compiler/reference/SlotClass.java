@@ -2,7 +2,7 @@ package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.Members;
 import dev.manyplay.internal.state.Fields;
-import dev.manyplay.internal.state.Group;
+import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.Packing;
 import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.StateSlot;
@@ -50,7 +50,7 @@ final class SlotClass implements Opcodes {
           }
         };
     writer.visit(V17, ACC_PUBLIC | ACC_FINAL, name, null, parent, null);
-    List<Group> groups = layout.groups();
+    List<NodeGroup> groups = layout.groups();
     for (int group = 0; group < groups.size(); group++) {
       writer.visitField(ACC_PUBLIC, members(group), descriptor(groups.get(group)), null, null);
       for (int column = 0; column < groups.get(group).columns().size(); column++) {
@@ -74,9 +74,9 @@ final class SlotClass implements Opcodes {
   /** Points a generated slot at the twins of the objects in the original slot. */
   static void bind(Object twin, StateSlot<?> slot, Function<Object, @Nullable Object> twinOf) {
     Object[] nodes = slot.layout().nodes(slot.state);
-    List<Group> groups = slot.layout().groups();
+    List<NodeGroup> groups = slot.layout().groups();
     for (int index = 0; index < groups.size(); index++) {
-      Group group = groups.get(index);
+      NodeGroup group = groups.get(index);
       Object members = nodes[group.nodes().get(0)];
       if (group.nodes().size() > 1) {
         members = Array.newInstance(group.type(), group.nodes().size());
@@ -104,12 +104,12 @@ final class SlotClass implements Opcodes {
     return "constants" + group + "_" + column;
   }
 
-  private static String descriptor(Group group) {
+  private static String descriptor(NodeGroup group) {
     return (group.nodes().size() > 1 ? "[" : "") + Type.getDescriptor(group.type());
   }
 
   /** Moves one column. Columns follow each other without gaps, so the offset just runs on. */
-  private void column(Group group, int groupIndex, int columnIndex) {
+  private void column(NodeGroup group, int groupIndex, int columnIndex) {
     boolean several = group.nodes().size() > 1;
     Label next = new Label();
     code.visitInsn(ICONST_0);
@@ -121,7 +121,7 @@ final class SlotClass implements Opcodes {
       code.visitInsn(AALOAD);
     }
     code.visitVarInsn(ASTORE, MEMBER);
-    Group.Column column = group.columns().get(columnIndex);
+    NodeGroup.Column column = group.columns().get(columnIndex);
     String constants = constants(groupIndex, columnIndex);
     Field field = column.field();
     if (field == null) {
@@ -142,7 +142,7 @@ final class SlotClass implements Opcodes {
     }
   }
 
-  private void elements(Group.Column column, String constants) {
+  private void elements(NodeGroup.Column column, String constants) {
     if (loading) {
       wordsAndOffset();
       code.visitVarInsn(ALOAD, MEMBER);

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** All that some references may point to. It only grows. */
-final class Targets {
+final class PointsToSet {
   final Set<Region> regions = new TreeSet<>(Comparator.comparingInt(region -> region.firstId));
   private boolean nullable;
   private boolean refused;

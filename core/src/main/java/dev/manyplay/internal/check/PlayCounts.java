@@ -1,7 +1,7 @@
 package dev.manyplay.internal.check;
 
 /** What a check has played move by move. */
-public final class Counts {
+public final class PlayCounts {
   long playouts;
   long unfinished;
   long plies;

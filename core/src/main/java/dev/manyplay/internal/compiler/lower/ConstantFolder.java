@@ -7,8 +7,8 @@ import dev.manyplay.internal.ir.Operand.Constant;
 import org.jspecify.annotations.Nullable;
 
 /** Works out operations whose result is known when compiling, such as an array's size. */
-final class Folder {
-  private Folder() {}
+final class ConstantFolder {
+  private ConstantFolder() {}
 
   /** Returns the result, or null if the device must compute it. */
   static @Nullable Operand fold(Op op, Kind result, Operand... operands) {

@@ -8,20 +8,20 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only primitive array, read by arithmetic where its contents allow, else from memory. */
-final class Table {
+final class ConstantTable {
   final String name;
   final Object values;
   final Kind kind;
   final int length;
 
-  Table(String name, Object values) {
+  ConstantTable(String name, Object values) {
     this.name = name;
     this.values = values;
     this.kind = Kind.of(values.getClass().getComponentType());
     this.length = Array.getLength(values);
   }
 
-  Operand load(Code code, Operand index) {
+  Operand load(CodeBuilder code, Operand index) {
     if (length == 1) {
       return at(0);
     }
@@ -41,7 +41,7 @@ final class Table {
   }
 
   /** The ids and offsets of the members of a region mostly rise in equal steps. */
-  private @Nullable Operand onLine(Code code, Operand index) {
+  private @Nullable Operand onLine(CodeBuilder code, Operand index) {
     int first = (int) at(0).bits();
     int step = (int) at(1).bits() - first;
     for (int i = 2; i < length; i++) {
@@ -53,7 +53,7 @@ final class Table {
   }
 
   /** A table of directions fits in a literal, which still folds once a driver unrolls its loop. */
-  private @Nullable Operand fromLiteral(Code code, Operand index) {
+  private @Nullable Operand fromLiteral(CodeBuilder code, Operand index) {
     if (length > Long.SIZE) {
       return null;
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The blocks of one pass, as they are written. Where no path arrives, the code is dead and takes no
  * statements. A result of {@link #op} is assigned once, so it can be kept and reused.
  */
-final class Code {
+final class CodeBuilder {
   private static final int UNROLLED = 16;
 
   /** A block that may still grow. */
@@ -37,7 +37,7 @@ final class Code {
 
   final TablePool tables = new TablePool();
   final List<Draft> drafts = new ArrayList<>();
-  private final Names names;
+  private final NameSupply names;
   private final Map<Integer, Assign> definitions = new HashMap<>();
   private final Map<Integer, Operand> knownInBlock = new HashMap<>();
   private @Nullable Draft current;
@@ -46,7 +46,7 @@ final class Code {
   private int size;
   private boolean anotherPass;
 
-  Code(Names names) {
+  CodeBuilder(NameSupply names) {
     this.names = names;
     moveTo(draft());
   }
@@ -197,7 +197,7 @@ final class Code {
   }
 
   Operand op(Op op, Kind kind, Operand... operands) {
-    Operand folded = Folder.fold(op, kind, operands);
+    Operand folded = ConstantFolder.fold(op, kind, operands);
     if (folded != null) {
       return folded;
     }

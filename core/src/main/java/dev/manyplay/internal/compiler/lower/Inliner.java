@@ -26,13 +26,13 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Finds what a call runs and inlines it. A null result is void, refused or never reached. */
-final class Calls {
+final class Inliner {
   private static final int MAX_STATEMENTS = 500_000;
 
   private final Pass pass;
   private final JdkMethods jdk;
 
-  Calls(Pass pass) {
+  Inliner(Pass pass) {
     this.pass = pass;
     this.jdk = new JdkMethods(pass);
   }
@@ -80,7 +80,7 @@ final class Calls {
 
   private @Nullable Value run(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
     if (owner.isHidden()) {
-      pass.refuse("calls a lambda", Advice.LAMBDAS);
+      pass.refuse("calls a lambda", RefusalAdvice.LAMBDAS);
       return null;
     } else if (Fields.isPlatform(owner)) {
       return jdk.call(owner, call.name, call.desc, arguments);
@@ -97,7 +97,7 @@ final class Calls {
   }
 
   @Nullable Value inline(MethodBody method, List<Value> arguments) {
-    Call caller = pass.call;
+    InlinedCall caller = pass.call;
     if (pass.code.isDead()) {
       return null;
     } else if (method.isNative()) {
@@ -163,9 +163,9 @@ final class Calls {
         && Arrays.stream(call.bsmArgs).allMatch(label -> label instanceof Type)) {
       return typeSwitch(call.bsmArgs, (Reference) arguments.get(0), arguments.get(1).operand());
     } else if (factory.endsWith("StringConcatFactory")) {
-      pass.refuse("builds a string", Advice.STRINGS);
+      pass.refuse("builds a string", RefusalAdvice.STRINGS);
     } else if (factory.endsWith("LambdaMetafactory")) {
-      pass.refuse("makes a lambda or method reference", Advice.LAMBDAS);
+      pass.refuse("makes a lambda or method reference", RefusalAdvice.LAMBDAS);
     } else if (factory.endsWith("ObjectMethods")) {
       pass.refuse("uses a record's generated " + call.name, "work on its components");
     } else {
@@ -176,7 +176,7 @@ final class Calls {
 
   /** Returns the first matching label from {@code restart} on, or -1 for null. */
   private Value typeSwitch(Object[] labels, Reference target, Operand restart) {
-    Code code = pass.code;
+    CodeBuilder code = pass.code;
     Operand chosen = Constant.of(labels.length);
     for (int i = labels.length - 1; i >= 0; i--) {
       Class<?> type = pass.call.method.owner().resolve(((Type) labels[i]).getInternalName());

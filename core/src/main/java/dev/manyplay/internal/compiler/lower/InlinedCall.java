@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** One inlined copy of a method. It keeps what one pass learns about that copy for the next. */
-final class Call {
-  final @Nullable Call caller;
+final class InlinedCall {
+  final @Nullable InlinedCall caller;
   final MethodBody method;
 
   /** The line and instruction being lowered. */
@@ -19,17 +19,17 @@ final class Call {
 
   @Nullable AbstractInsnNode instruction;
 
-  private final Map<List<Object>, Call> callees = new HashMap<>();
+  private final Map<List<Object>, InlinedCall> callees = new HashMap<>();
   private final Map<List<Object>, Region> allocations = new HashMap<>();
-  private final Map<List<Integer>, Targets> loopTargets = new HashMap<>();
+  private final Map<List<Integer>, PointsToSet> loopTargets = new HashMap<>();
 
-  Call(@Nullable Call caller, MethodBody method) {
+  InlinedCall(@Nullable InlinedCall caller, MethodBody method) {
     this.caller = caller;
     this.method = method;
   }
 
-  Call callee(MethodBody target) {
-    return callees.computeIfAbsent(here(target), key -> new Call(this, target));
+  InlinedCall callee(MethodBody target) {
+    return callees.computeIfAbsent(here(target), key -> new InlinedCall(this, target));
   }
 
   /** Returns the region of the current instruction; the part tells apart several that it makes. */
@@ -41,8 +41,8 @@ final class Call {
     return instruction == null ? List.of(detail) : List.of(instruction, detail);
   }
 
-  Targets loopTargets(int header, int local) {
-    return loopTargets.computeIfAbsent(List.of(header, local), key -> new Targets());
+  PointsToSet loopTargets(int header, int local) {
+    return loopTargets.computeIfAbsent(List.of(header, local), key -> new PointsToSet());
   }
 
   boolean isWithin(MethodBody target) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes the members' places in {@link StateLayout#nodes}
  */
-public record Group(String path, Class<?> type, List<Integer> nodes, List<Column> columns) {
+public record NodeGroup(String path, Class<?> type, List<Integer> nodes, List<Column> columns) {
   /**
    * The values of one field of every member, or with no field the elements of every member. A long
    * or a double takes two words, low first; an enum is its ordinal plus 1, or 0 for null.

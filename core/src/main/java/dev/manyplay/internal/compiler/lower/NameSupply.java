@@ -4,7 +4,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Operand.Variable;
 
 /** Hands out variables and identifiers that are unique over all passes. */
-final class Names {
+final class NameSupply {
   private int variables;
   private int identifiers;
 

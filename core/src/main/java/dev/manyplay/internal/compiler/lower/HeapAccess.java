@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes through references, with Java's checks. A null result means that there is no
  * value: the path has died, or the access was refused.
  */
-final class Access {
+final class HeapAccess {
   private static final Constant ZERO = Constant.of(0);
 
   private final Pass pass;
 
-  Access(Pass pass) {
+  HeapAccess(Pass pass) {
     this.pass = pass;
   }
 
@@ -35,7 +35,7 @@ final class Access {
       Reference reference,
       Function<Region, K> keyOf,
       BiFunction<K, Reference, @Nullable Value> action) {
-    Code code = pass.code;
+    CodeBuilder code = pass.code;
     if (reference.refused()) {
       return null;
     }
@@ -53,7 +53,7 @@ final class Access {
       if (cases.size() == 1) {
         return action.apply(each.getKey(), narrowed);
       }
-      Code.Draft rest = --left == 0 ? null : code.branch(isIn(reference, each.getValue()));
+      CodeBuilder.Draft rest = --left == 0 ? null : code.branch(isIn(reference, each.getValue()));
       Value result = code.isDead() ? null : action.apply(each.getKey(), narrowed);
       join.arrive(code, new @Nullable Value[] {result});
       code.moveTo(rest);
@@ -181,7 +181,7 @@ final class Access {
 
   /** Checks an index and returns its place in the region's elements, clamped for a faulted lane. */
   Operand element(Region region, Operand member, Operand index) {
-    Code code = pass.code;
+    CodeBuilder code = pass.code;
     Operand valid = code.op(Op.UNSIGNED_LT, index, length(region, member));
     code.check(valid);
     Operand start = region.starts == null ? ZERO : region.starts.load(code, member).operand();

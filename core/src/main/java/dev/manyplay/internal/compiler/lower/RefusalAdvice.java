@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Set;
 
 /** What to write instead of the parts of the JDK that devices cannot run. */
-final class Advice {
+final class RefusalAdvice {
   static final String STRINGS =
       "use numbers or enums; strings belong in moveName, toString and exception messages";
   static final String LAMBDAS = "write a loop, or call a method";
@@ -22,7 +22,7 @@ final class Advice {
           Float.class,
           Double.class);
 
-  private Advice() {}
+  private RefusalAdvice() {}
 
   static String forMethod(Class<?> owner, String name) {
     if (owner == Math.class || owner == StrictMath.class) {
