@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FrozenGraph {
   /** For an array its clone, for another object the values of its fields. */
-  private final Map<Object, Object> contents = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> contents = new IdentityHashMap<>();
 
   private final @Nullable FrozenGraph earlier;
 

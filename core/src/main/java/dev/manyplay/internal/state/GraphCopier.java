@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * originals did, and otherwise, as in transient fields, to the same objects.
  */
 public final class GraphCopier {
-  private final Map<Object, Object> copies;
+  private final IdentityHashMap<Object, Object> copies;
 
   private GraphCopier(int objects) {
     copies = new IdentityHashMap<>(objects);

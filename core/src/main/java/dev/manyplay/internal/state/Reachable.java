@@ -7,13 +7,12 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that some roots reach, by identity, apart from enums and opaque objects. */
 final class Reachable {
-  private final Map<Object, List<Object>> referrers = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, List<Object>> referrers = new IdentityHashMap<>();
 
   Reachable(Collection<? extends @Nullable Object> roots) {
     this(roots, null);
