@@ -101,8 +101,6 @@ public final class Batch {
   }
 
   private Batch with(Consumer<BatchConfig> change) {
-    BatchConfig next = new BatchConfig(request);
-    change.accept(next);
-    return new Batch(next);
+    return new Batch(request.with(change));
   }
 }

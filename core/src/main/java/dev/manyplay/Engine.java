@@ -160,10 +160,7 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
   public static final class Builder {
     private Devices devices = Devices.best();
     private String backend = "opencl";
-    private Sharding sharding = Sharding.BALANCED;
-    private Duration longestLaunch = Policy.LONGEST_LAUNCH;
-    private Duration deadline = Policy.DEADLINE;
-    private long memoryCap = Long.MAX_VALUE;
+    private final Policy policy = new Policy();
     private int hostThreads = Runtime.getRuntime().availableProcessors();
     private @Nullable Path cacheFolder;
     private boolean isolate;
@@ -186,7 +183,7 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
 
     /** The default is {@link Sharding#BALANCED}. */
     public Builder sharding(Sharding sharding) {
-      this.sharding = Objects.requireNonNull(sharding);
+      policy.roundRobin = Objects.requireNonNull(sharding) == Sharding.ROUND_ROBIN;
       return this;
     }
 
@@ -195,13 +192,13 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
      * card can ask for 2 ms. No launch is shorter than one playout.
      */
     public Builder longestLaunch(Duration time) {
-      longestLaunch = checkTime("the longest launch", time);
+      policy.launchNanos = checkedNanos("the longest launch", time);
       return this;
     }
 
     /** Counts a device as hung when a launch overruns the longest by this time, 10 s by default. */
     public Builder deadline(Duration time) {
-      deadline = checkTime("the deadline", time);
+      policy.deadlineNanos = checkedNanos("the deadline", time);
       return this;
     }
 
@@ -210,7 +207,7 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
       if (bytes < 1) {
         throw new IllegalArgumentException("the memory cap must be positive, not " + bytes);
       }
-      memoryCap = bytes;
+      policy.memoryCap = bytes;
       return this;
     }
 
@@ -251,11 +248,6 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
      * @throws IllegalStateException if a device that was asked for cannot be used
      */
     public Engine open() {
-      Policy policy =
-          Policy.defaults()
-              .withRoundRobin(sharding == Sharding.ROUND_ROBIN)
-              .withLaunch(longestLaunch, deadline)
-              .withMemoryCap(memoryCap);
       return new Engine(EngineCore.open(devices.selection, backend, settings(), policy));
     }
 
@@ -264,11 +256,11 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
       return new DeviceSettings(folder, hostThreads, isolate);
     }
 
-    private static Duration checkTime(String what, Duration time) {
+    private static long checkedNanos(String what, Duration time) {
       if (time.compareTo(Duration.ofNanos(100_000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
         throw new IllegalArgumentException(what + " must be from 0.1 ms to a day, not " + time);
       }
-      return time;
+      return time.toNanos();
     }
   }
 }

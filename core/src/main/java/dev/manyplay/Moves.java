@@ -8,11 +8,7 @@ public final class Moves {
   private final MoveList list;
   private final PriorTable priors;
 
-  /**
-   * Only the library can make its arguments.
-   *
-   * @hidden
-   */
+  /** Not for users: only the library can make its arguments. */
   public Moves(MoveList list, PriorTable priors) {
     this.list = list;
     this.priors = priors;

@@ -11,11 +11,7 @@ public final class Playout {
   private final MoveList list;
   private final Moves moves;
 
-  /**
-   * Only the library can make its arguments.
-   *
-   * @hidden
-   */
+  /** Not for users: only the library can make its arguments. */
   public Playout(RandomStream random, PriorTable priors, MoveList list, Moves moves) {
     this.random = random;
     this.priors = priors;

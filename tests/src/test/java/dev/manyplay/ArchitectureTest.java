@@ -3,36 +3,54 @@ package dev.manyplay;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the arrows of docs/architecture.md. */
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("dev.manyplay");
 
-  /** Each internal package may use only those before it. */
+  /**
+   * Each may use only those before it. An exported package has classes on both sides of the
+   * internal ones, so where it matters its classes are named one by one, joined by "+".
+   */
   private static final List<String> LAYERS =
       List.of(
-          "ir",
-          "state",
-          "kernel",
-          "tree",
-          "compiler",
-          "device",
-          "schedule",
-          "engine",
-          "rollout",
-          "search",
-          "arena");
+          """
+          Rules+Shared+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
+          internal.ir internal.state internal.kernel
+          internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
+          internal.compiler.reference internal.compiler
+          internal.device internal.device.jvm internal.device.opencl internal.device.worker
+          internal.device.discovery internal.schedule
+          internal.tornado.generate internal.tornado internal.tornado.sdk
+          internal.playout Game+Moves+Playout internal.game States internal.notation Notation
+          internal.tree internal.engine internal.rollout
+          search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
+          internal.stats
+          arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult
+          internal.arena arena
+          internal.check internal.swarm.kernel internal.swarm
+          . swarm games
+          cli.io cli.loading cli.positions cli.options cli.diagnose cli.swarm cli.commands cli
+          """
+              .strip()
+              .split("\\s+"));
 
   private static final Set<Class<?>> GAME_API =
       Set.of(Game.class, Rules.class, Moves.class, Playout.class);
@@ -45,21 +63,51 @@ class ArchitectureTest {
     return classes.stream().anyMatch(type::isEquivalentTo);
   }
 
+  private static int layerOf(JavaClass type) {
+    String name = type.getName().replaceFirst("^dev.manyplay.", "").replaceFirst("\\$.*", "");
+    for (int layer = 0; layer < LAYERS.size(); layer++) {
+      if (List.of(LAYERS.get(layer).split("\\+")).contains(name)) {
+        return layer;
+      }
+    }
+    int layer = LAYERS.indexOf(name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : ".");
+    assertThat(layer).as("the layer of %s", name).isNotNegative();
+    return layer;
+  }
+
   @Test
   void dataFlowsOneWay() {
-    for (int i = 0; i + 1 < LAYERS.size(); i++) {
-      String[] later =
-          LAYERS.stream().skip(i + 1).map(ArchitectureTest::internal).toArray(String[]::new);
-      noClasses()
-          .that()
-          .resideInAPackage(internal(LAYERS.get(i)))
-          .should()
-          .dependOnClassesThat(
-              JavaClass.Predicates.resideInAnyPackage(later)
-                  // What the compiler hands to backends is theirs to define.
-                  .and(describe("are no image", c -> !c.getName().contains(".KernelImage"))))
-          .check(PRODUCT);
+    List<String> upwards = new ArrayList<>();
+    for (JavaClass type : PRODUCT) {
+      int layer = layerOf(type);
+      for (Dependency use : type.getDirectDependenciesFromSelf()) {
+        JavaClass used = use.getTargetClass().getBaseComponentType();
+        if (used.getName().startsWith("dev.manyplay.") && layerOf(used) > layer) {
+          upwards.add(use.getDescription());
+        }
+      }
     }
+    assertThat(upwards).isEmpty();
+  }
+
+  @Test
+  void noNameOccursTwice() {
+    assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.endsWith("-info"))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void eachPackageSaysWhatItIsFor() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of(".."))) {
+      assertThat(files.filter(file -> isSource(file.toString().replace('\\', '/'))))
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file.resolveSibling("package-info.java")).exists());
+    }
+  }
+
+  private static boolean isSource(String file) {
+    return file.matches("\\.\\./[\\w-]+/src/(main|sdk)/java/dev/.*\\.java");
   }
 
   @Test
@@ -79,7 +127,7 @@ class ArchitectureTest {
   void onlyBackendsKnowJocl() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(internal("device"))
+        .resideOutsideOfPackage(internal("device.opencl"))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.jocl..")

@@ -106,8 +106,6 @@ public final class Match extends Wrapper<MatchConfig> {
   }
 
   private Match with(Consumer<MatchConfig> change) {
-    MatchConfig next = new MatchConfig(config);
-    change.accept(next);
-    return new Match(next);
+    return new Match(config.with(change));
   }
 }

@@ -158,8 +158,6 @@ public final class Strategy extends Wrapper<SearchConfig> {
     if (config.algorithm == Algorithm.RANDOM) {
       throw new IllegalArgumentException("random takes no settings");
     }
-    SearchConfig next = new SearchConfig(config);
-    change.accept(next);
-    return new Strategy(next);
+    return new Strategy(config.with(change));
   }
 }

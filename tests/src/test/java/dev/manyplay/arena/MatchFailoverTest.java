@@ -52,13 +52,20 @@ class MatchFailoverTest {
 
   @Test
   void gamesResumeAcrossTheShortestLaunches() {
-    check(Policy.defaults().withLaunch(Duration.ofNanos(100_000), Duration.ofMinutes(1)), MATCH);
+    check(
+        new Policy()
+            .with(
+                next -> {
+                  next.launchNanos = Duration.ofNanos(100_000).toNanos();
+                  next.deadlineNanos = Duration.ofMinutes(1).toNanos();
+                }),
+        MATCH);
     assertThat(device.executes).hasValueGreaterThan(300);
   }
 
   @Test
   void keepsWithinTheMemoryCap() {
-    check(Policy.defaults().withMemoryCap(20_000), MATCH);
+    check(new Policy().with(next -> next.memoryCap = 20_000), MATCH);
     assertThat(device.peakBytes).hasValueLessThanOrEqualTo(20_000);
   }
 
@@ -71,14 +78,14 @@ class MatchFailoverTest {
           }
           return honestly.get();
         };
-    check(Policy.defaults(), MATCH, "lost");
+    check(new Policy(), MATCH, "lost");
   }
 
   @Test
   void noticesALaunchThatNeverRan() {
     device.driver =
         (number, commands, honestly) -> number == 3 ? new Timings(1, 1) : honestly.get();
-    check(Policy.defaults(), MATCH, "wrong-answer");
+    check(new Policy(), MATCH, "wrong-answer");
   }
 
   @Test
@@ -96,7 +103,7 @@ class MatchFailoverTest {
     Path journal = folder.resolve("journal");
     MatchResult result =
         check(
-            Policy.defaults().withSpotCheckShare(1000),
+            new Policy().with(next -> next.spotCheckShare = 1000),
             MATCH.journal(journal).onProgress(standing -> tallied.set(true)),
             "wrong-answer");
     assertThat(result.report().devices()).extracting(Report.Share::work).containsExactly(0L, 300L);

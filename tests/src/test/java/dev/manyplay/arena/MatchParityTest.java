@@ -54,7 +54,8 @@ class MatchParityTest {
   void soDoSeveralTogether() {
     for (boolean roundRobin : new boolean[] {false, true}) {
       try (Engine engine =
-          Engines.open(Policy.defaults().withRoundRobin(roundRobin), TestDevices.require(2))) {
+          Engines.open(
+              new Policy().with(next -> next.roundRobin = roundRobin), TestDevices.require(2))) {
         check(engine);
       }
     }

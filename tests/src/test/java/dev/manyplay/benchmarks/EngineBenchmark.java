@@ -26,7 +26,7 @@ import java.util.Random;
  * {@code long} and {@code many}. The engines of a part take turns, so drift affects all alike.
  */
 public final class EngineBenchmark {
-  private static final Policy USUAL = Policy.defaults();
+  private static final Policy USUAL = new Policy();
 
   private final List<Adapter> all = TestDevices.usable("opencl");
   private final Adapter largest =
@@ -51,7 +51,7 @@ public final class EngineBenchmark {
     Map<String, Engine> engines = new LinkedHashMap<>();
     engines.put("alone", Engines.open(largest));
     engines.put("all devices", Engines.open(USUAL, all));
-    engines.put("best", Engines.open(USUAL.withJvmRival(true), largest));
+    engines.put("best", Engines.open(USUAL.with(next -> next.jvmRival = true), largest));
     engines.forEach(
         (name, engine) -> {
           engine.prepare(new ConnectFour()).join();
@@ -70,10 +70,12 @@ public final class EngineBenchmark {
   private void longBatches() {
     Map<String, Engine> engines = new LinkedHashMap<>();
     engines.put("alone", Engines.open(largest));
-    engines.put("no spot checks", Engines.open(USUAL.withSpotCheckShare(0), largest));
+    engines.put(
+        "no spot checks", Engines.open(USUAL.with(next -> next.spotCheckShare = 0), largest));
     engines.put(
         "2 ms launches",
-        Engines.open(USUAL.withLaunch(Duration.ofMillis(2), Policy.DEADLINE), largest));
+        Engines.open(
+            USUAL.with(next -> next.launchNanos = Duration.ofMillis(2).toNanos()), largest));
     engines.put("all devices", Engines.open(USUAL, all));
     long size = largest.facts().gpu() ? 1L << 31 : 1L << 21;
     compare(engines, Batch.of(new ConnectFour()).rolloutsEach(size), size, 4);

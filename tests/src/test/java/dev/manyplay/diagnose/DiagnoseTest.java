@@ -85,12 +85,12 @@ class DiagnoseTest {
           LockSupport.parkNanos(30 * MILLISECOND);
           return honestly.get();
         };
-    assertThat(diagnose(Policy.defaults(), connectFour(2), far).limit()).isEqualTo(Limit.LATENCY);
+    assertThat(diagnose(new Policy(), connectFour(2), far).limit()).isEqualTo(Limit.LATENCY);
   }
 
   @Test
   void aDeviceThatIsSlowToPlay() {
-    Diagnosis findings = diagnose(Policy.defaults(), connectFour(64), taking("slow", MILLISECOND));
+    Diagnosis findings = diagnose(new Policy(), connectFour(64), taking("slow", MILLISECOND));
     assertThat(findings.limit()).isEqualTo(Limit.KERNEL);
     assertThat(findings.beatsJvmFrom("slow")).isNull();
   }
@@ -99,13 +99,13 @@ class DiagnoseTest {
   void positionsThatEachHaveTheirOwnCopyOfAMap() {
     List<Atlas> positions = Stream.generate(Atlas::new).limit(1000).toList();
     Workload workload = new Workload(Batch.of(positions), positions.get(0), positions.size(), 1);
-    assertThat(diagnose(Policy.defaults(), workload, FakeDevice.cpu("quick")).limit())
+    assertThat(diagnose(new Policy(), workload, FakeDevice.cpu("quick")).limit())
         .isEqualTo(Limit.HOST);
   }
 
   @Test
   void equalSharesForUnequalDevices() throws IOException {
-    Policy policy = Policy.defaults().withRoundRobin(true);
+    Policy policy = new Policy().with(next -> next.roundRobin = true);
     Diagnosis findings =
         diagnose(policy, connectFour(128), FakeDevice.cpu("quick"), taking("slow", MILLISECOND));
     assertThat(findings.limit()).isEqualTo(Limit.IMBALANCE);

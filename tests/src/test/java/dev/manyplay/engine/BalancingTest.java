@@ -31,7 +31,7 @@ class BalancingTest {
   private static final Batch BATCH = batch(2, 50_000);
   private static final long CHECKSUM = onJvm(BATCH).checksum();
   private static final Policy PATIENT =
-      Policy.defaults().withLaunch(Policy.LONGEST_LAUNCH, Duration.ofHours(1));
+      new Policy().with(next -> next.deadlineNanos = Duration.ofHours(1).toNanos());
 
   private final FakeDevice fast = FakeDevice.cpu("fast");
   private final FakeDevice slow = FakeDevice.gpu("slow");
@@ -120,7 +120,7 @@ class BalancingTest {
   @Test
   void theBestDeviceIsNeverOneThatIsSlowerThanTheJvm() {
     delay(slow);
-    try (Engine engine = Engines.open(PATIENT.withJvmRival(true), slow)) {
+    try (Engine engine = Engines.open(PATIENT.with(next -> next.jvmRival = true), slow)) {
       until(() -> inARow(engine, "jvm"));
     }
     try (Engine engine = Engines.open(PATIENT, slow)) {

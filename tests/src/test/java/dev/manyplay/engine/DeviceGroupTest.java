@@ -29,13 +29,14 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class DeviceGroupTest {
   private static final int[] DATA = {3, -1, 4, Integer.MIN_VALUE};
-  private static final Policy STRICT = Policy.defaults().withBackOff(Duration.ofHours(1));
+  private static final Policy STRICT =
+      new Policy().with(next -> next.backOffNanos = Duration.ofHours(1).toNanos());
 
   @MultiDevice
   @Test
   void aBufferOutlastsOtherWorkAndMovesToAnotherDevice() {
     List<Adapter> devices = TestDevices.require(2).subList(0, 2);
-    try (Engine engine = Engines.open(STRICT.withRoundRobin(true), devices)) {
+    try (Engine engine = Engines.open(STRICT.with(next -> next.roundRobin = true), devices)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       int[] data = DATA;
@@ -82,7 +83,13 @@ class DeviceGroupTest {
           throw FakeDevice.hang();
         };
     try (Engine engine =
-        Engines.open(STRICT.withLaunch(Duration.ofMillis(1), Duration.ofMillis(300)), gpu)) {
+        Engines.open(
+            STRICT.with(
+                next -> {
+                  next.launchNanos = Duration.ofMillis(1).toNanos();
+                  next.deadlineNanos = Duration.ofMillis(300).toNanos();
+                }),
+            gpu)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       assertThatThrownBy(() -> write(scheduler.reserve(1, any -> true, meter), DATA))

@@ -35,7 +35,9 @@ class FailoverTest {
 
   /** Round-robin makes sure that the faulty device gets work, and it never comes back. */
   private static final Policy STRICT =
-      Policy.defaults().withRoundRobin(true).withBackOff(Duration.ofHours(1));
+      new Policy()
+          .with(next -> next.roundRobin = true)
+          .with(next -> next.backOffNanos = Duration.ofHours(1).toNanos());
 
   private final FakeDevice bad = FakeDevice.gpu("bad");
   private final FakeDevice good = FakeDevice.cpu("good");
@@ -119,7 +121,7 @@ class FailoverTest {
 
   @Test
   void aMemoryCapTooSmallForAnyWorkIsReported() {
-    try (Engine engine = Engines.open(STRICT.withMemoryCap(100), bad)) {
+    try (Engine engine = Engines.open(STRICT.with(next -> next.memoryCap = 100), bad)) {
       assertThat(play(engine, "bad out-of-memory").report().failures().get(0).message())
           .contains("memory cap of 100 bytes");
     }
@@ -128,7 +130,7 @@ class FailoverTest {
 
   @Test
   void aLaunchThatNeverRanIsNoticed() {
-    try (Engine engine = Engines.open(STRICT.withSpotCheckShare(0), bad)) {
+    try (Engine engine = Engines.open(STRICT.with(next -> next.spotCheckShare = 0), bad)) {
       prepare(engine);
       // The same batch has just left perfect tallies in the buffers.
       Batch small = batch(1, 16);
@@ -144,7 +146,7 @@ class FailoverTest {
   @CsvSource({"3, 20000", "60000, 1", "600, 100"})
   void aDeviceThatStartsToLieHasItsWholeShareDoneAgain(int positions, int each) {
     Batch batch = batch(positions, each);
-    try (Engine engine = Engines.open(STRICT.withSpotCheckShare(1e9), bad, good)) {
+    try (Engine engine = Engines.open(STRICT.with(next -> next.spotCheckShare = 1e9), bad, good)) {
       prepare(engine, bad);
       lieFrom(2);
       Results results = engine.rollouts(batch);
@@ -160,7 +162,10 @@ class FailoverTest {
   @CsvSource({"3, 20000", "60000, 1"})
   void uncheckedLiesAreUndoneOnceTheDeviceIsCaught(int positions, int each) {
     Batch batch = batch(positions, each);
-    Policy policy = STRICT.withSpotCheckShare(0).withLaunch(Duration.ofMillis(1), Policy.DEADLINE);
+    Policy policy =
+        STRICT
+            .with(next -> next.spotCheckShare = 0)
+            .with(next -> next.launchNanos = Duration.ofMillis(1).toNanos());
     try (Engine engine = Engines.open(policy, bad)) {
       prepare(engine, bad);
       bad.driver =
@@ -180,7 +185,7 @@ class FailoverTest {
 
   @Test
   void impossibleTotalsNeedNoSpotCheck() {
-    try (Engine engine = Engines.open(STRICT.withSpotCheckShare(0), bad)) {
+    try (Engine engine = Engines.open(STRICT.with(next -> next.spotCheckShare = 0), bad)) {
       prepare(engine, bad);
       bad.driver =
           (number, commands, honestly) -> {
@@ -198,7 +203,7 @@ class FailoverTest {
   @Test
   void aHungDeviceIsLeftBehindEvenIfItIgnoresInterrupts() {
     Semaphore stuck = new Semaphore(0);
-    Policy policy = STRICT.withLaunch(Policy.LONGEST_LAUNCH, Duration.ofMillis(500));
+    Policy policy = STRICT.with(next -> next.deadlineNanos = Duration.ofMillis(500).toNanos());
     try (Engine engine = Engines.open(policy, bad)) {
       prepare(engine, bad);
       bad.driver =
@@ -214,7 +219,9 @@ class FailoverTest {
 
   @Test
   void aFailedDeviceComesBackAfterItsBackOff() {
-    try (Engine engine = Engines.open(STRICT.withBackOff(Duration.ofMillis(20)), bad)) {
+    try (Engine engine =
+        Engines.open(
+            STRICT.with(next -> next.backOffNanos = Duration.ofMillis(20).toNanos()), bad)) {
       prepare(engine, bad);
       failFrom(0, Reason.LOST);
       play(engine, "bad lost");

@@ -54,11 +54,17 @@ class FaultSchedulesTest {
     }
     // Sampling is certain to catch a lie only if every launch is checked.
     Policy policy =
-        Policy.defaults()
-            .withRoundRobin(random.nextBoolean())
-            .withLaunch(Duration.ofNanos(100_000L << random.nextInt(6)), Duration.ofMillis(12))
-            .withBackOff(Duration.ofNanos(10_000L << random.nextInt(12)))
-            .withSpotCheckShare(1e9);
+        new Policy()
+            .with(next -> next.roundRobin = random.nextBoolean())
+            .with(
+                next -> {
+                  next.launchNanos = Duration.ofNanos(100_000L << random.nextInt(6)).toNanos();
+                  next.deadlineNanos = Duration.ofMillis(12).toNanos();
+                })
+            .with(
+                next ->
+                    next.backOffNanos = Duration.ofNanos(10_000L << random.nextInt(12)).toNanos())
+            .with(next -> next.spotCheckShare = 1e9);
     int first = random.nextInt(BATCHES.size());
     int second = random.nextInt(BATCHES.size());
     try (Engine engine = Engines.open(policy, devices)) {

@@ -69,7 +69,8 @@ class ParityTest {
   void eachDeviceAddingItsOwnTallies(Adapter device) {
     check(
         Engines.open(
-            Policy.defaults().withSpotCheckShare(1e9), new FakeDevice("gpu", true, 4096, device)),
+            new Policy().with(next -> next.spotCheckShare = 1e9),
+            new FakeDevice("gpu", true, 4096, device)),
         List.of("gpu"));
   }
 
@@ -80,7 +81,7 @@ class ParityTest {
     List<Adapter> devices = new ArrayList<>(TestDevices.require(2));
     devices.add(TestDevices.jvm());
     check(
-        Engines.open(Policy.defaults().withRoundRobin(roundRobin), devices),
+        Engines.open(new Policy().with(next -> next.roundRobin = roundRobin), devices),
         devices.stream().map(device -> device.facts().id()).toList());
   }
 
@@ -88,10 +89,10 @@ class ParityTest {
   @ValueSource(booleans = {false, true})
   void manyUnequalDevicesWithShortLaunchesAndLittleMemory(boolean roundRobin) {
     Policy policy =
-        Policy.defaults()
-            .withRoundRobin(roundRobin)
-            .withLaunch(Duration.ofMillis(1), Policy.DEADLINE)
-            .withMemoryCap(1 << 19);
+        new Policy()
+            .with(next -> next.roundRobin = roundRobin)
+            .with(next -> next.launchNanos = Duration.ofMillis(1).toNanos())
+            .with(next -> next.memoryCap = 1 << 19);
     List<FakeDevice> devices =
         List.of(FakeDevice.cpu("a"), FakeDevice.gpu("b"), FakeDevice.cpu("c"), FakeDevice.gpu("d"));
     check(Engines.open(policy, devices), List.of("a", "b", "c", "d"));
@@ -104,7 +105,7 @@ class ParityTest {
   void roundRobinGivesEveryDeviceAnEqualPartOfOnePosition() {
     List<Adapter> devices = TestDevices.require(2);
     Batch batch = batch(1, 1000L * devices.size() + 1);
-    try (Engine engine = Engines.open(Policy.defaults().withRoundRobin(true), devices)) {
+    try (Engine engine = Engines.open(new Policy().with(next -> next.roundRobin = true), devices)) {
       Results results = engine.rollouts(batch);
       assertThat(results.checksum()).isEqualTo(onJvm(batch).checksum());
       assertThat(results.report().devices().stream().map(Report.Share::work))

@@ -85,7 +85,10 @@ class ResidentJobTest {
 
   private Report run() {
     try (Engine engine =
-        Engines.open(Policy.defaults().withBackOff(Duration.ofHours(1)), small, large)) {
+        Engines.open(
+            new Policy().with(next -> next.backOffNanos = Duration.ofHours(1).toNanos()),
+            small,
+            large)) {
       Scheduler scheduler = Wrappers.unwrap(engine).scheduler();
       Meter meter = scheduler.newMeter();
       try (ResidentRunner runner =

@@ -50,7 +50,7 @@ class RuleErrorsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theLowestOfManyFaultsOverSeveralDevices(boolean roundRobin) {
-    Policy policy = Policy.defaults().withRoundRobin(roundRobin);
+    Policy policy = new Policy().with(next -> next.roundRobin = roundRobin);
     try (Engine engine =
         Engines.open(policy, FakeDevice.gpu("a"), FakeDevice.cpu("b"), FakeDevice.gpu("c"))) {
       for (int i = 0; i < 20; i++) {

@@ -38,9 +38,13 @@ class TurnTakingTest {
   private static final int SHORT = 2;
   private static final int ONE_ROLLOUT = 1;
   private static final Policy BRIEF =
-      Policy.defaults()
-          .withLaunch(Duration.ofMillis(1), Duration.ofMinutes(1))
-          .withBackOff(Duration.ofHours(1));
+      new Policy()
+          .with(
+              next -> {
+                next.launchNanos = Duration.ofMillis(1).toNanos();
+                next.deadlineNanos = Duration.ofMinutes(1).toNanos();
+              })
+          .with(next -> next.backOffNanos = Duration.ofHours(1).toNanos());
 
   private final FakeDevice device = FakeDevice.cpu("fake");
   private final List<Integer> launches = new CopyOnWriteArrayList<>();

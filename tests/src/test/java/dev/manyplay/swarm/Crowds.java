@@ -20,7 +20,7 @@ final class Crowds {
   private Crowds() {}
 
   static Engine engine(List<? extends Adapter> devices) {
-    return engine(devices, Policy.defaults());
+    return engine(devices, new Policy());
   }
 
   static Engine engine(List<? extends Adapter> devices, Policy policy) {

@@ -94,7 +94,8 @@ class SwarmFailoverTest {
 
   @Test
   void aCrowdThatExceedsTheMemoryCapRunsOnTheJvm() {
-    try (Engine engine = Crowds.engine(StandIn.honest(1), Policy.defaults().withMemoryCap(90_000));
+    try (Engine engine =
+            Crowds.engine(StandIn.honest(1), new Policy().with(next -> next.memoryCap = 90_000));
         Swarm swarm = Crowds.jam(engine, 0)) {
       assertThat(Crowds.gameLoop(swarm, FRAMES)).isEqualTo(expected);
       assertThat(swarm.report().failures()).anyMatch(f -> f.kind().equals("out-of-memory"));
@@ -111,7 +112,9 @@ class SwarmFailoverTest {
           return session.execute(commands);
         };
     List<StandIn> devices = List.of(new StandIn(0, Driver.HONEST), new StandIn(1, dying));
-    try (Engine engine = Crowds.engine(devices, Policy.defaults().withBackOff(Duration.ZERO));
+    try (Engine engine =
+            Crowds.engine(
+                devices, new Policy().with(next -> next.backOffNanos = Duration.ZERO.toNanos()));
         Engine plain = Crowds.jvm();
         Swarm swarm = Crowds.jam(engine, 0);
         Swarm reference = Crowds.jam(plain, 0)) {

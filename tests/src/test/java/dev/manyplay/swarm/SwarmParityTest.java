@@ -48,7 +48,12 @@ class SwarmParityTest {
       expected = Crowds.gameLoop(swarm, 40);
     }
     Policy shortLaunches =
-        Policy.defaults().withLaunch(Duration.ofNanos(100_000), Duration.ofSeconds(60));
+        new Policy()
+            .with(
+                next -> {
+                  next.launchNanos = Duration.ofNanos(100_000).toNanos();
+                  next.deadlineNanos = Duration.ofSeconds(60).toNanos();
+                });
     for (int devices : new int[] {1, 3}) {
       try (Engine engine = Crowds.engine(StandIn.honest(devices), shortLaunches);
           Swarm swarm = Crowds.jam(engine, devices)) {

@@ -13,7 +13,7 @@ public final class Engines {
   private Engines() {}
 
   public static Engine open(Adapter... devices) {
-    return open(Policy.defaults(), List.of(devices));
+    return open(new Policy(), List.of(devices));
   }
 
   public static Engine open(Policy policy, Adapter... devices) {

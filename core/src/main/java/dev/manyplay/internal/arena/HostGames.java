@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Plays games on the host, a thread for each in flight, where a player needs a clock or a call. */
@@ -30,8 +30,7 @@ final class HostGames implements GameSource {
   private final AtomicInteger next;
   private final Map<Integer, HostedPlayer> hosted = new HashMap<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-  private final CountDownLatch gone = new CountDownLatch(1);
-  private volatile boolean begun;
+  private final Semaphore playing = new Semaphore(1);
 
   private HostGames(MatchSetup setup, int first, OutcomeQueue queue, EngineCore core, Meter meter) {
     this.setup = setup;
@@ -63,21 +62,13 @@ final class HostGames implements GameSource {
   @Override
   public void stop() {
     ended.cancel(true);
-    boolean interrupted = false;
-    while (begun && gone.getCount() > 0) {
-      try {
-        gone.await();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    playing.acquireUninterruptibly();
   }
 
   private boolean playAll() {
-    begun = true;
+    if (!playing.tryAcquire()) {
+      return false;
+    }
     List<Thread> threads = new ArrayList<>();
     try {
       checkWanted();
@@ -96,7 +87,7 @@ final class HostGames implements GameSource {
     } finally {
       threads.forEach(Thread::interrupt);
       threads.forEach(thread -> Threads.join(thread, () -> false));
-      gone.countDown();
+      playing.release();
     }
   }
 

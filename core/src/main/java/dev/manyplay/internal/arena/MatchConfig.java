@@ -4,14 +4,15 @@ import dev.manyplay.Game;
 import dev.manyplay.arena.Sprt;
 import dev.manyplay.arena.Standing;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.schedule.Settings;
 import dev.manyplay.internal.search.SearchConfig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a match. They do not change once a match holds them. */
-public final class MatchConfig {
+/** The settings of a match. */
+public final class MatchConfig extends Settings<MatchConfig> {
   /** A sequential test, of single games or else of rounds. */
   public record Test(Sprt sprt, boolean trinomial) {
     String describe() {
@@ -46,18 +47,5 @@ public final class MatchConfig {
     this.openings = openings;
     this.challenger = challenger;
     this.champion = champion;
-  }
-
-  public MatchConfig(MatchConfig other) {
-    this(other.openings, other.challenger, other.champion);
-    games = other.games;
-    seed = other.seed;
-    randomMoves = other.randomMoves;
-    horizon = other.horizon;
-    test = other.test;
-    journal = other.journal;
-    keepRecords = other.keepRecords;
-    gamesInFlight = other.gamesInFlight;
-    listener = other.listener;
   }
 }

@@ -33,18 +33,8 @@ public final class Threads {
 
   /** Returns whether the thread ended in time, and keeps the caller's interrupt status. */
   public static boolean join(Thread thread, long millis) {
-    boolean interrupted = Thread.interrupted();
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
-      try {
-        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    join(thread, () -> System.nanoTime() - deadline >= 0);
     return !thread.isAlive();
   }
 

@@ -28,7 +28,7 @@ public final class EngineCore implements AutoCloseable {
         new Scheduler(
             selection.choose(found),
             found.get(found.size() - 1),
-            policy.withJvmRival(selection.mode() == Selection.Mode.BEST));
+            policy.with(next -> next.jvmRival = selection.mode() == Selection.Mode.BEST));
     return new EngineCore(scheduler, settings.hostThreads());
   }
 

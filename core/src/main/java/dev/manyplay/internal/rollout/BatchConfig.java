@@ -2,10 +2,11 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.schedule.Settings;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a batch. They do not change once a batch holds them. */
-public final class BatchConfig {
+/** The settings of a batch. */
+public final class BatchConfig extends Settings<BatchConfig> {
   public static final long MOST_ROLLOUTS = 1L << 62;
 
   static final int NO_OBSERVER = Integer.MIN_VALUE;
@@ -23,16 +24,5 @@ public final class BatchConfig {
 
   public BatchConfig(Game[] positions) {
     this.positions = positions;
-  }
-
-  public BatchConfig(BatchConfig other) {
-    positions = other.positions;
-    rolloutsEach = other.rolloutsEach;
-    seed = other.seed;
-    firstRollout = other.firstRollout;
-    horizon = other.horizon;
-    observer = other.observer;
-    keys = other.keys;
-    priors = other.priors;
   }
 }

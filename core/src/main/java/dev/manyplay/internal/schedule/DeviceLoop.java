@@ -192,7 +192,7 @@ final class DeviceLoop implements Runnable {
   /** Checks a session's first run, and then whenever the device's work has paid for a check. */
   private void spotCheck(Shard shard, DeviceProfile profile, long runNanos) {
     long units = shard.sampleUnits();
-    profile.checkCredit += runNanos * dispatcher.policy.spotCheckShare();
+    profile.checkCredit += runNanos * dispatcher.policy.spotCheckShare;
     boolean due = profile.checkedIn != epoch || profile.checkCredit >= units * profile.replayNanos;
     if (units > 0 && due) {
       long start = System.nanoTime();

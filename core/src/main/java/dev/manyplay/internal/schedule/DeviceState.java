@@ -108,10 +108,10 @@ final class DeviceState {
 
   /** Keeps the device out, for twice as long as last time unless that was long ago. */
   Report.Failure rest(DeviceException cause, boolean quarantine, long now) {
-    long longest = LONGEST_REST * policy.backOffNanos();
+    long longest = LONGEST_REST * policy.backOffNanos;
     boolean recent = lastFailure != null && now - restUntil < longest;
     restNanos =
-        quarantine ? longest : Math.min(longest, recent ? 2 * restNanos : policy.backOffNanos());
+        quarantine ? longest : Math.min(longest, recent ? 2 * restNanos : policy.backOffNanos);
     restUntil = now + restNanos;
     lastCause = cause;
     lastFailure =
@@ -128,14 +128,14 @@ final class DeviceState {
   Report.Failure refuse(DeviceProfile profile, DeviceException cause, long now) {
     boolean forGood = cause.reason() == DeviceException.Reason.UNSUPPORTED;
     profile.refusedUntil =
-        now + (forGood ? Long.MAX_VALUE / 2 : LONGEST_REST * policy.backOffNanos());
+        now + (forGood ? Long.MAX_VALUE / 2 : LONGEST_REST * policy.backOffNanos);
     profile.refusal = failure(cause, "this kernel runs elsewhere");
     return profile.refusal;
   }
 
   Report.Failure halve(long failedCount, DeviceException cause, long now) {
     shardCap = failedCount / 2;
-    cappedUntil = now + LONGEST_REST / 4 * policy.backOffNanos();
+    cappedUntil = now + LONGEST_REST / 4 * policy.backOffNanos;
     return failure(cause, "it goes on with half as much at a time");
   }
 

@@ -29,7 +29,7 @@ final class Dispatcher {
   Dispatcher(List<DeviceState> states, Policy policy) {
     this.states = states;
     this.policy = policy;
-    balancer = new Balancer(states, policy.jvmRival() && !policy.roundRobin());
+    balancer = new Balancer(states, policy.jvmRival && !policy.roundRobin);
   }
 
   synchronized DeviceProfile[] profiles(Object key) {
@@ -62,8 +62,8 @@ final class Dispatcher {
         able.add(state);
       }
     }
-    boolean balanced = able.size() > 1 && !policy.roundRobin();
-    if (able.size() > 1 && policy.roundRobin()) {
+    boolean balanced = able.size() > 1 && !policy.roundRobin;
+    if (able.size() > 1 && policy.roundRobin) {
       running.tracker.deal(able);
     }
     for (DeviceState state : able) {
@@ -168,7 +168,7 @@ final class Dispatcher {
   private @Nullable Assignment assign(DeviceState state, RunningJob running, long now) {
     UnitTracker tracker = running.tracker;
     Ranges dealt = tracker.dealtTo(state.index);
-    if (dealt == null && tracker.open.units() == 0 && policy.roundRobin()) {
+    if (dealt == null && tracker.open.units() == 0 && policy.roundRobin) {
       return null;
     } else if (!Balancer.prepared(state, running)) {
       return new Assignment(Purpose.PREPARE, running, state, 0, 0, now);

@@ -71,7 +71,7 @@ final class ManagedDevice implements Device {
     this.jvm = jvm;
     this.policy = policy;
     facts = adapter.facts();
-    cap = jvm ? Long.MAX_VALUE : policy.memoryCap();
+    cap = jvm ? Long.MAX_VALUE : policy.memoryCap;
     // Under a cap, half is for scratch kept from earlier runs and some for headroom.
     fullBudget = Math.min(facts.maxBufferBytes(), Math.min(cap, facts.memoryBytes()) / 4);
     budget = fullBudget;
@@ -183,7 +183,7 @@ final class ManagedDevice implements Device {
 
   @Override
   public LaunchSizer newSizer(long leastUnits, int mostGrowth) {
-    return new LaunchSizer(leastUnits, mostGrowth, (long) (policy.launchNanos() * LAUNCH_FILL));
+    return new LaunchSizer(leastUnits, mostGrowth, (long) (policy.launchNanos * LAUNCH_FILL));
   }
 
   @Override
@@ -283,8 +283,7 @@ final class ManagedDevice implements Device {
     if (jvm) {
       return call.get();
     }
-    long allowed =
-        policy.launchNanos() + policy.deadlineNanos() * (settingUp ? SET_UP_DEADLINES : 1);
+    long allowed = policy.launchNanos + policy.deadlineNanos * (settingUp ? SET_UP_DEADLINES : 1);
     allowedNanos = allowed;
     deadline.set(System.nanoTime() + allowed);
     T result;

@@ -113,8 +113,7 @@ public final class Scheduler implements AutoCloseable {
   @Override
   public void close() {
     dispatcher.close();
-    long due =
-        System.nanoTime() + dispatcher.policy.launchNanos() + dispatcher.policy.deadlineNanos();
+    long due = System.nanoTime() + dispatcher.policy.launchNanos + dispatcher.policy.deadlineNanos;
     for (DeviceState state : states) {
       if (state.thread != null) {
         // A hung call has been interrupted, which frees some; the rest are not waited for.
@@ -133,7 +132,7 @@ public final class Scheduler implements AutoCloseable {
   }
 
   private void watch() {
-    long period = Math.min(LONGEST_WATCH_NANOS, dispatcher.policy.deadlineNanos() / 4);
+    long period = Math.min(LONGEST_WATCH_NANOS, dispatcher.policy.deadlineNanos / 4);
     while (!stopWatching.await(0, period)) {
       Thread.interrupted();
       Failover.checkDeadlines(dispatcher);

@@ -25,8 +25,7 @@ public final class HostedPlayer {
   /** Players that are given the same {@code turn} never call their evaluators at once. */
   public HostedPlayer(
       EngineCore core, Meter meter, SearchConfig settings, long seed, Game position, Object turn) {
-    config = new SearchConfig(settings);
-    config.seed = seed;
+    config = settings.with(next -> next.seed = seed);
     kernel = HostTree.kernel(config, position);
     evaluator = new MergingEvaluator(evaluator(core, meter, config, kernel, position, turn));
   }
@@ -57,8 +56,7 @@ public final class HostedPlayer {
    */
   private synchronized void warmUp(Game position) {
     if (!warm) {
-      SearchConfig untimed = new SearchConfig(config);
-      untimed.nanos = 0;
+      SearchConfig untimed = config.with(next -> next.nanos = 0);
       untimed.rollouts = config.evaluator == null ? WARM_UP_ROLLOUTS : 16;
       choose(untimed, position, 0);
       warm = true;

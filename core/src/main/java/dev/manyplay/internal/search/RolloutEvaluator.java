@@ -45,8 +45,7 @@ final class RolloutEvaluator implements LeafEvaluator {
       count += batch.asked();
     }
     int[] records = batches.size() == 1 ? first.records : join(batches, count * first.recordWords);
-    BatchConfig request = new BatchConfig(settings);
-    request.rolloutsEach = first.rolloutsEach;
+    BatchConfig request = settings.with(next -> next.rolloutsEach = first.rolloutsEach);
     Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
     return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutEvaluator::place));
   }

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.schedule.Settings;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
@@ -10,12 +11,12 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a strategy, which do not change once it holds them, and their defaults.
+ * The settings of a strategy, and their defaults.
  *
  * <p>Defaults depend on the size of the tree alone, never on the budget or the devices. So a search
  * is the beginning of any longer one, and a timed search can be repeated by its count of rollouts.
  */
-public final class SearchConfig {
+public final class SearchConfig extends Settings<SearchConfig> {
   /** Changes whenever equal inputs may give another tree or another game. */
   public static final int VERSION = 1;
 
@@ -49,22 +50,6 @@ public final class SearchConfig {
 
   public SearchConfig(Algorithm algorithm) {
     this.algorithm = algorithm;
-  }
-
-  public SearchConfig(SearchConfig other) {
-    algorithm = other.algorithm;
-    rollouts = other.rollouts;
-    nanos = other.nanos;
-    exploration = other.exploration;
-    rolloutsPerLeaf = other.rolloutsPerLeaf;
-    width = other.width;
-    depth = other.depth;
-    considered = other.considered;
-    horizon = other.horizon;
-    priors = other.priors;
-    evaluator = other.evaluator;
-    memoryCap = other.memoryCap;
-    seed = other.seed;
   }
 
   /** Returns itself, once it has checked that its settings go together. */

@@ -24,7 +24,7 @@ class BalancerTest {
 
   private static long shareOfSecond(boolean gpu, double relativeSpeed) {
     List<DeviceState> states = List.of(state(0, true), state(1, gpu));
-    Dispatcher dispatcher = new Dispatcher(states, Policy.defaults());
+    Dispatcher dispatcher = new Dispatcher(states, new Policy());
     DeviceProfile[] profiles = dispatcher.profiles("profile");
     for (DeviceState state : states) {
       dispatcher.prepared(state, profiles[state.index]);
@@ -38,7 +38,7 @@ class BalancerTest {
   private static DeviceState state(int index, boolean gpu) {
     DeviceFacts facts =
         new DeviceFacts("fake:" + index, "fake", "fake", "", gpu, 64, 1 << 20, 1 << 20, false, "");
-    return new DeviceState(index, new LeftOut(facts), false, Policy.defaults());
+    return new DeviceState(index, new LeftOut(facts), false, new Policy());
   }
 
   private static final class Counted implements Job {
