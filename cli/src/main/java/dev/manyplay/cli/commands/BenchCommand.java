@@ -2,11 +2,12 @@ package dev.manyplay.cli.commands;
 
 import dev.manyplay.Batch;
 import dev.manyplay.DeviceInfo;
-import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.Report;
+import dev.manyplay.cli.diagnose.Measurements.Curve;
+import dev.manyplay.cli.diagnose.Measurements.Point;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.Progress;
@@ -17,12 +18,10 @@ import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.GameClassOptions;
 import dev.manyplay.cli.options.OutputOptions;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,29 +71,6 @@ final class BenchCommand extends Subcommand {
 
   private Report report = ReportOutput.NONE;
 
-  /** The median seconds of some devices for each batch size, from the smallest. */
-  private record Curve(List<String> ids, List<Double> seconds) {
-    String label() {
-      return String.join(",", ids);
-    }
-
-    double rate(int step) {
-      return size(step) / seconds.get(step);
-    }
-
-    double bestRate() {
-      double best = 0;
-      for (int step = 0; step < seconds.size(); step++) {
-        best = Math.max(best, rate(step));
-      }
-      return best;
-    }
-  }
-
-  private static long size(int step) {
-    return SMALLEST_BATCH * (long) Math.pow(GROWTH, step);
-  }
-
   @Override
   int run(Console console) throws IOException {
     if (time.isZero() || time.compareTo(Duration.ofMinutes(10)) > 0) {
@@ -103,10 +79,7 @@ final class BenchCommand extends Subcommand {
     Game position = Notation.play(setup.start(name), moves);
     Batch batch = playouts.batch(position, console);
     try (RowWriter out = output.open(console, "batches")) {
-      List<String> ids;
-      try (Engine engine = devices.open(console)) {
-        ids = engine.devices().stream().map(DeviceInfo::id).toList();
-      }
+      List<String> ids = devices.chosen(console).stream().map(DeviceInfo::id).toList();
       List<List<String>> teams = new ArrayList<>(ids.stream().map(List::of).toList());
       if (!ids.contains("jvm")) {
         teams.add(0, List.of("jvm"));
@@ -129,20 +102,22 @@ final class BenchCommand extends Subcommand {
   }
 
   private Curve measure(List<String> ids, Game position, Batch batch) {
-    List<Double> seconds = new ArrayList<>();
-    try (Engine engine = devices.builder().devices(Devices.of(ids.toArray(String[]::new))).open()) {
+    List<Point> points = new ArrayList<>();
+    try (Engine engine = devices.builder(ids).open()) {
       engine.prepare(position).join();
       // Three rounds let the JIT compiler finish with the path of a call.
       for (int round = 0; round < 3; round++) {
         medianSeconds(engine, batch.rolloutsEach(ROUND_TRIP_BATCH));
       }
+      long size = SMALLEST_BATCH;
       double last;
       do {
-        last = medianSeconds(engine, batch.rolloutsEach(size(seconds.size())));
-        seconds.add(last);
-      } while (size(seconds.size()) <= ROUND_TRIP_BATCH || last * GROWTH < time.toNanos() / 1e9);
+        last = medianSeconds(engine, batch.rolloutsEach(size));
+        points.add(new Point(size, last));
+        size *= GROWTH;
+      } while (size <= ROUND_TRIP_BATCH || last * GROWTH < time.toNanos() / 1e9);
     }
-    return new Curve(ids, seconds);
+    return new Curve(ids, points);
   }
 
   private double medianSeconds(Engine engine, Batch batch) {
@@ -164,29 +139,29 @@ final class BenchCommand extends Subcommand {
 
   private void write(List<Curve> curves, RowWriter out) throws IOException {
     List<NamedValues> summaries = new ArrayList<>();
-    StringWriter text = new StringWriter();
-    TextTable table = new TextTable(text);
+    List<NamedValues> table = new ArrayList<>();
     for (Curve curve : curves) {
-      for (int step = 0; step < curve.seconds.size(); step++) {
-        out.row(row(curve, step, gain(curve, step, curves), out.isTable()));
+      for (int step = 0; step < curve.points().size(); step++) {
+        Double gain = curve.ids().size() == 1 ? null : curve.gain(step, curves);
+        out.row(row(curve.ids(), curve.points().get(step), gain, out.isTable()));
       }
-      double roundTrip = curve.seconds.get(1);
-      double overJvm = curve.bestRate() / jvmRate(curves);
+      double roundTrip = curve.points().get(1).seconds();
+      double overJvm = curve.peakRate() / Curve.of(List.of("jvm"), curves).peakRate();
       summaries.add(
           new NamedValues()
-              .put("devices", curve.ids)
-              .put("rolloutsPerSecond", curve.bestRate())
+              .put("devices", curve.ids())
+              .put("rolloutsPerSecond", curve.peakRate())
               .put("overJvm", overJvm)
               .put("roundTripSeconds", roundTrip));
-      table.row(
+      table.add(
           new NamedValues()
               .put("devices", curve.label())
-              .put("throughput", TextTable.rate(curve.bestRate()))
-              .put("over the JVM", times(overJvm))
+              .put("throughput", TextTable.rate(curve.peakRate()))
+              .put("over the JVM", TextTable.times(overJvm))
               .put("round trip of " + ROUND_TRIP_BATCH, TextTable.time(roundTrip)));
     }
-    table.finish();
-    out.text(System.lineSeparator() + text.toString().stripTrailing());
+
+    out.text(System.lineSeparator() + TextTable.of(table));
     out.finish(
         new NamedValues()
             .put("game", name)
@@ -194,39 +169,15 @@ final class BenchCommand extends Subcommand {
             .put("failures", ReportOutput.failures(report)));
   }
 
-  private static NamedValues row(Curve curve, int step, @Nullable Double gain, boolean forPeople) {
-    NamedValues row = new NamedValues().put("devices", curve.ids).put("rollouts", size(step));
+  private static NamedValues row(
+      List<String> ids, Point point, @Nullable Double gain, boolean forPeople) {
+    NamedValues row = new NamedValues().put("devices", ids).put("rollouts", point.rollouts());
     return forPeople
-        ? row.put("time", TextTable.time(curve.seconds.get(step)))
-            .put("rate", TextTable.rate(curve.rate(step)))
-            .put("gain", gain == null ? "" : times(gain))
-        : row.put("seconds", curve.seconds.get(step))
-            .put("rolloutsPerSecond", curve.rate(step))
+        ? row.put("time", TextTable.time(point.seconds()))
+            .put("rate", TextTable.rate(point.rate()))
+            .put("gain", gain == null ? "" : TextTable.times(gain))
+        : row.put("seconds", point.seconds())
+            .put("rolloutsPerSecond", point.rate())
             .put("gain", gain);
-  }
-
-  /** Past the largest batch that a device ran alone, its best rate stands for it. */
-  private static @Nullable Double gain(Curve team, int step, List<Curve> curves) {
-    if (team.ids.size() == 1) {
-      return null;
-    }
-    return team.rate(step)
-        / curves.stream()
-            .filter(alone -> alone.ids.size() == 1 && team.ids.containsAll(alone.ids))
-            .mapToDouble(alone -> step < alone.seconds.size() ? alone.rate(step) : alone.bestRate())
-            .max()
-            .orElseThrow();
-  }
-
-  private static double jvmRate(List<Curve> curves) {
-    return curves.stream()
-        .filter(curve -> curve.label().equals("jvm"))
-        .findFirst()
-        .orElseThrow()
-        .bestRate();
-  }
-
-  private static String times(double ratio) {
-    return String.format(Locale.ROOT, "%.2fx", ratio);
   }
 }

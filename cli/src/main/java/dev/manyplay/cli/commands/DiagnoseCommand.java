@@ -1,8 +1,6 @@
 package dev.manyplay.cli.commands;
 
-import dev.manyplay.DeviceInfo;
-import dev.manyplay.Devices;
-import dev.manyplay.Engine;
+import dev.manyplay.Batch;
 import dev.manyplay.Game;
 import dev.manyplay.cli.diagnose.Diagnosis;
 import dev.manyplay.cli.diagnose.DiagnosisJson;
@@ -20,8 +18,6 @@ import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.options.PositionOptions;
 import dev.manyplay.cli.positions.Position;
-import dev.manyplay.cli.positions.PositionReader;
-import dev.manyplay.cli.positions.PriorsReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -93,39 +89,18 @@ final class DiagnoseCommand extends Subcommand {
 
   private Workload workload(Console console) throws IOException {
     Game start = game.start();
-    try (PositionReader source = positions.open(start, console);
-        PriorsReader priors = playouts.openPriors(start, console)) {
-      List<Position> chunk = source.next(MOST_POSITIONS + 1);
-      if (chunk.size() > MOST_POSITIONS) {
-        throw new IllegalArgumentException(
-            "diagnose plays its positions as one batch, of at most " + MOST_POSITIONS);
-      }
-      long each = rollouts == null ? Math.max(1, USUAL_BATCH / chunk.size()) : rollouts;
-      Workload workload =
-          new Workload(
-              playouts.batch(chunk, 0, priors).rolloutsEach(each),
-              chunk.get(0).game(),
-              chunk.size(),
-              each);
-      priors.checkUsedUp();
-      return workload;
-    }
+    String tooMany = "diagnose plays its positions as one batch, of at most " + MOST_POSITIONS;
+    List<Position> all = positions.readAll(start, console, MOST_POSITIONS, tooMany);
+    long each = rollouts == null ? Math.max(1, USUAL_BATCH / all.size()) : rollouts;
+    Batch batch = playouts.batch(start, all, console).rolloutsEach(each);
+    return new Workload(batch, all.get(0).game(), all.size(), each);
   }
 
   private Measurements measure(Workload workload, Console console) {
-    List<DeviceInfo> chosen;
-    try (Engine engine = devices.open(console)) {
-      chosen = engine.devices();
-    }
     Experiments experiments =
         new Experiments(
-            (ids, threads) ->
-                devices
-                    .builder()
-                    .devices(Devices.of(ids.toArray(String[]::new)))
-                    .hostThreads(threads)
-                    .open(),
-            chosen,
+            (ids, threads) -> devices.builder(ids).hostThreads(threads).open(),
+            devices.chosen(console),
             Objects.requireNonNullElse(devices.threads, Runtime.getRuntime().availableProcessors()),
             time);
     try (Progress ignored =

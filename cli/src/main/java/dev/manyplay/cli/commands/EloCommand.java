@@ -38,10 +38,7 @@ final class EloCommand extends Subcommand {
     double llr = sprt.llr(values);
     if (json.enabled) {
       NamedValues result = RatingOutput.addTo(new NamedValues(), elo);
-      json.print(
-          console,
-          RatingOutput.addTo(result, sprt, llr)
-              .put("verdict", RatingOutput.name(sprt.verdict(llr))));
+      json.print(console, RatingOutput.addTo(result, sprt, llr).put("verdict", sprt.verdict(llr)));
     } else {
       console.out().println(RatingOutput.describe(elo));
       console.out().println(RatingOutput.describe(sprt, llr));

@@ -19,7 +19,6 @@ import dev.manyplay.cli.options.PlayoutOptions;
 import dev.manyplay.cli.options.PositionOptions;
 import dev.manyplay.cli.options.SprtOptions;
 import dev.manyplay.cli.positions.Position;
-import dev.manyplay.cli.positions.PositionReader;
 import dev.manyplay.search.Strategy;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -27,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -122,7 +122,8 @@ final class MatchCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     Game start = game.start();
-    List<Position> book = readOpenings(start, console);
+    String tooMany = "a match takes at most " + MOST_OPENINGS + " openings";
+    List<Position> book = openings.readAll(start, console, MOST_OPENINGS, tooMany);
     Match match = match(book);
     try (AtomicFile file = records == null ? null : AtomicFile.create(records)) {
       MatchResult result;
@@ -146,34 +147,16 @@ final class MatchCommand extends Subcommand {
     return DONE;
   }
 
-  private List<Position> readOpenings(Game start, Console console) throws IOException {
-    try (PositionReader source = openings.open(start, console)) {
-      List<Position> book = source.next(MOST_OPENINGS + 1);
-      if (book.size() > MOST_OPENINGS) {
-        throw new IllegalArgumentException("a match takes at most " + MOST_OPENINGS + " openings");
-      }
-      return book;
-    }
-  }
-
-  private boolean tested() {
-    return sprt || trinomial || test.anyGiven();
-  }
-
   private Match match(List<Position> book) throws IOException {
+    boolean given = openings.fromFile() || openings.moves != null;
+    List<Game> starts = book.stream().map(Position::game).toList();
     Match match =
-        Match.of(
-                book.stream().map(Position::game).toList(),
-                Strategy.parse(challenger),
-                Strategy.parse(champion))
+        Match.of(starts, Strategy.parse(challenger), Strategy.parse(champion))
             .games(games)
             .seed(playouts.seed)
-            .randomMoves(
-                randomMoves != null
-                    ? randomMoves
-                    : openings.fromFile() || openings.moves != null ? 0 : 2)
+            .randomMoves(Objects.requireNonNullElse(randomMoves, given ? 0 : 2))
             .onProgress(this::watch);
-    if (tested()) {
+    if (sprt || trinomial || test.anyGiven()) {
       match = trinomial ? match.trinomialSprt(test.sprt()) : match.sprt(test.sprt());
     }
     if (records != null) {
@@ -248,7 +231,7 @@ final class MatchCommand extends Subcommand {
     RatingOutput.addTo(fields, standing.elo());
     standing.llr().ifPresent(llr -> RatingOutput.addTo(fields, test.sprt(), llr));
     fields
-        .put("verdict", RatingOutput.name(standing.verdict()))
+        .put("verdict", standing.verdict())
         .put("simulations", standing.simulations())
         .put("resumedGames", result.resumedGames())
         .put("wholeGamesOnDevices", result.wholeGamesOnDevices())

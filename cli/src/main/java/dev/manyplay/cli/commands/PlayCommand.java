@@ -73,13 +73,9 @@ final class PlayCommand extends Subcommand {
     Strategy strategy = strategy(start, console);
     // With --json, standard output holds the result alone.
     PrintWriter out = json.enabled ? console.err() : console.out();
+    BufferedReader in = new BufferedReader(new InputStreamReader(console.in(), UTF_8));
     try (Engine engine = devices.open(console)) {
-      play(
-          position,
-          engine,
-          strategy,
-          new BufferedReader(new InputStreamReader(console.in(), UTF_8)),
-          out);
+      play(position, engine, strategy, in, out);
     }
     if (position.isOver()) {
       out.printf("%n%s%n%s%n", PositionText.describe(position), ending(position));

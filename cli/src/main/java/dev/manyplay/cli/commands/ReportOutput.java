@@ -6,7 +6,7 @@ import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.TextTable;
 import java.io.IOException;
-import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,10 +90,9 @@ final class ReportOutput {
   /** Returns a table of each device's share, without a line end after it. */
   static String table(Report report, String unit) throws IOException {
     double total = report.devices().stream().mapToDouble(Share::work).sum();
-    StringWriter text = new StringWriter();
-    TextTable table = new TextTable(text);
+    List<NamedValues> rows = new ArrayList<>();
     for (Share share : report.devices()) {
-      table.row(
+      rows.add(
           new NamedValues()
               .put("device", share.id())
               .put("name", share.name())
@@ -101,8 +100,7 @@ final class ReportOutput {
               .put("share", TextTable.percent(share.work() / total))
               .put("kernel time", TextTable.time(share.kernelSeconds())));
     }
-    table.finish();
-    return text.toString().stripTrailing();
+    return TextTable.of(rows);
   }
 
   /** Prints the devices' failures on standard error, so that no format hides them. */

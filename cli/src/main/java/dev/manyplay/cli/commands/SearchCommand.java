@@ -67,12 +67,11 @@ final class SearchCommand extends Subcommand {
   private void searchAll(
       PositionReader source, PriorsReader priors, Strategy strategy, RowWriter out, Console console)
       throws IOException {
-    List<Position> next = source.next(1);
-    check(next.get(0), 0);
+    Position first = source.next(1).get(0);
+    check(first, 0);
     try (Engine engine = devices.open(console);
         Progress progress = new Progress(console, "positions", Progress.UNKNOWN, searched::get)) {
-      for (; !next.isEmpty(); next = source.next(1)) {
-        Position position = next.get(0);
+      for (Position position = first; position != null; position = source.next()) {
         check(position, searched.get());
         float[][] rows = priors.next();
         Strategy own = rows == null ? strategy : strategy.priors(rows);

@@ -1,5 +1,7 @@
 package dev.manyplay.cli.commands;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.cli.io.Console;
@@ -12,7 +14,7 @@ import dev.manyplay.cli.options.PositionOptions;
 import dev.manyplay.cli.positions.Position;
 import dev.manyplay.cli.positions.PositionReader;
 import java.io.IOException;
-import java.util.StringJoiner;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -50,11 +52,7 @@ final class ShowCommand extends Subcommand {
     }
     out.text(PositionText.describe(state));
     if (state.isOver()) {
-      StringJoiner scores = new StringJoiner(", ", "Scores: ", "");
-      for (Float score : scores(state)) {
-        scores.add(TextTable.format(score));
-      }
-      out.text(scores.toString());
+      out.text("Scores: " + Stream.of(scores(state)).map(TextTable::format).collect(joining(", ")));
     } else {
       out.text("Legal moves: " + String.join(" ", Notation.legalMoves(state)));
     }

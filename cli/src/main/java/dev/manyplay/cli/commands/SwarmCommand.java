@@ -113,9 +113,8 @@ final class SwarmCommand extends Subcommand {
         Swarm swarm = scene.open(engine)) {
       SceneRunner run = new SceneRunner(scene, swarm, steps);
       ReplayPage replay = page == null ? null : new ReplayPage(scene);
-      try (Progress progress = new Progress(console, "steps", run.mostSteps(), run::steps)) {
+      try (Progress ignored = new Progress(console, "steps", run.mostSteps(), run::steps)) {
         run.play(replay);
-        progress.clear();
       }
       if (table != null) {
         rows.write(scene, swarm, table.writer());

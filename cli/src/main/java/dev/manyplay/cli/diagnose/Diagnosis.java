@@ -3,12 +3,13 @@ package dev.manyplay.cli.diagnose;
 import dev.manyplay.DeviceInfo;
 import dev.manyplay.Report;
 import dev.manyplay.cli.diagnose.Measurements.Curve;
+import dev.manyplay.cli.diagnose.Measurements.Point;
 import dev.manyplay.cli.diagnose.Measurements.Threaded;
 import dev.manyplay.cli.io.TextTable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -63,28 +64,24 @@ public record Diagnosis(Measurements measurements) {
 
   /** Returns the batch size from which all the devices stay ahead of the best alone, or null. */
   public @Nullable Long secondDevicePaysFrom() {
-    return from(
-        measurements.curve(measurements.ids()), step -> measurements.gain(step) >= CLEAR_GAIN);
+    return from(measurements.team(), step -> measurements.gain(step) >= CLEAR_GAIN);
   }
 
   String verdict() {
     Split split = split();
     String batch =
-        "A batch of "
-            + count(measurements.workload().rollouts())
-            + " rollouts takes "
-            + TextTable.time(measurements.call().seconds())
-            + ". ";
+        "A batch of %s rollouts takes %s. "
+            .formatted(
+                count(measurements.workload().rollouts()),
+                TextTable.time(measurements.call().seconds()));
     return batch
         + switch (limit()) {
           case LATENCY ->
-              "Round-trip latency limits it: a single rollout already takes "
-                  + TextTable.time(measurements.roundTripSeconds())
-                  + ".";
+              "Round-trip latency limits it: a single rollout already takes %s."
+                  .formatted(TextTable.time(measurements.roundTripSeconds()));
           case HOST ->
-              "The host limits it: "
-                  + part(split.host + split.transfer)
-                  + " goes to packing positions, copying and collecting results.";
+              "The host limits it: %s goes to packing positions, copying and collecting results."
+                  .formatted(part(split.host + split.transfer));
           case KERNEL -> "The kernel limits it: devices play for " + part(split.kernel) + ".";
           case IMBALANCE ->
               "Imbalance limits it: devices stand idle for " + part(split.waiting) + ".";
@@ -97,14 +94,11 @@ public record Diagnosis(Measurements measurements) {
     for (DeviceInfo device : measurements.devices()) {
       if (!device.id().equals("jvm")) {
         Long from = beatsJvmFrom(device.id());
+        String name = device.id() + " (" + device.name() + ")";
         lines.add(
-            device.id()
-                + " ("
-                + device.name()
-                + ")"
-                + (from == null
-                    ? " does not beat the JVM" + atLargest(measurements.alone(device.id()))
-                    : " beats the JVM from " + count(from) + " rollouts a batch."));
+            from == null
+                ? name + " does not beat the JVM" + atLargest(measurements.alone(device.id()))
+                : name + " beats the JVM from " + count(from) + " rollouts a batch.");
       }
     }
     if (measurements.devices().stream().noneMatch(DeviceInfo::gpu)) {
@@ -114,7 +108,7 @@ public record Diagnosis(Measurements measurements) {
       Long from = secondDevicePaysFrom();
       lines.add(
           from == null
-              ? "A second device does not pay" + atLargest(measurements.curve(measurements.ids()))
+              ? "A second device does not pay" + atLargest(measurements.team())
               : "A second device pays from " + count(from) + " rollouts a batch.");
     }
     return lines;
@@ -122,7 +116,7 @@ public record Diagnosis(Measurements measurements) {
 
   List<String> advice() {
     List<String> lines = new ArrayList<>();
-    Curve team = measurements.curve(measurements.ids());
+    Curve team = measurements.team();
     Limit limit = limit();
     long rollouts = measurements.workload().rollouts();
     if (limit == Limit.HOST) {
@@ -136,29 +130,29 @@ public record Diagnosis(Measurements measurements) {
           "Make playouts cheaper with a horizon, a pickMove that lists no moves, or a smaller"
               + " state; or add a device.");
     }
-    team.points().stream()
-        .filter(point -> point.rate() >= NEAR_PEAK * team.peakRate())
-        .findFirst()
-        .filter(full -> full.rollouts() > rollouts)
-        .ifPresent(
-            full ->
-                lines.add(
-                    "Gather work into larger batches: "
-                        + count(full.rollouts())
-                        + " rollouts take "
-                        + TextTable.time(full.seconds())
-                        + ", which is "
-                        + TextTable.rate(full.rate())
-                        + "."));
-    Threaded most =
-        measurements.threads().stream()
-            .max(Comparator.comparingDouble(Threaded::rate))
+    Point full =
+        team.points().stream()
+            .filter(point -> point.rate() >= NEAR_PEAK * team.peakRate())
+            .findFirst()
             .orElseThrow();
+    if (full.rollouts() > rollouts) {
+      lines.add(
+          "Gather work into larger batches: %s rollouts take %s, which is %s."
+              .formatted(
+                  count(full.rollouts()),
+                  TextTable.time(full.seconds()),
+                  TextTable.rate(full.rate())));
+    }
+    Threaded most =
+        Collections.max(measurements.threads(), Comparator.comparingDouble(Threaded::rate));
     double threadGain = most.rate() / measurements.threads().get(0).rate();
     if (measurements.threads().size() > 1) {
       lines.add(
           threadGain >= CLEAR_GAIN
-              ? most.threads() + " host threads give " + times(threadGain) + " the rate of one."
+              ? most.threads()
+                  + " host threads give "
+                  + TextTable.times(threadGain)
+                  + " the rate of one."
               : "More host threads do not help.");
     }
     Long from = measurements.devices().size() == 1 ? beatsJvmFrom(team.label()) : null;
@@ -177,19 +171,14 @@ public record Diagnosis(Measurements measurements) {
     }
     for (Report.Failure failure : measurements.failures()) {
       lines.add(
-          failure.device()
-              + " failed, so its figures may be another device's: "
-              + failure.message());
+          "%s failed, so its figures may be another device's: %s"
+              .formatted(failure.device(), failure.message()));
     }
     return lines;
   }
 
   static String count(long value) {
     return TextTable.format(value);
-  }
-
-  static String times(double ratio) {
-    return String.format(Locale.ROOT, "%.2fx", ratio);
   }
 
   private static String atLargest(Curve curve) {

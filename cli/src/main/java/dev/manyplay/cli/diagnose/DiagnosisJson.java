@@ -6,7 +6,6 @@ import dev.manyplay.cli.diagnose.Measurements.Curve;
 import dev.manyplay.cli.diagnose.Measurements.Point;
 import dev.manyplay.cli.diagnose.Measurements.Threaded;
 import dev.manyplay.cli.io.NamedValues;
-import java.util.Locale;
 
 /** A diagnosis for programs. */
 public final class DiagnosisJson {
@@ -24,7 +23,7 @@ public final class DiagnosisJson {
         .put("transferSeconds", split.transfer())
         .put("kernelSeconds", split.kernel())
         .put("waitSeconds", split.waiting())
-        .put("limit", findings.limit().name().toLowerCase(Locale.ROOT))
+        .put("limit", findings.limit())
         .put("verdict", findings.verdict())
         .put("advice", findings.advice())
         .put("devices", measured.devices().stream().map(one -> device(one, findings)).toList())

@@ -8,6 +8,7 @@ import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.TextTable;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Collections;
 import java.util.Comparator;
 
 /** A diagnosis for the terminal: the tables, and last what they mean. */
@@ -28,7 +29,8 @@ public final class DiagnosisText {
     out.println("Time of a batch, by its size and its devices:");
     printCurves(findings.measurements(), new TextTable(out));
     out.printf("%nThe batch again and again, by host threads:%n");
-    printThreads(findings.measurements(), new TextTable(out));
+    out.println(
+        TextTable.of(findings.measurements().threads().stream().map(DiagnosisText::rate).toList()));
     out.printf("%nWhere the time of one batch goes:%n");
     printSplit(findings, new TextTable(out));
     out.println();
@@ -36,9 +38,7 @@ public final class DiagnosisText {
 
   private static void printCurves(Measurements measured, TextTable table) throws IOException {
     Curve longest =
-        measured.curves().stream()
-            .max(Comparator.comparingInt(one -> one.points().size()))
-            .orElseThrow();
+        Collections.max(measured.curves(), Comparator.comparingInt(one -> one.points().size()));
     for (int step = 0; step < longest.points().size(); step++) {
       NamedValues row = new NamedValues().put("rollouts", longest.points().get(step).rollouts());
       for (Curve curve : measured.curves()) {
@@ -49,22 +49,18 @@ public final class DiagnosisText {
                 : "-");
       }
       if (measured.devices().size() > 1) {
-        boolean known = step < measured.curve(measured.ids()).points().size();
-        row.put("gain over one", known ? Diagnosis.times(measured.gain(step)) : "-");
+        boolean known = step < measured.team().points().size();
+        row.put("gain over one", known ? TextTable.times(measured.gain(step)) : "-");
       }
       table.row(row);
     }
     table.finish();
   }
 
-  private static void printThreads(Measurements measured, TextTable table) throws IOException {
-    for (Threaded one : measured.threads()) {
-      table.row(
-          new NamedValues()
-              .put("threads", one.threads())
-              .put("rollouts", TextTable.rate(one.rate())));
-    }
-    table.finish();
+  private static NamedValues rate(Threaded one) {
+    return new NamedValues()
+        .put("threads", one.threads())
+        .put("rollouts", TextTable.rate(one.rate()));
   }
 
   private static void printSplit(Diagnosis findings, TextTable table) throws IOException {

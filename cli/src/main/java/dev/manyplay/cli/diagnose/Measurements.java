@@ -32,18 +32,18 @@ public record Measurements(
 
   /** The time of a batch of this many rollouts in all. */
   public record Point(long rollouts, double seconds) {
-    double rate() {
+    public double rate() {
       return rollouts / seconds;
     }
   }
 
   /** A set of devices over growing batches. All curves have the same sizes, as far as they go. */
   public record Curve(List<String> ids, List<Point> points) {
-    String label() {
+    public String label() {
       return String.join(",", ids);
     }
 
-    double peakRate() {
+    public double peakRate() {
       return points.stream().mapToDouble(Point::rate).max().orElseThrow();
     }
 
@@ -51,23 +51,32 @@ public record Measurements(
     double rate(int step) {
       return step < points.size() ? points.get(step).rate() : peakRate();
     }
+
+    /** Returns how many times faster these devices are than the best of them alone. */
+    public double gain(int step, List<Curve> curves) {
+      return rate(step)
+          / ids.stream().mapToDouble(id -> of(List.of(id), curves).rate(step)).max().orElseThrow();
+    }
+
+    public static Curve of(List<String> ids, List<Curve> curves) {
+      return curves.stream().filter(curve -> curve.ids.equals(ids)).findFirst().orElseThrow();
+    }
   }
 
   List<String> ids() {
     return devices.stream().map(DeviceInfo::id).toList();
   }
 
-  Curve curve(List<String> ids) {
-    return curves.stream().filter(curve -> curve.ids.equals(ids)).findFirst().orElseThrow();
+  /** Returns the curve of all the chosen devices together. */
+  Curve team() {
+    return Curve.of(ids(), curves);
   }
 
   Curve alone(String id) {
-    return curve(List.of(id));
+    return Curve.of(List.of(id), curves);
   }
 
-  /** Returns how many times faster the chosen devices are than the best of them alone. */
   double gain(int step) {
-    double best = ids().stream().mapToDouble(id -> alone(id).rate(step)).max().orElseThrow();
-    return curve(ids()).rate(step) / best;
+    return team().gain(step, curves);
   }
 }

@@ -31,7 +31,7 @@ public final class AtomicFile implements Closeable {
   private final @Nullable Path temporary;
 
   private final FileOutputStream file;
-  private final OutputStream stream;
+
   private final Writer writer;
 
   private AtomicFile(Path name, Path target, @Nullable Path temporary) throws IOException {
@@ -39,7 +39,7 @@ public final class AtomicFile implements Closeable {
     this.target = target;
     this.temporary = temporary;
     file = new FileOutputStream((temporary == null ? target : temporary).toFile());
-    stream = new BufferedOutputStream(new NamedOutput(name, file), 1 << 16);
+    OutputStream stream = new BufferedOutputStream(new NamedOutput(name, file), 1 << 16);
     writer = new OutputStreamWriter(stream, UTF_8);
   }
 
@@ -88,11 +88,6 @@ public final class AtomicFile implements Closeable {
   /** Returns the file as UTF-8 text. Leave it open. */
   public Writer writer() {
     return writer;
-  }
-
-  /** Returns the file as bytes. Leave it open. */
-  public OutputStream stream() {
-    return stream;
   }
 
   /** Puts the file in its place. */

@@ -71,11 +71,9 @@ public final class SummaryRows {
   }
 
   private static String label(List<String> cells) {
-    for (String cell : cells) {
-      if (!cell.isEmpty() && !cell.equals("-")) {
-        return cell;
-      }
-    }
-    return "";
+    return cells.stream()
+        .filter(cell -> !cell.isEmpty() && !cell.equals("-"))
+        .findFirst()
+        .orElse("");
   }
 }

@@ -1,6 +1,7 @@
 package dev.manyplay.cli.io;
 
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,17 @@ public final class TextTable {
 
   public TextTable(Writer out) {
     this.out = out;
+  }
+
+  /** Returns a whole table, without a line end after it. */
+  public static String of(List<NamedValues> rows) throws IOException {
+    StringWriter text = new StringWriter();
+    TextTable table = new TextTable(text);
+    for (NamedValues row : rows) {
+      table.row(row);
+    }
+    table.finish();
+    return text.toString().stripTrailing();
   }
 
   /** Adds a row. The first row's names make the header. Columns of figures align to the right. */
@@ -82,6 +94,10 @@ public final class TextTable {
 
   public static String percent(double fraction) {
     return Double.isFinite(fraction) ? String.format(Locale.ROOT, "%.2f%%", 100 * fraction) : "-";
+  }
+
+  public static String times(double ratio) {
+    return String.format(Locale.ROOT, "%.2fx", ratio);
   }
 
   /** Formats a time in the unit that suits it. */

@@ -51,10 +51,8 @@ public final class GameConstructor {
         Arrays.stream(type.getDeclaredConstructors()).filter(GameConstructor::isUsable).toList();
     List<Constructor<?>> fitting =
         usable.stream()
-            .filter(
-                constructor ->
-                    constructor.getParameterCount() == arguments.size()
-                        && inOrder(constructor, arguments).size() == arguments.size())
+            .filter(constructor -> constructor.getParameterCount() == arguments.size())
+            .filter(constructor -> inOrder(constructor, arguments).size() == arguments.size())
             .toList();
     if (fitting.size() > 1) {
       throw new IllegalArgumentException(
@@ -99,13 +97,9 @@ public final class GameConstructor {
     if (choices.isEmpty()) {
       return type.getSimpleName() + " needs a constructor without arguments for the command line";
     }
+    String given = String.join(", ", arguments.stream().map(Argument::name).toList());
     return "%s takes %s; it was given %s"
-        .formatted(
-            type.getSimpleName(),
-            choices,
-            arguments.isEmpty()
-                ? "none"
-                : String.join(", ", arguments.stream().map(Argument::name).toList()));
+        .formatted(type.getSimpleName(), choices, arguments.isEmpty() ? "none" : given);
   }
 
   private static String describe(Constructor<?> constructor) {

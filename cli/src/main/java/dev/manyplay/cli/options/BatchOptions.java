@@ -61,8 +61,13 @@ public final class BatchOptions extends PlayoutOptions {
 
   /** Returns a batch of one position. */
   public Batch batch(Game position, Console console) throws IOException {
-    try (PriorsReader reader = openPriors(position, console)) {
-      Batch batch = batch(List.of(new Position(position, "")), 0, reader);
+    return batch(position, List.of(new Position(position, "")), console);
+  }
+
+  /** Returns a batch of all the positions, which must use up the priors. */
+  public Batch batch(Game start, List<Position> all, Console console) throws IOException {
+    try (PriorsReader reader = openPriors(start, console)) {
+      Batch batch = batch(all, 0, reader);
       reader.checkUsedUp();
       return batch;
     }

@@ -1,10 +1,12 @@
 package dev.manyplay.cli.options;
 
+import dev.manyplay.DeviceInfo;
 import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Sharding;
 import dev.manyplay.cli.io.Console;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -63,6 +65,18 @@ public final class EngineOptions {
       builder.longestLaunch(longestLaunch);
     }
     return builder;
+  }
+
+  /** Returns a builder with these options, for other devices than they select. */
+  public Engine.Builder builder(List<String> ids) {
+    return builder().devices(Devices.of(ids.toArray(String[]::new)));
+  }
+
+  /** Returns the devices that an engine with these options uses. */
+  public List<DeviceInfo> chosen(Console console) {
+    try (Engine engine = open(console)) {
+      return engine.devices();
+    }
   }
 
   /** Opens the engine, and tells the user if it found nothing better than the JVM. */

@@ -4,9 +4,11 @@ import dev.manyplay.Game;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.TextInput;
 import dev.manyplay.cli.positions.MoveLines;
+import dev.manyplay.cli.positions.Position;
 import dev.manyplay.cli.positions.PositionReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,6 +38,18 @@ public final class PositionOptions {
   /** Returns whether the positions come from a file, so that there may be many. */
   public boolean fromFile() {
     return file != null;
+  }
+
+  /** Reads all the positions, and refuses more than {@code most} with the given message. */
+  public List<Position> readAll(Game start, Console console, int most, String tooMany)
+      throws IOException {
+    try (PositionReader source = open(start, console)) {
+      List<Position> all = source.next(most + 1);
+      if (all.size() > most) {
+        throw new IllegalArgumentException(tooMany);
+      }
+      return all;
+    }
   }
 
   public PositionReader open(Game start, Console console) throws IOException {

@@ -38,11 +38,8 @@ public final class PositionReader implements Closeable {
   /** Returns up to {@code most} more positions; none at the end. The first chunk is never empty. */
   public List<Position> next(int most) throws IOException {
     List<Position> chunk = new ArrayList<>();
-    while (chunk.size() < most) {
-      Line line = lines.next();
-      if (line == null) {
-        break;
-      }
+    Line line;
+    while (chunk.size() < most && (line = lines.next()) != null) {
       chunk.add(play(line));
     }
     count += chunk.size();

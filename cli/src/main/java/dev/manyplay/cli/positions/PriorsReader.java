@@ -26,7 +26,10 @@ public final class PriorsReader implements Closeable {
 
   private final @Nullable Source source;
   private final Deque<Pending> pending = new ArrayDeque<>();
+
+  /** The priors, by player, that all positions share; null if there are none such. */
   private float @Nullable [][] common;
+
   private long used;
 
   public PriorsReader(@Nullable Path file, Game start, Console console) throws IOException {
@@ -88,11 +91,6 @@ public final class PriorsReader implements Closeable {
       pending.add(new Pending(value, from.input.name() + ", line " + from.json.line()));
     }
     return value != null;
-  }
-
-  /** Returns the priors, by player, that all positions share; null if there are none such. */
-  float @Nullable [][] common() {
-    return common;
   }
 
   /** Returns the next position's priors by player, or null if no file was given. */

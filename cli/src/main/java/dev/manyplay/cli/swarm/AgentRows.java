@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** The agents' table as it was read, to be written again with new positions and velocities. */
@@ -118,7 +117,7 @@ public final class AgentRows {
     for (int i = 0; i < names.size(); i++) {
       int column = 0;
       while (column < columns.size()
-          && (taken.get(column) || !Objects.equals(Cells.key(columns.get(column)), keys.get(i)))) {
+          && (taken.get(column) || !Cells.key(columns.get(column)).equals(keys.get(i)))) {
         column++;
       }
       if (column == columns.size()) {

@@ -4,7 +4,6 @@ import dev.manyplay.cli.io.TableReader;
 import dev.manyplay.cli.io.TextInput;
 import dev.manyplay.cli.swarm.Scene.Agent;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -109,7 +108,7 @@ public final class SceneFiles {
    */
   public static void readObstacles(TextInput input, Scene scene) throws IOException {
     TableReader table = new TableReader(input, POLYGON, "x", "y");
-    Map<String, TreeMap<Integer, Vertex>> polygons = new HashMap<>();
+    Map<String, TreeMap<Integer, Vertex>> polygons = new TreeMap<>();
     Boolean numbered = null;
     while (next(table)) {
       numbered = numbered == null ? table.has("vertex") : numbered;
@@ -128,7 +127,7 @@ public final class SceneFiles {
         throw table.error("this polygon has a vertex " + number + " on line " + earlier.line);
       }
     }
-    for (Map.Entry<String, TreeMap<Integer, Vertex>> polygon : new TreeMap<>(polygons).entrySet()) {
+    for (Map.Entry<String, TreeMap<Integer, Vertex>> polygon : polygons.entrySet()) {
       Vertex[] vertices = polygon.getValue().values().toArray(Vertex[]::new);
       float[] xy = new float[2 * vertices.length];
       for (int i = 0; i < vertices.length; i++) {

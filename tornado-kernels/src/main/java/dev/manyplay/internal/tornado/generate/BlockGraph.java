@@ -103,12 +103,9 @@ final class BlockGraph {
 
   private void findLoops() {
     for (int header = 0; header < done; header++) {
-      Deque<Integer> open = new ArrayDeque<>();
-      for (int from : predecessors.get(header)) {
-        if (from >= header) {
-          open.add(from);
-        }
-      }
+      int top = header;
+      Deque<Integer> open = new ArrayDeque<>(predecessors.get(header));
+      open.removeIf(from -> from < top);
       if (open.isEmpty()) {
         continue;
       }

@@ -163,22 +163,10 @@ final class BytecodeWriter {
         negated(b);
         operate(kind, Opcodes.ISUB);
       }
-      case SUB -> {
-        unsigned(a);
-        read(b);
-        operate(kind, Opcodes.ISUB);
-      }
-      case MUL, SHL, USHR -> {
-        unsigned(a);
-        read(b);
-        operate(
-            kind,
-            switch (assign.op()) {
-              case MUL -> Opcodes.IMUL;
-              case SHL -> Opcodes.ISHL;
-              default -> Opcodes.IUSHR;
-            });
-      }
+      case SUB -> onUnsigned(a, b, Opcodes.ISUB);
+      case MUL -> onUnsigned(a, b, Opcodes.IMUL);
+      case SHL -> onUnsigned(a, b, Opcodes.ISHL);
+      case USHR -> onUnsigned(a, b, Opcodes.IUSHR);
       default -> {
         return false;
       }
@@ -193,10 +181,12 @@ final class BytecodeWriter {
   }
 
   /** The second zero keeps Graal from cancelling the two subtractions. */
-  private void unsigned(Operand value) {
-    code.visitVarInsn(opcode(value.kind(), Opcodes.ILOAD), zeroSlot(value.kind(), 1));
-    negated(value);
-    operate(value.kind(), Opcodes.ISUB);
+  private void onUnsigned(Operand a, Operand b, int intOpcode) {
+    code.visitVarInsn(opcode(a.kind(), Opcodes.ILOAD), zeroSlot(a.kind(), 1));
+    negated(a);
+    operate(a.kind(), Opcodes.ISUB);
+    read(b);
+    operate(a.kind(), intOpcode);
   }
 
   private int zeroSlot(Kind kind, int which) {

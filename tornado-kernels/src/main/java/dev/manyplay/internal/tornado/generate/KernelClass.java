@@ -132,8 +132,7 @@ public final class KernelClass {
     code.visitJumpInsn(Opcodes.IF_ICMPGE, end);
     List<Memory> arrays = arraysOf(steps);
     arrays.forEach(array -> supply(code, array, indexSlot));
-    code.visitMethodInsn(
-        Opcodes.INVOKESTATIC, name, writePart(steps, arrays), descriptor(arrays), false);
+    callPart(code, steps, arrays);
     code.visitIincInsn(indexSlot, 1);
     code.visitJumpInsn(Opcodes.GOTO, top);
     code.visitLabel(end);
@@ -143,14 +142,9 @@ public final class KernelClass {
     }
     code.visitLocalVariable("lane", "I", null, top, end, indexSlot);
     int local = TypeReference.newTypeReference(TypeReference.LOCAL_VARIABLE).getValue();
-    code.visitLocalVariableAnnotation(
-            local,
-            null,
-            new Label[] {top},
-            new Label[] {end},
-            new int[] {indexSlot},
-            PARALLEL,
-            true)
+    Label[] from = {top};
+    Label[] to = {end};
+    code.visitLocalVariableAnnotation(local, null, from, to, new int[] {indexSlot}, PARALLEL, true)
         .visitEnd();
     finish(code);
   }
@@ -201,8 +195,8 @@ public final class KernelClass {
     return List.copyOf(arrays);
   }
 
-  /** Writes steps as a method of the arrays that they use, and returns its name. */
-  private String writePart(List<StructuredStep> part, List<Memory> arrays) {
+  /** Writes steps as a method of the arrays that they use, and a call to it. */
+  private void callPart(MethodVisitor caller, List<StructuredStep> part, List<Memory> arrays) {
     String partName = "manyplay_part" + methods++;
     MethodVisitor code = method(partName, arrays);
     BytecodeWriter instructions =
@@ -215,7 +209,7 @@ public final class KernelClass {
     }
     code.visitInsn(Opcodes.RETURN);
     finish(code);
-    return partName;
+    caller.visitMethodInsn(Opcodes.INVOKESTATIC, name, partName, descriptor(arrays), false);
   }
 
   /** Writes a short list in place, and a long one as calls to its parts. */
@@ -236,8 +230,7 @@ public final class KernelClass {
       List<StructuredStep> part = list.subList(from, to);
       List<Memory> arrays = arraysOf(part);
       arrays.forEach(instructions::array);
-      code.visitMethodInsn(
-          Opcodes.INVOKESTATIC, name, writePart(part, arrays), descriptor(arrays), false);
+      callPart(code, part, arrays);
     }
   }
 

@@ -60,8 +60,7 @@ final class StepBuilder {
   }
 
   Variable assign(Variable target, Op op, List<Operand> operands) {
-    List<Operand> printable = new ArrayList<>();
-    operands.forEach(operand -> printable.add(printable(operand)));
+    List<Operand> printable = operands.stream().map(this::printable).toList();
     out.add(new StructuredStep.Do(new Statement.Assign(target, op, printable)));
     return target;
   }

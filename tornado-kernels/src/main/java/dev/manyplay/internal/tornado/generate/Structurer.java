@@ -53,9 +53,8 @@ final class Structurer {
       Statement raise =
           new Statement.Store(
               program.buffers().get(program.faultFlag()).memory(), Constant.of(0), Constant.of(1));
-      steps.add(
-          new StructuredStep.If(
-              finished, new ArrayList<>(), mutable(new StructuredStep.Do(raise))));
+      List<StructuredStep> otherwise = new ArrayList<>(List.of(new StructuredStep.Do(raise)));
+      steps.add(new StructuredStep.If(finished, new ArrayList<>(), otherwise));
     }
     dropUntestedJumps(steps);
     return steps;
@@ -170,9 +169,5 @@ final class Structurer {
 
   private static StructuredStep assign(Variable target, Op op, Operand... operands) {
     return new StructuredStep.Do(new Statement.Assign(target, op, List.of(operands)));
-  }
-
-  private static List<StructuredStep> mutable(StructuredStep step) {
-    return new ArrayList<>(List.of(step));
   }
 }
