@@ -11,8 +11,8 @@ import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.NativeHandles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.jvm.JvmBackend;
-import dev.manyplay.internal.device.worker.Worker;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerProcess;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import dev.manyplay.internal.ir.Kind;
@@ -71,7 +71,8 @@ class WorkerTest {
   /** Prints its worker's process number, then waits on it for ever. */
   static final class Parent {
     public static void main(String[] arguments) {
-      try (Worker worker = new Worker(WorkerCommand.standard().withClassPathOf(Parent.class))) {
+      try (WorkerProcess worker =
+          WorkerProcess.start(WorkerCommand.standard().withClassPathOf(Parent.class))) {
         System.out.println(worker.ask(Act.TELL_PID, Duration.ofMinutes(1)));
         worker.ask(Act.HANG, Duration.ofMinutes(1));
       }
@@ -97,7 +98,7 @@ class WorkerTest {
   @Test
   void messagesOfAnyLengthSurviveNoiseAndRefusals() {
     long pid;
-    try (Worker worker = new Worker(COMMAND)) {
+    try (WorkerProcess worker = WorkerProcess.start(COMMAND)) {
       // The lengths around a megabyte end on either side of the shared memory's last byte.
       for (int length = (1 << 20) - 320; length < (1 << 20) - 120; length += 7) {
         String text = "x".repeat(length - 1) + "y";
@@ -113,7 +114,7 @@ class WorkerTest {
 
   @Test
   void aDeadWorkerIsLostWithItsLastWords() {
-    try (Worker worker = new Worker(COMMAND)) {
+    try (WorkerProcess worker = WorkerProcess.start(COMMAND)) {
       assertFails(Reason.LOST, "status 7: last words", () -> worker.ask(Act.DIE, LIMIT));
       assertFails(Reason.LOST, "status 7", () -> worker.ask(Act.TELL_PID, LIMIT));
     }
@@ -129,7 +130,7 @@ class WorkerTest {
 
   @Test
   void aHungWorkerIsKilledAtItsLimit() {
-    try (Worker worker = new Worker(COMMAND)) {
+    try (WorkerProcess worker = WorkerProcess.start(COMMAND)) {
       long pid = worker.ask(Act.TELL_PID, LIMIT);
       assertFails(Reason.HUNG, "no answer", () -> worker.ask(Act.HANG, Duration.ofMillis(50)));
       assertThat(ended(pid)).isTrue();
@@ -138,7 +139,7 @@ class WorkerTest {
 
   @Test
   void anInterruptKillsTheWorkerAndIsKept() {
-    try (Worker worker = new Worker(COMMAND)) {
+    try (WorkerProcess worker = WorkerProcess.start(COMMAND)) {
       long pid = worker.ask(Act.TELL_PID, LIMIT);
       Thread.currentThread().interrupt();
       assertFails(Reason.HUNG, "interrupted", () -> worker.ask(Act.HANG, LIMIT));

@@ -7,7 +7,9 @@ import java.util.List;
 /** One step of a block. Every index is in bounds, even after a {@link Check} has failed. */
 public sealed interface Statement extends Serializable {
   /** Returns what the statement reads. */
-  List<Operand> operands();
+  default List<Operand> operands() {
+    return List.of();
+  }
 
   /** Sets a variable to the result of an operation. */
   record Assign(Variable target, Op op, List<Operand> operands) implements Statement {}
@@ -49,18 +51,8 @@ public sealed interface Statement extends Serializable {
   }
 
   /** Ends a faulted lane. It stands in each loop that a faulted lane might otherwise not leave. */
-  record StopIfFaulted() implements Statement {
-    @Override
-    public List<Operand> operands() {
-      return List.of();
-    }
-  }
+  record StopIfFaulted() implements Statement {}
 
   /** Says which source line the statements after it come from. */
-  record SourceLine(String className, String file, String method, int line) implements Statement {
-    @Override
-    public List<Operand> operands() {
-      return List.of();
-    }
-  }
+  record SourceLine(String className, String file, String method, int line) implements Statement {}
 }

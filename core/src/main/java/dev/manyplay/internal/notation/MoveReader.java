@@ -2,7 +2,7 @@ package dev.manyplay.internal.notation;
 
 import dev.manyplay.Game;
 import dev.manyplay.internal.game.Simulator;
-import java.util.StringJoiner;
+import java.util.Arrays;
 
 /** Matches a text against the names of the legal moves, one position after another. */
 public final class MoveReader {
@@ -134,10 +134,7 @@ public final class MoveReader {
     while (end < text.length() && !isSeparator(text.charAt(end))) {
       end++;
     }
-    int longest = 0;
-    for (String name : names) {
-      longest = Math.max(longest, name.length());
-    }
+    int longest = Arrays.stream(names).mapToInt(String::length).max().orElse(0);
     boolean runTogether =
         (offset > 0 && !isSeparator(text.charAt(offset - 1)))
             || (longest == 1 && !longNumbers && text.substring(offset, end).matches("\\d+"));
@@ -154,12 +151,10 @@ public final class MoveReader {
     if (names.length == 0) {
       return new IllegalArgumentException(what + " is not legal: the game is over");
     }
-    StringJoiner legal = new StringJoiner(", ");
-    for (int i = 0; i < Math.min(names.length, MOST_NAMES_LISTED); i++) {
-      legal.add(names[i]);
-    }
+    String legal =
+        String.join(", ", Arrays.copyOf(names, Math.min(names.length, MOST_NAMES_LISTED)));
     if (names.length > MOST_NAMES_LISTED) {
-      legal.add("and " + (names.length - MOST_NAMES_LISTED) + " more");
+      legal += ", and " + (names.length - MOST_NAMES_LISTED) + " more";
     }
     return new IllegalArgumentException(what + " is not legal; the legal moves are " + legal);
   }

@@ -11,11 +11,11 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The bytecode of a loaded class, parsed a method at a time. Thread-safe. */
 public final class ClassFile {
@@ -32,27 +32,17 @@ public final class ClassFile {
   private final ClassReader reader;
   private final Map<String, Integer> access = new HashMap<>();
   private final Map<String, MethodBody> bodies = new ConcurrentHashMap<>();
-  private String sourceFile;
+  private final String sourceFile;
 
   private ClassFile(Class<?> type) {
     this.type = type;
     this.reader = open(type);
-    this.sourceFile = type.getSimpleName() + ".class";
-    reader.accept(
-        new ClassVisitor(Opcodes.ASM9) {
-          @Override
-          public void visitSource(@Nullable String source, @Nullable String debug) {
-            sourceFile = Objects.requireNonNullElse(source, sourceFile);
-          }
-
-          @Override
-          public @Nullable MethodVisitor visitMethod(
-              int flags, String name, String descriptor, String signature, String[] exceptions) {
-            access.put(name + descriptor, flags);
-            return null;
-          }
-        },
-        ClassReader.SKIP_CODE);
+    ClassNode outline = new ClassNode();
+    reader.accept(outline, ClassReader.SKIP_CODE);
+    sourceFile = Objects.requireNonNullElse(outline.sourceFile, type.getSimpleName() + ".class");
+    for (MethodNode method : outline.methods) {
+      access.put(method.name + method.desc, method.access);
+    }
   }
 
   public static ClassFile of(Class<?> type) {

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.compiler.bytecode;
 
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -35,7 +36,7 @@ final class CountedLoops implements Opcodes {
         || !(test.get(0) instanceof VarInsnNode counter && counter.getOpcode() == ILOAD)
         || !(graph.last(header) instanceof JumpInsnNode exit)
         || loop.get(graph.blockAt(exit.label))
-        || writes(graph, loop, counter.var) != 1) {
+        || Collections.frequency(graph.localsWritten(loop), counter.var) != 1) {
       return false;
     }
     List<AbstractInsnNode> latch = code(graph, latches.get(0));
@@ -132,15 +133,5 @@ final class CountedLoops implements Opcodes {
       case IF_ICMPLE -> value -> value <= limit;
       default -> null;
     };
-  }
-
-  private static long writes(FlowGraph graph, BitSet loop, int local) {
-    return loop.stream()
-        .mapToLong(
-            block ->
-                graph.instructions(block).stream()
-                    .filter(each -> MethodBody.localWritten(each) == local)
-                    .count())
-        .sum();
   }
 }

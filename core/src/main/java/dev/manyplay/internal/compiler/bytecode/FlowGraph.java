@@ -12,13 +12,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** A method's basic blocks, numbered in code order, and its loops. Handlers are not followed. */
 public final class FlowGraph {
@@ -152,17 +155,39 @@ public final class FlowGraph {
 
   /** Returns the blocks of the loop that a block heads; none if it heads no loop. */
   BitSet loop(int header) {
-    BitSet body = new BitSet();
-    Deque<Integer> pending = new ArrayDeque<>(latches(header));
-    body.set(header, !pending.isEmpty());
+    List<Integer> latches = latches(header);
+    BitSet body = reaching(latches, block -> block != header);
+    body.set(header, !latches.isEmpty());
+    return body;
+  }
+
+  /** Returns the passable blocks from which a path of passable blocks leads to one of the ends. */
+  BitSet reaching(List<Integer> ends, IntPredicate passable) {
+    BitSet found = new BitSet();
+    Deque<Integer> pending = new ArrayDeque<>(ends);
     while (!pending.isEmpty()) {
       int block = pending.remove();
-      if (!body.get(block)) {
-        body.set(block);
+      if (!found.get(block) && passable.test(block)) {
+        found.set(block);
         pending.addAll(predecessors(block));
       }
     }
-    return body;
+    return found;
+  }
+
+  /** Returns the local of each assignment in some blocks. */
+  List<Integer> localsWritten(BitSet within) {
+    List<Integer> locals = new ArrayList<>();
+    for (int block : within.stream().toArray()) {
+      for (AbstractInsnNode instruction : instructions(block)) {
+        if (instruction instanceof VarInsnNode local && local.getOpcode() >= Opcodes.ISTORE) {
+          locals.add(local.var);
+        } else if (instruction instanceof IincInsnNode step) {
+          locals.add(step.var);
+        }
+      }
+    }
+    return locals;
   }
 
   /** Returns whether each loop is entered through its header alone, as Java's always are. */

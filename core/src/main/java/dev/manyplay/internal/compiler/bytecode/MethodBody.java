@@ -1,10 +1,9 @@
 package dev.manyplay.internal.compiler.bytecode;
 
 import dev.manyplay.internal.kernel.Folded;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -28,7 +27,7 @@ public final class MethodBody {
   private final ClassFile owner;
   private final MethodNode method;
   private final FlowGraph graph;
-  private final BitSet returning = new BitSet();
+  private final BitSet returning;
   private final List<BitSet> live = new ArrayList<>();
   private final @Nullable Loop[] loops;
   private final int[] firstLines;
@@ -50,43 +49,16 @@ public final class MethodBody {
       firstLines[block] = LoopLimits.line(graph.instructions(block).get(0));
       BitSet body = graph.loop(block);
       if (!body.isEmpty()) {
-        loops[block] = new Loop(localsWritten(body), CountedLoops.isCounted(graph, block));
+        BitSet written = new BitSet();
+        graph.localsWritten(body).forEach(written::set);
+        loops[block] = new Loop(written, CountedLoops.isCounted(graph, block));
       }
     }
-    findReturning();
+    List<Integer> exits =
+        graph.order().stream().filter(b -> FlowGraph.isReturn(graph.last(b))).toList();
+    returning =
+        graph.reaching(exits, b -> graph.instructions(b).stream().noneMatch(this::onlyThrows));
     findLiveLocals();
-  }
-
-  /** Returns the local that an instruction assigns, or -1. */
-  static int localWritten(AbstractInsnNode instruction) {
-    if (instruction instanceof VarInsnNode local && local.getOpcode() >= Opcodes.ISTORE) {
-      return local.var;
-    }
-    return instruction instanceof IincInsnNode step ? step.var : -1;
-  }
-
-  private BitSet localsWritten(BitSet blocks) {
-    BitSet written = new BitSet();
-    for (int block = blocks.nextSetBit(0); block >= 0; block = blocks.nextSetBit(block + 1)) {
-      for (AbstractInsnNode instruction : graph.instructions(block)) {
-        if (localWritten(instruction) >= 0) {
-          written.set(localWritten(instruction));
-        }
-      }
-    }
-    return written;
-  }
-
-  private void findReturning() {
-    Deque<Integer> pending = new ArrayDeque<>();
-    graph.order().stream().filter(b -> FlowGraph.isReturn(graph.last(b))).forEach(pending::add);
-    while (!pending.isEmpty()) {
-      int block = pending.remove();
-      if (!returning.get(block) && graph.instructions(block).stream().noneMatch(this::onlyThrows)) {
-        returning.set(block);
-        pending.addAll(graph.predecessors(block));
-      }
-    }
   }
 
   /** Spots {@code fail("bad " + move)}, whose argument would otherwise be refused. */
@@ -102,12 +74,8 @@ public final class MethodBody {
         || (flags & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0) {
       return false;
     }
-    for (AbstractInsnNode each : owner.parse(call.name + call.desc).methods.get(0).instructions) {
-      if (FlowGraph.isReturn(each)) {
-        return false;
-      }
-    }
-    return true;
+    MethodNode callee = owner.parse(call.name + call.desc).methods.get(0);
+    return Arrays.stream(callee.instructions.toArray()).noneMatch(FlowGraph::isReturn);
   }
 
   private void findLiveLocals() {

@@ -118,15 +118,15 @@ final class Allocation {
         }
       }
     }
-    kept.stream()
-        .filter(region -> region.birth > before)
-        .findFirst()
-        .ifPresent(
-            region ->
-                pass.refuse(
-                    "a "
-                        + region.type.getSimpleName()
-                        + " made in this loop outlives the turn that made it",
-                    "make it before the loop and change its contents, or keep primitives"));
+    for (Region region : kept) {
+      if (region.birth > before) {
+        pass.refuse(
+            "a "
+                + region.type.getSimpleName()
+                + " made in this loop outlives the turn that made it",
+            "make it before the loop and change its contents, or keep primitives");
+        return;
+      }
+    }
   }
 }

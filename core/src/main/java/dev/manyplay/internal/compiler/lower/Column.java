@@ -9,7 +9,6 @@ import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Statement;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +31,9 @@ sealed interface Column {
 
     static Fixed ofReferences(String name, List<Reference> references) {
       PointsToSet targets = new PointsToSet();
-      Object ids = new int[references.size()];
-      for (int i = 0; i < references.size(); i++) {
-        targets.absorb(references.get(i));
-        Array.setInt(ids, i, (int) ((Constant) references.get(i).operand()).bits());
-      }
+      references.forEach(targets::absorb);
+      int[] ids =
+          references.stream().mapToInt(each -> (int) ((Constant) each.operand()).bits()).toArray();
       return new Fixed(new ConstantTable(name, ids), references, targets);
     }
 
@@ -56,7 +53,7 @@ sealed interface Column {
    * for a primitive that is watched, its one value until a second one shows up.
    */
   final class Mutable implements Column {
-    final Kind kind;
+    private final Kind kind;
     final @Nullable PointsToSet targets;
     private final @Nullable Variable variable;
     private final @Nullable Memory memory;
@@ -65,8 +62,8 @@ sealed interface Column {
     private boolean stored;
     private boolean loaded;
 
-    Mutable(Kind kind, boolean references, boolean watched, Variable variable) {
-      this.kind = kind;
+    Mutable(boolean references, boolean watched, Variable variable) {
+      this.kind = variable.kind();
       this.targets = references ? new PointsToSet() : null;
       this.watched = watched;
       this.variable = variable;

@@ -151,12 +151,7 @@ final class Heap {
   }
 
   Column field(Region region, Field field) {
-    Column column = region.fields.get(field);
-    if (column == null) {
-      column = newField(region, Fields.open(field));
-      region.fields.put(field, column);
-    }
-    return column;
+    return region.fields.computeIfAbsent(field, key -> newField(region, Fields.open(field)));
   }
 
   private Column newField(Region region, Field field) {
@@ -200,9 +195,9 @@ final class Heap {
     boolean assignedOnce = region.origin == Origin.LOCAL && Fields.isFinal(field);
     // Watching flags finds whole features that a game does not use, such as move weights.
     boolean watched = assignedOnce || (type == boolean.class && region.origin != Origin.STATE);
-    Kind kind = kindOf(type);
+
     Column.Mutable column =
-        new Column.Mutable(kind, !type.isPrimitive(), watched, names.variable(kind.widened()));
+        new Column.Mutable(!type.isPrimitive(), watched, names.variable(kindOf(type).widened()));
     return assignedOnce ? column : seeded(column, region, type);
   }
 

@@ -7,6 +7,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -18,15 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JdkMethods {
   private static final String ARRAYCOPY = "([Ljava/lang/Object;I[Ljava/lang/Object;II)V";
-  private static final Set<Class<?>> NUMBERS =
-      Set.of(
-          Boolean.class,
-          Byte.class,
-          Short.class,
-          Integer.class,
-          Long.class,
-          Float.class,
-          Double.class);
+
   private static final Set<String> EXACT_MATH =
       Set.of(
           "abs",
@@ -57,7 +50,8 @@ final class JdkMethods {
 
   @Nullable Value call(Class<?> owner, String name, String descriptor, List<Value> arguments) {
     boolean math = owner == Math.class || owner == StrictMath.class;
-    if ((math || NUMBERS.contains(owner)) && isOfPrimitives(descriptor, arguments)) {
+    boolean number = isBox(owner) && owner != Character.class;
+    if ((math || number) && isOfPrimitives(descriptor, arguments)) {
       Operand[] operands = arguments.stream().map(Value::operand).toArray(Operand[]::new);
       Operand direct = operation(name, operands);
       if (direct != null) {
@@ -100,6 +94,10 @@ final class JdkMethods {
           own(owner, name, descriptor, arguments);
       default -> refuse(owner, name, arguments);
     };
+  }
+
+  static boolean isBox(Class<?> type) {
+    return MethodType.methodType(type).hasWrappers();
   }
 
   private static boolean isOfPrimitives(String descriptor, List<Value> arguments) {

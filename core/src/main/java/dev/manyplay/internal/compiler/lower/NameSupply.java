@@ -14,12 +14,7 @@ final class NameSupply {
 
   /** Returns a C identifier that recalls the last part of a path such as {@code Hex.cells}. */
   String identifier(String path) {
-    StringBuilder name = new StringBuilder("m").append(identifiers++).append('_');
-    for (char c : path.substring(path.lastIndexOf('.') + 1).toCharArray()) {
-      if (c < 128 && Character.isLetterOrDigit(c)) {
-        name.append(c);
-      }
-    }
-    return name.toString();
+    String last = path.substring(path.lastIndexOf('.') + 1);
+    return "m" + identifiers++ + "_" + last.replaceAll("[^A-Za-z0-9]", "");
   }
 }

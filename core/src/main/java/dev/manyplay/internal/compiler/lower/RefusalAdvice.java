@@ -1,7 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
 import java.util.Arrays;
-import java.util.Set;
 
 /** What to write instead of the parts of the JDK that devices cannot run. */
 final class RefusalAdvice {
@@ -11,16 +10,6 @@ final class RefusalAdvice {
 
   private static final String RANDOM =
       "draw from the Playout in pickMove or play(move, playout), or add a CHANCE move";
-  private static final Set<Class<?>> BOXES =
-      Set.of(
-          Boolean.class,
-          Byte.class,
-          Short.class,
-          Character.class,
-          Integer.class,
-          Long.class,
-          Float.class,
-          Double.class);
 
   private RefusalAdvice() {}
 
@@ -38,7 +27,7 @@ final class RefusalAdvice {
       return STRINGS;
     } else if (type.getName().contains("Random")) {
       return RANDOM;
-    } else if (BOXES.contains(type)) {
+    } else if (JdkMethods.isBox(type)) {
       return "use primitives, without boxing or parsing";
     } else if (Throwable.class.isAssignableFrom(type)) {
       return "create an exception only where it is thrown";

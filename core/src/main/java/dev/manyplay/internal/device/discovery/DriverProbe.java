@@ -3,8 +3,8 @@ package dev.manyplay.internal.device.discovery;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.device.opencl.OpenClDevice;
-import dev.manyplay.internal.device.worker.Worker;
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.internal.device.worker.WorkerProcess;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import java.time.Duration;
@@ -66,7 +66,7 @@ final class DriverProbe {
 
   private ProbeResult run() {
     WorkerCommand command = driver.workerCommand().unguarded().withOptions(List.of("-Xcheck:jni"));
-    try (Worker worker = new Worker(command)) {
+    try (WorkerProcess worker = WorkerProcess.start(command)) {
       // A worker that fails here has loaded no driver, so no driver gets the blame.
       worker.ask(new ProbeTasks.RaiseSignals(0, null), START_LIMIT);
       try {
@@ -81,7 +81,7 @@ final class DriverProbe {
   }
 
   /** Returns the hazard. */
-  private String examine(Worker worker) {
+  private String examine(WorkerProcess worker) {
     accept(worker.ask(new ProbeTasks.ListDevices(), limit));
     String hazard = signalHazard(worker);
     if (!hazard.isEmpty()) {
@@ -106,7 +106,7 @@ final class DriverProbe {
     return hazard.isEmpty() ? "" : hazard + " when it builds or runs a kernel";
   }
 
-  private String signalHazard(Worker worker) {
+  private String signalHazard(WorkerProcess worker) {
     Matcher taken = TAKEN.matcher(worker.transcript());
     if (taken.find()) {
       return "it replaces the JVM's " + taken.group(1) + " handler";

@@ -54,10 +54,8 @@ final class LanePool implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     Throwable failure = current.failure;
-    if (failure instanceof Error error) {
-      throw error;
-    } else if (failure != null) {
-      throw (RuntimeException) failure;
+    if (failure != null) {
+      throw Threads.unchecked(failure);
     }
   }
 

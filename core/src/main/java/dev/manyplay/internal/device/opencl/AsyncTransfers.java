@@ -1,5 +1,6 @@
 package dev.manyplay.internal.device.opencl;
 
+import dev.manyplay.internal.device.Threads;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -63,10 +64,8 @@ final class AsyncTransfers {
       return read
           ? (int) READ.invokeExact(queue, buffer, false, offset, bytes, host, 0, none, event)
           : (int) WRITE.invokeExact(queue, buffer, false, offset, bytes, host, 0, none, event);
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new IllegalStateException("JOCL declares no checked exception", e);
+      throw Threads.unchecked(e);
     }
   }
 }

@@ -73,16 +73,11 @@ final class CommandQueue {
 
   /** Starts a list of the given {@link CommandTimer#shape}. */
   void begin(long shape) {
-    CommandTimer known = samples.get(shape);
-    if (known == null) {
-      if (samples.size() == SHAPES_KEPT) {
-        samples.clear();
-      }
-      known = new CommandTimer();
-      samples.put(shape, known);
+    if (samples.size() == SHAPES_KEPT && !samples.containsKey(shape)) {
+      samples.clear();
     }
-    sample = known;
-    timed = known.wantsTiming();
+    sample = samples.computeIfAbsent(shape, unknown -> new CommandTimer());
+    timed = sample.wantsTiming();
     clockless = false;
     kernelNanos = 0;
     transferNanos = 0;

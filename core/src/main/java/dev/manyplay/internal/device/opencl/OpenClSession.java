@@ -60,7 +60,7 @@ public final class OpenClSession implements Session {
       Jocl.release(() -> CL.clReleaseContext(made));
       throw e;
     }
-    builder = new ProgramBuilder(context, located, cache);
+    builder = new ProgramBuilder(context, located.id(), device, cache);
   }
 
   @Override

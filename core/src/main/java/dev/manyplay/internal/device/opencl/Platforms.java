@@ -211,11 +211,6 @@ public final class Platforms {
     // Drivers that do not know the address report zeros.
     return (domain | bus | device | function) == 0
         ? ""
-        : String.join(
-            ":",
-            Long.toHexString(domain),
-            Long.toHexString(bus),
-            Long.toHexString(device),
-            Long.toHexString(function));
+        : "%x:%x:%x:%x".formatted(domain, bus, device, function);
   }
 }

@@ -16,7 +16,8 @@ import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 
 /** Builds OpenCL C for one device, from the cache where it can. */
-final class ProgramBuilder {
+record ProgramBuilder(
+    cl_context context, cl_device_id id, OpenClDevice device, ProgramCache cache) {
   private static final int LOG_CHARACTERS = 2000;
 
   /** A kernel, and the most lanes that a group of it can have. */
@@ -25,18 +26,6 @@ final class ProgramBuilder {
       Jocl.release(() -> CL.clReleaseKernel(kernel));
       Jocl.release(() -> CL.clReleaseProgram(program));
     }
-  }
-
-  private final cl_context context;
-  private final cl_device_id id;
-  private final OpenClDevice device;
-  private final ProgramCache cache;
-
-  ProgramBuilder(cl_context context, Platforms.Located located, ProgramCache cache) {
-    this.context = context;
-    this.id = located.id();
-    this.device = located.device();
-    this.cache = cache;
   }
 
   Built build(String source, String entry, String options) {

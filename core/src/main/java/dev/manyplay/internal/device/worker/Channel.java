@@ -1,5 +1,9 @@
 package dev.manyplay.internal.device.worker;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.ir.Kind;
 import java.io.IOException;
@@ -11,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -83,18 +86,12 @@ final class Channel {
 
   /** Opens the end that has the first turn. */
   static Channel parent(Path file, Peer peer) throws IOException {
-    return new Channel(file, PARENT, peer, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    return new Channel(file, PARENT, peer, READ, WRITE);
   }
 
   /** Opens the other end and removes the file, so that nothing is left if either is killed. */
   static Channel worker(Path file, Peer peer) throws IOException {
-    return new Channel(
-        file,
-        WORKER,
-        peer,
-        StandardOpenOption.READ,
-        StandardOpenOption.WRITE,
-        StandardOpenOption.DELETE_ON_CLOSE);
+    return new Channel(file, WORKER, peer, READ, WRITE, DELETE_ON_CLOSE);
   }
 
   /** Ends a message and waits for the next one from the other end. */

@@ -86,17 +86,12 @@ public record WorkerCommand(
       }
     }
     line.addAll(options);
-    List<String> entries = new ArrayList<>();
-    for (Path entry : classPath) {
-      entries.add(entry.toString());
-    }
+    List<String> entries = classPath.stream().map(Path::toString).toList();
     line.addAll(List.of("-cp", String.join(File.pathSeparator, entries)));
     line.addAll(List.of(WorkerMain.class.getName(), channel.toString()));
     ProcessBuilder builder = new ProcessBuilder(line).redirectErrorStream(true);
     Map<String, String> variables = builder.environment();
-    for (String name : HOST_OPTIONS) {
-      variables.remove(name);
-    }
+    HOST_OPTIONS.forEach(variables::remove);
     if (Files.exists(signalChainer())) {
       preloadSignalChainer(variables);
     }

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.device.worker;
 
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Keeps the start of a worker's output, and the part that explains its end. Thread-safe. */
 final class WorkerOutput {
@@ -53,13 +54,11 @@ final class WorkerOutput {
     String text = end.toString();
     if (crashed) {
       text =
-          String.join(
-              " ",
-              text.lines()
-                  .filter(line -> line.matches("# +(SIG|EXCEPTION_|Internal|[CJjVv] ).*"))
-                  .map(line -> line.substring(1).replaceAll(" at pc=.*", " in"))
-                  .distinct()
-                  .toList());
+          text.lines()
+              .filter(line -> line.matches("# +(SIG|EXCEPTION_|Internal|[CJjVv] ).*"))
+              .map(line -> line.substring(1).replaceAll(" at pc=.*", " in"))
+              .distinct()
+              .collect(Collectors.joining(" "));
     }
     return text.replaceAll(".*for signal chaining was deprecated.*", "")
         .replaceAll("\\s+", " ")

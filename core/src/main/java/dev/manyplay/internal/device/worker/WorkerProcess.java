@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A running worker, as its parent sees it. One thread at a time. */
-final class WorkerProcess implements Channel.Peer, AutoCloseable {
+public final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private static final long EXIT_WAIT_MILLIS = 1000;
   private static final Path SHELL = Path.of("/bin/sh");
 
@@ -31,7 +31,7 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private int jobs;
   private @Nullable String ended;
 
-  static WorkerProcess start(WorkerCommand command) {
+  public static WorkerProcess start(WorkerCommand command) {
     Path file = null;
     try {
       file = Channel.createFile();
@@ -113,7 +113,16 @@ final class WorkerProcess implements Channel.Peer, AutoCloseable {
     return channel;
   }
 
-  String transcript() {
+  /** Returns a job's serializable result. Failures are as {@link Workers} describes. */
+  @SuppressWarnings("unchecked") // The worker ran this very job.
+  public <T> T ask(WorkerTask<T> job, Duration timeLimit) {
+    byte[] bytes = Wire.serialize(job);
+    request(Wire.Request.ASK, timeLimit).putBytes(bytes);
+    return (T) Wire.deserialize(reply().getBytes());
+  }
+
+  /** Returns the first megabyte of all that the worker printed before its last answer. */
+  public String transcript() {
     return output.transcript(ended == null ? jobs : 0);
   }
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +39,12 @@ final class WorkerServer implements AutoCloseable {
     switch (REQUESTS[channel.getInt()]) {
       case ASK -> {
         byte[] job = channel.getBytes();
-        byte[] result = attempt(() -> Wire.serialize(run(job)));
+        reply(() -> Wire.serialize(run(job)), channel::putBytes);
         afterJob.run();
-        if (result != null) {
-          channel.putBytes(result);
-        }
       }
       case OPEN -> {
         byte[] job = channel.getBytes();
-        session = attempt(() -> (Session) run(job));
+        reply(() -> (Session) run(job), opened -> session = opened);
       }
       case LOAD -> {
         byte[] program = channel.getBytes();
@@ -69,10 +67,7 @@ final class WorkerServer implements AutoCloseable {
       case EXECUTE -> execute();
       case COMPILER -> {
         int kernel = channel.getInt();
-        String compiler = attempt(() -> session().compiler(kernel));
-        if (compiler != null) {
-          Wire.putText(channel, compiler);
-        }
+        reply(() -> session().compiler(kernel), name -> Wire.putText(channel, name));
       }
       case DEMOTE -> {
         int kernel = channel.getInt();
@@ -85,25 +80,22 @@ final class WorkerServer implements AutoCloseable {
     return ((WorkerTask<?>) Wire.deserialize(job)).run();
   }
 
-  /** Starts the reply, and returns null if it is a failure and so complete. */
-  private <T> @Nullable T attempt(Supplier<T> action) {
+  /** Replies with the failure of an action, or hands its result over to be written. */
+  private <T> void reply(Supplier<T> action, Consumer<T> writer) {
     channel.rewind();
     T result;
     try {
       result = action.get();
     } catch (RuntimeException | Error e) {
       Wire.putFailure(channel, e);
-      return null;
+      return;
     }
     channel.putInt(Wire.DONE);
-    return result;
+    writer.accept(result);
   }
 
   private void number(Supplier<Integer> action) {
-    Integer result = attempt(action);
-    if (result != null) {
-      channel.putInt(result);
-    }
+    reply(action, channel::putInt);
   }
 
   private void effect(Runnable action) {
@@ -120,14 +112,15 @@ final class WorkerServer implements AutoCloseable {
     for (int place = 0; place < count; place++) {
       commands.add(command(place));
     }
-    Timings timings = attempt(() -> session().execute(commands));
-    if (timings != null) {
-      channel.putLong(timings.kernelNanos());
-      channel.putLong(timings.transferNanos());
-      for (Command command : commands) {
-        if (command instanceof Command.Read read) {
-          channel.putElements(PrimitiveArrays.kindOf(read.array()), read.array(), 0, read.count());
-        }
+    reply(() -> session().execute(commands), timings -> putResults(timings, commands));
+  }
+
+  private void putResults(Timings timings, List<Command> commands) {
+    channel.putLong(timings.kernelNanos());
+    channel.putLong(timings.transferNanos());
+    for (Command command : commands) {
+      if (command instanceof Command.Read read) {
+        channel.putElements(PrimitiveArrays.kindOf(read.array()), read.array(), 0, read.count());
       }
     }
   }

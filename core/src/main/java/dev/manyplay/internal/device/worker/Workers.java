@@ -17,7 +17,7 @@ public final class Workers {
 
   /** Runs a job in a worker of its own, and returns its serializable result. */
   public static <T> T ask(WorkerCommand command, WorkerTask<T> job, Duration limit) {
-    try (Worker worker = new Worker(command)) {
+    try (WorkerProcess worker = WorkerProcess.start(command)) {
       return worker.ask(job, limit);
     }
   }
