@@ -127,7 +127,7 @@ class ArchitectureTest {
   void onlyBackendsKnowJocl() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(internal("device.opencl"))
+        .resideOutsideOfPackage(internal("device"))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.jocl..")

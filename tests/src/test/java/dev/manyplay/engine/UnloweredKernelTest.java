@@ -21,6 +21,7 @@ class UnloweredKernelTest {
   }
 
   @Test
+  @SuppressWarnings("UnnecessaryStringBuilder") // It is the workspace.
   void theJvmRunsAnyJava() {
     JvmKernel plain =
         new PlainKernel(getClass(), "digits", () -> new Object[] {new StringBuilder()});
