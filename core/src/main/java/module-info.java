@@ -14,6 +14,7 @@ module dev.manyplay {
   exports dev.manyplay;
   exports dev.manyplay.arena;
   exports dev.manyplay.games;
+  exports dev.manyplay.learn;
   exports dev.manyplay.search;
   exports dev.manyplay.swarm;
   exports dev.manyplay.internal.device to

@@ -39,12 +39,13 @@ class ArchitectureTest {
           internal.device internal.device.jvm internal.device.opencl internal.device.worker
           internal.device.discovery internal.schedule
           internal.tornado.generate internal.tornado internal.tornado.sdk
-          internal.playout Game+Moves+Playout internal.game States internal.notation Notation
-          internal.tree internal.engine internal.rollout
+          internal.playout Game+Moves+Playout+Features+Symmetries internal.game States internal.notation Notation
+          internal.tree internal.engine internal.rollout internal.layers internal.network
+          learn.Network
           search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
           internal.stats
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult
-          internal.arena arena
+          internal.arena arena internal.learn learn
           internal.check internal.swarm.kernel internal.swarm
           . swarm games
           cli.io cli.loading cli.positions cli.options cli.diagnose cli.swarm cli.commands cli

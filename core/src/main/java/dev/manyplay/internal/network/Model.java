@@ -1,0 +1,37 @@
+package dev.manyplay.internal.network;
+
+import dev.manyplay.internal.layers.NetworkShape;
+import dev.manyplay.internal.playout.RandomStream;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.List;
+
+/** A network's weights, and what it is for. Nobody changes its arrays. */
+public final class Model {
+  public final Encoding encoding;
+  public final NetworkShape shape;
+  public final byte[] weights;
+  public final int[] biases;
+
+  public Model(Encoding encoding, NetworkShape shape, byte[] weights, int[] biases) {
+    this.encoding = encoding;
+    this.shape = shape;
+    this.weights = weights;
+    this.biases = biases;
+  }
+
+  /** Returns a hash of all that decides its outputs. It stays the same from release to release. */
+  public long checksum() {
+    long hash = RandomStream.mix((long) shape.width() << 32 | shape.depth());
+    for (int[] words : List.of(encoding.features(), encoding.moves(), biases)) {
+      for (int word : words) {
+        hash = RandomStream.mix(hash + 1) ^ word;
+      }
+    }
+    LongBuffer packed = ByteBuffer.wrap(weights).asLongBuffer();
+    while (packed.hasRemaining()) {
+      hash = RandomStream.mix(hash + 1) ^ packed.get();
+    }
+    return RandomStream.mix(hash);
+  }
+}
