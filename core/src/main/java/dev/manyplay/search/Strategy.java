@@ -2,9 +2,11 @@ package dev.manyplay.search;
 
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.Wrapper;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.Halving;
+import dev.manyplay.learn.Network;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -21,7 +23,7 @@ public final class Strategy extends Wrapper<SearchConfig> {
     this.config = config;
   }
 
-  /** UCT with proven wins and losses, or PUCT where an evaluator gives priors. */
+  /** UCT with proven wins and losses, or PUCT where an evaluator or a network gives priors. */
   public static Strategy uct() {
     return new Strategy(new SearchConfig(Algorithm.UCT));
   }
@@ -36,8 +38,16 @@ public final class Strategy extends Wrapper<SearchConfig> {
     return new Strategy(new SearchConfig(Algorithm.RANDOM));
   }
 
+  /** The move that a network finds likeliest, with no search. It takes no settings but a seed. */
+  public static Strategy policy(Network network) {
+    SearchConfig config = new SearchConfig(Algorithm.POLICY);
+    config.model = Wrappers.unwrap(network);
+    return new Strategy(config);
+  }
+
   /**
-   * Reads a strategy such as {@code random}, {@code uct:sims=200,c=1.4} or {@code uct:time=20ms}.
+   * Reads a strategy such as {@code random}, {@code uct:sims=200,c=1.4}, {@code uct:time=20ms} or
+   * {@code gumbel:sims=32,net=FILE}, which loads the file.
    *
    * @throws IllegalArgumentException naming the part that is wrong
    */
@@ -137,6 +147,12 @@ public final class Strategy extends Wrapper<SearchConfig> {
     return with(next -> next.evaluator = evaluator);
   }
 
+  /** Scores leaves and guides the search with a trained network, in place of rollouts. */
+  public Strategy network(Network network) {
+    Objects.requireNonNull(network);
+    return with(next -> next.model = Wrappers.unwrap(network));
+  }
+
   /** Limits the tree, to 256 MiB by default. A full tree stops growing, and the search goes on. */
   public Strategy memoryCap(long bytes) {
     Arguments.checkRange("the memory cap", bytes, 4096, 8L << 30);
@@ -145,10 +161,16 @@ public final class Strategy extends Wrapper<SearchConfig> {
 
   /** Sets the seed of a search, 0 by default. A match uses its own. */
   public Strategy seed(long seed) {
-    return with(next -> next.seed = seed);
+    // A policy draws the hidden cards that its network sees.
+    return config.algorithm == Algorithm.POLICY
+        ? new Strategy(config.with(next -> next.seed = seed))
+        : with(next -> next.seed = seed);
   }
 
-  /** Returns the text that {@link #parse} reads, which cannot hold an evaluator or a seed. */
+  /**
+   * Returns the text that {@link #parse} reads, which cannot hold an evaluator or a seed. A network
+   * that was not loaded from a file is named by its checksum.
+   */
   @Override
   public String toString() {
     return config.toString();
@@ -157,6 +179,9 @@ public final class Strategy extends Wrapper<SearchConfig> {
   private Strategy with(Consumer<SearchConfig> change) {
     if (config.algorithm == Algorithm.RANDOM) {
       throw new IllegalArgumentException("random takes no settings");
+    }
+    if (config.algorithm == Algorithm.POLICY) {
+      throw new IllegalArgumentException("policy does not search, so it takes only a network");
     }
     return new Strategy(config.with(change));
   }

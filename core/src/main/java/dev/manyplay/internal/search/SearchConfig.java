@@ -1,12 +1,14 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.network.Model;
 import dev.manyplay.internal.schedule.Settings;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Evaluator;
 import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +47,13 @@ public final class SearchConfig extends Settings<SearchConfig> {
   public int horizon = Simulator.NO_HORIZON;
   public float[][] priors = {};
   public @Nullable Evaluator evaluator;
+  public @Nullable Model model;
   public long memoryCap = DEFAULT_MEMORY;
   public long seed;
 
   public SearchConfig(Algorithm algorithm) {
     this.algorithm = algorithm;
+    rollouts = algorithm == Algorithm.POLICY ? 1 : 0;
   }
 
   /** Returns itself, once it has checked that its settings go together. */
@@ -58,9 +62,16 @@ public final class SearchConfig extends Settings<SearchConfig> {
       throw new IllegalArgumentException(
           this + " has no budget; give it rollouts (sims=1000) or a time (time=20ms)");
     }
-    if (evaluator != null && (rolloutsPerLeaf > 1 || horizon != Simulator.NO_HORIZON)) {
+    if (evaluator != null && model != null) {
+      throw new IllegalArgumentException("give an evaluator or a network, not both");
+    }
+    if (guided() && (rolloutsPerLeaf > 1 || horizon != Simulator.NO_HORIZON)) {
       throw new IllegalArgumentException(
-          "an evaluator replaces rollouts, so it takes no horizon and no rollouts for each leaf");
+          (model == null ? "an evaluator" : "a network")
+              + " replaces rollouts, so it takes no horizon and no rollouts for each leaf");
+    }
+    if (model != null && priorsPerPlayer() > 0) {
+      throw new IllegalArgumentException("a network replaces rollouts, so it takes no priors");
     }
     if (rollouts / rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
       throw new IllegalArgumentException(
@@ -85,6 +96,11 @@ public final class SearchConfig extends Settings<SearchConfig> {
     words[at + SearchSettings.PRIORS_PER_PLAYER] = priorsPerPlayer();
   }
 
+  /** Returns whether an evaluator or a network gives scores and priors, in place of rollouts. */
+  public boolean guided() {
+    return evaluator != null || model != null;
+  }
+
   /** Returns whether a match can play it one leaf at a time, with no host in the loop. */
   public boolean selfContained() {
     return nanos == 0 && evaluator == null && width <= 1 && depth <= 1;
@@ -105,7 +121,7 @@ public final class SearchConfig extends Settings<SearchConfig> {
     if (rolloutsPerLeaf != AUTOMATIC) {
       return rolloutsPerLeaf;
     }
-    boolean grows = evaluator == null && algorithm == Algorithm.UCT;
+    boolean grows = !guided() && algorithm == Algorithm.UCT;
     return grows ? Math.min(Integer.highestOneBit(1 + leaves / 128), MOST_PER_LEAF) : 1;
   }
 
@@ -114,7 +130,7 @@ public final class SearchConfig extends Settings<SearchConfig> {
     if (exploration != AUTOMATIC) {
       return exploration;
     }
-    return evaluator != null ? 1 : 0.125f + 0.625f / (float) Math.sqrt(rolloutsPerLeaf);
+    return guided() ? 1 : 0.125f + 0.625f / (float) Math.sqrt(rolloutsPerLeaf);
   }
 
   /** The best of single rollouts is mere luck, so minimax counts only as their noise falls. */
@@ -170,14 +186,13 @@ public final class SearchConfig extends Settings<SearchConfig> {
   /** Returns the text that a strategy is parsed from, which journals keep. */
   @Override
   public String toString() {
-    String name =
-        algorithm == Algorithm.UCT ? "uct" : algorithm == Algorithm.GUMBEL ? "gumbel" : "random";
+    String name = algorithm.name().toLowerCase(Locale.ROOT);
     StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
     int each = rolloutsPerLeaf;
     boolean sims =
         each > 0 && rollouts > 0 && rollouts % each == 0 && rollouts / each <= MOST_LEAVES;
     add(text, sims, "sims", rollouts / each);
-    add(text, !sims && rollouts > 0, "rollouts", rollouts);
+    add(text, !sims && rollouts > 0 && algorithm != Algorithm.POLICY, "rollouts", rollouts);
     String millis = BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
     add(text, nanos > 0, "time", millis + "ms");
     add(text, exploration != AUTOMATIC, "c", exploration);
@@ -189,6 +204,9 @@ public final class SearchConfig extends Settings<SearchConfig> {
     add(text, memoryCap != DEFAULT_MEMORY, "memory", memoryCap);
     add(text, priorsPerPlayer() > 0, "priors", write(priors));
     add(text, evaluator != null, "evaluator", "custom");
+    if (model != null) {
+      text.add("net=" + model);
+    }
     return text.toString();
   }
 

@@ -7,7 +7,9 @@ public enum Algorithm {
   /** By UCT, or by PUCT where an evaluator gives priors. */
   UCT(1),
   /** By sequential halving at the root, and as {@link #UCT} below it. */
-  GUMBEL(2);
+  GUMBEL(2),
+  /** By the priors of a network, which is a search of one leaf: the root. */
+  POLICY(3);
 
   /** Its number in a kernel's input. */
   public final int code;
