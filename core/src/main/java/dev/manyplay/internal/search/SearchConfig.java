@@ -51,6 +51,11 @@ public final class SearchConfig extends Settings<SearchConfig> {
   public long memoryCap = DEFAULT_MEMORY;
   public long seed;
 
+  // For a network only. Noise serves to explore, so only self-play has any.
+  public float gumbelNoise;
+  public float valueScale = 0.1f;
+  public float leastRange = 0.1f;
+
   public SearchConfig(Algorithm algorithm) {
     this.algorithm = algorithm;
     rollouts = algorithm == Algorithm.POLICY ? 1 : 0;
@@ -90,6 +95,9 @@ public final class SearchConfig extends Settings<SearchConfig> {
     // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
     words[at + SearchSettings.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) each);
     words[at + SearchSettings.MINIMAX_WEIGHT] = Float.floatToIntBits(minimaxWeight(each));
+    words[at + SearchSettings.GUMBEL_NOISE] = Float.floatToIntBits(gumbelNoise);
+    words[at + SearchSettings.VALUE_SCALE] = Float.floatToIntBits(valueScale);
+    words[at + SearchSettings.LEAST_RANGE] = Float.floatToIntBits(leastRange);
     words[at + SearchSettings.ROLLOUTS_PER_LEAF] = each;
     words[at + SearchSettings.HORIZON] = horizon;
     words[at + SearchSettings.PRIORS_AT] = priorsAt;

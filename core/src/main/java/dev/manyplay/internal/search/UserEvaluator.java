@@ -4,6 +4,7 @@ import dev.manyplay.Game;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.network.Outputs;
 import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.search.Evaluator;
@@ -20,9 +21,6 @@ import java.util.concurrent.TimeoutException;
 /** Scores leaves with a user's evaluator, and checks what it sets. */
 final class UserEvaluator implements LeafEvaluator {
   private static final int UNSET = -1;
-
-  /** Keeps every move within reach, and its logarithm finite. */
-  private static final float LEAST_PRIOR = 1e-6f;
 
   private final Evaluator evaluator;
   private final GameKernel kernel;
@@ -137,7 +135,7 @@ final class UserEvaluator implements LeafEvaluator {
       }
       for (int i = 0; i < weights.length; i++) {
         batchOf[leaf].priors[movesAt(leaf) + i] =
-            Math.max((float) (weights[i] / total), LEAST_PRIOR);
+            Math.max((float) (weights[i] / total), Outputs.LEAST_PRIOR);
       }
     }
 

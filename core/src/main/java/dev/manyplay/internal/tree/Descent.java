@@ -44,6 +44,7 @@ final class Descent {
     }
     int node = tree.root;
     tree.addPending(node, 1);
+    int added = 0;
     boolean deeper = true;
     while (deeper) {
       int player = simulator.player();
@@ -60,7 +61,10 @@ final class Descent {
         boolean fresh = tree.visits(node) + tree.pending(node) == 0;
         tree.addPending(node, 1);
         simulator.play(tree.move(node));
-        deeper = !fresh && !tree.proven(node) && !simulator.game.isOver();
+        deeper = (!fresh || shape.network) && !tree.proven(node) && !simulator.game.isOver();
+        if (shape.network && fresh && deeper) {
+          deeper = simulator.player() == Game.CHANCE && added++ < TreeShape.CHANCE_NODES;
+        }
       }
     }
     return node;
@@ -112,13 +116,13 @@ final class Descent {
     return best;
   }
 
-  /** An unvisited move is worth the mean of its siblings' visits. */
+  /** An unvisited move is worth the mean of its siblings' visits and a first estimate. */
   private int byPuct(int node, int player) {
     float reach = exploration * (float) Math.sqrt((float) (tree.visits(node) + tree.pending(node)));
     int best = Tree.NONE;
     int likeliest = Tree.NONE;
     float bestScore = Float.NEGATIVE_INFINITY;
-    float total = 0.5f;
+    float total = tree.shape.network ? tree.estimate(node) : 0.5f;
     float visits = 1;
     offered = 0;
     for (int child = tree.firstChild(node); child != Tree.NONE; child = tree.sibling(child)) {

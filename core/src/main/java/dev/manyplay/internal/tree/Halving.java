@@ -22,7 +22,7 @@ public final class Halving {
   static final int WORDS = CANDIDATES + 2 * MAX_CANDIDATES;
 
   /** The paper's c_visit: how much values outweigh noise before any visit. */
-  private static final int VALUE_WEIGHT = 50;
+  static final int VALUE_WEIGHT = 50;
 
   private final Tree tree;
   private final int[] words;
@@ -43,13 +43,13 @@ public final class Halving {
   }
 
   /** Draws at most {@code considered} of the root's children, to share {@code budget} leaves. */
-  void begin(int considered, int budget, RandomStream random) {
+  void begin(int considered, int budget, RandomStream random, float noiseScale) {
     int wanted = Math.max(1, Math.min(considered, budget));
     int count = 0;
     for (int node = tree.firstChild(tree.root); node != Tree.NONE; node = tree.sibling(node)) {
       float uniform = ((float) (random.nextBits() >>> 9) + 0.5f) * 0x1p-23f;
       float noise = -ExactMath.log(-ExactMath.log(uniform));
-      float key = tree.shape.guided ? noise + ExactMath.log(tree.prior(node)) : noise;
+      float key = tree.shape.guided ? noiseScale * noise + ExactMath.log(tree.prior(node)) : noise;
       if (count < wanted || key > key(count - 1)) {
         count = Math.min(count + 1, wanted);
         int place = count - 1;
@@ -71,8 +71,8 @@ public final class Halving {
   }
 
   /** Keeps the better half of the candidates, and starts their round. */
-  void halve() {
-    rank();
+  void halve(float valueWeight) {
+    rank(valueWeight);
     words[at + ALIVE] = (words[at + ALIVE] + 1) / 2;
     planRound();
   }
@@ -85,10 +85,9 @@ public final class Halving {
   }
 
   /** Returns the child to play, given the one that the tree would choose by visits and proofs. */
-  int winner(int byVisits) {
+  int winner(int byVisits, float weight) {
     int best = 0;
     float bestScore = Float.NEGATIVE_INFINITY;
-    float weight = valueWeight();
     for (int i = 0; i < words[at + ALIVE]; i++) {
       float score = score(i, weight);
       best = score > bestScore ? i : best;
@@ -107,8 +106,7 @@ public final class Halving {
     words[at + ROUND_LEFT] = Math.min(share, budget);
   }
 
-  private void rank() {
-    float weight = valueWeight();
+  private void rank(float weight) {
     for (int i = 1; i < words[at + ALIVE]; i++) {
       int node = node(i);
       float key = key(i);
@@ -122,7 +120,7 @@ public final class Halving {
     }
   }
 
-  private float valueWeight() {
+  float valueWeight() {
     int most = 0;
     for (int i = 0; i < words[at + ALIVE]; i++) {
       most = Math.max(most, tree.visits(node(i)));

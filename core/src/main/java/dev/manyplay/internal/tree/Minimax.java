@@ -23,9 +23,9 @@ final class Minimax {
         tree.words[word] += (scores[at + seat] - tree.words[word]) / tree.visits(leaf);
       }
     }
-    int node = tree.words[leaf + Tree.PARENT];
+    int node = tree.parent(leaf);
     while (node != Tree.NONE && refresh(tree, node)) {
-      node = tree.words[node + Tree.PARENT];
+      node = tree.parent(node);
     }
   }
 

@@ -7,7 +7,8 @@ import dev.manyplay.internal.playout.RandomStream;
 /**
  * Monte-Carlo tree search, in three steps: {@link #select} a leaf, evaluate it, and {@link #backUp}
  * its scores. The caller brings the evaluator: rollouts in the same lane, rollouts on other
- * devices, or a user's code. It may select up to {@link #admit} leaves before it backs any up.
+ * devices, a user's code or a network. It may select up to {@link #admit} leaves before it backs
+ * any up.
  *
  * <p>A search's whole state lies in its tree, so any number of launches may share one search.
  * Selecting changes no visit, value or proof.
@@ -46,9 +47,13 @@ public final class Search {
     } else if (!settings.is(Algorithm.GUMBEL)) {
       return leavesLeft;
     } else if (!halving.hasBegun()) {
-      halving.begin(settings.get(SearchSettings.CONSIDERED), leavesLeft, noise);
+      halving.begin(
+          settings.get(SearchSettings.CONSIDERED),
+          leavesLeft,
+          noise,
+          tree.shape.network ? settings.real(SearchSettings.GUMBEL_NOISE) : 1);
     } else if (halving.roundLeft() == 0) {
-      halving.halve();
+      halving.halve(valueWeight());
     }
     return halving.roundLeft();
   }
@@ -80,6 +85,10 @@ public final class Search {
 
   /** Takes a leaf's scores as {@link Tree#backUp} does. */
   public void backUp(int leaf, int[] scores, int at, boolean over) {
+    if (tree.shape.network && tree.firstChild(leaf) != Tree.NONE) {
+      int mover = tree.mover(tree.firstChild(leaf));
+      tree.words[tree.estimateAt(leaf)] = scores[at + Math.max(mover, 0)];
+    }
     tree.backUp(leaf, scores, at, over);
     if (tree.shape.minimax) {
       Minimax.backUp(tree, leaf, scores, at);
@@ -94,6 +103,15 @@ public final class Search {
   /** Returns the root's child to play. */
   public int choice() {
     int best = tree.bestChild(tree.root);
-    return halving.hasBegun() ? halving.winner(best) : best;
+    return halving.hasBegun() ? halving.winner(best, valueWeight()) : best;
+  }
+
+  /** Returns what the search has made of a network's priors, once the root has them. */
+  public ImprovedPolicy improvedPolicy() {
+    return new ImprovedPolicy(tree, settings);
+  }
+
+  private float valueWeight() {
+    return tree.shape.network ? improvedPolicy().valueWeight : halving.valueWeight();
   }
 }

@@ -23,7 +23,13 @@ public final class SearchSettings {
   public static final int LEAVES = 9;
 
   public static final int TREE_WORDS = 10;
-  public static final int WORDS = 11;
+
+  // For a network only; see ImprovedPolicy.
+  public static final int GUMBEL_NOISE = 11;
+  public static final int VALUE_SCALE = 12;
+  public static final int LEAST_RANGE = 13;
+
+  public static final int WORDS = 14;
 
   private final int[] words;
   private int at;

@@ -50,7 +50,7 @@ public final class Tree {
   public final int root;
   final int[] words;
   final int base;
-  final TreeShape shape;
+  public final TreeShape shape;
 
   public Tree(int[] words, int base, TreeShape shape) {
     this.words = words;
@@ -80,6 +80,10 @@ public final class Tree {
 
   public int sibling(int node) {
     return words[node + SIBLING];
+  }
+
+  public int parent(int node) {
+    return words[node + PARENT];
   }
 
   int children(int node) {
@@ -146,7 +150,16 @@ public final class Tree {
     return (words[node + INFO] & HAS_PRIORS) != 0;
   }
 
-  float prior(int node) {
+  /** Returns the score that a network expects for the player who moves at a node. */
+  float estimate(int node) {
+    return (float) words[estimateAt(node)] * 0x1p-24f;
+  }
+
+  int estimateAt(int node) {
+    return node + shape.nodeWords - (shape.batched ? 2 : 1);
+  }
+
+  public float prior(int node) {
     return Float.intBitsToFloat(words[node + WEIGHT]);
   }
 
@@ -223,11 +236,32 @@ public final class Tree {
         child = add(node, moves[at + i], mover);
       }
       if (child != NONE) {
-        words[child + WEIGHT] = Float.floatToIntBits(priors[at + i]);
+        setPrior(child, priors[at + i]);
       }
     }
     setUntried(node, 0);
     words[node + INFO] |= HAS_PRIORS;
+  }
+
+  /**
+   * Readies a leaf for {@link #setPrior} on each child, and returns false if it has its priors or
+   * no room for children. It does what {@link #guide} does, with no copy of the moves.
+   */
+  public boolean expand(int node, int mover, MoveList legal) {
+    if (hasPriors(node) || (node != root && !hasRoom(legal.size()))) {
+      return false;
+    }
+    // The root has had its children from the start.
+    for (int i = node == root ? -1 : legal.size() - 1; i >= 0; i--) {
+      add(node, legal.move(i), mover);
+    }
+    setUntried(node, 0);
+    words[node + INFO] |= HAS_PRIORS;
+    return true;
+  }
+
+  public void setPrior(int node, float prior) {
+    words[node + WEIGHT] = Float.floatToIntBits(prior);
   }
 
   /** Returns whether the root of a guided tree must be evaluated before anything below it. */
