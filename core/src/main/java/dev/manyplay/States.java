@@ -13,12 +13,13 @@ public final class States {
 
   /**
    * Returns an independent position. {@link Shared} and transient fields refer to the same objects,
-   * except that shared data which refers back to the state is copied with it.
+   * except that shared data which refers back to the state, or which the rules may write, is copied
+   * with it.
    *
    * @throws UnsupportedGameException if the fields do not make a state
    */
   public static <G extends Game> G copy(G position) {
-    return GraphCopier.copyState(position);
+    return GraphCopier.copyToPlayOn(position);
   }
 
   /**

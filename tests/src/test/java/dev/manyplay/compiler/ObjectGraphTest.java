@@ -34,7 +34,7 @@ class ObjectGraphTest {
 
   @Test
   void everyGraphGivesJavasResultOrARefusal() throws Exception {
-    ClassLoader loader = compileGraphs(folder, "");
+    ClassLoader loader = compileGraphs(folder, "", false);
     int ran = 0;
     try (Engine jvm = Engines.open(TestDevices.jvm());
         Engine device = Engines.open(device())) {
@@ -54,10 +54,62 @@ class ObjectGraphTest {
     assertThat(ran).isGreaterThan(GRAPHS);
   }
 
+  /** Copies need no compiler, so they also meet rules that write to records and shared data. */
+  @Test
+  void everyCopyIsIndependentOrRefused() throws Exception {
+    ClassLoader loader = compileGraphs(folder, "@Shared ", true);
+    int ran = 0;
+    for (int seed = 0; seed < GRAPHS; seed++) {
+      for (boolean other : new boolean[] {false, true}) {
+        Game game = make(loader.loadClass("Graph" + seed), other);
+        try {
+          double first = playOut(States.copy(game));
+          double second = playOut(States.copy(game));
+          assertThat(playOut(game))
+              .as(RandomGraphs.game(seed, true))
+              .isEqualTo(first)
+              .isEqualTo(second);
+          ran++;
+        } catch (UnsupportedGameException refusal) {
+          assertThat(refusal).hasMessageMatching("(?s).*(static field|factory method).*");
+        }
+      }
+    }
+    assertThat(ran).isGreaterThan(GRAPHS);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          int size = 3; public static final One START = new One(false); | START.size == 3
+          public static final One START = new One(false); | START.cells.length == 1
+          static final int[] T = {0}; final int[] t = T; int f() { return t[0] = 1; } | f() == T.length
+          record R(One game, int[] t) { R { t = t.clone(); } } final R r = new R(this, new int[1]); | r.t()[0] == 0
+          record D(int n) {} static final D A = new D(1), B = new D(1); final D d = other ? A : B; | d.n() == A.n() * B.n()
+          static class D { int n; D(int m) { n = m; } } static final D A = new D(1), B = new D(2); final D d = other ? A : B; | d.n < A.n + B.n
+          @Shared final int[] a = {1}, b = other ? a : new int[] {1}; | a[0] == b[0]
+          """)
+  void whatCannotShowInTheResultIsNotRefused(String members, String claim) throws Exception {
+    Class<?> type = one(members, claim);
+    Game first =
+        members.contains("START") ? (Game) type.getField("START").get(null) : make(type, false);
+    for (Adapter adapter : new Adapter[] {TestDevices.jvm(), device()}) {
+      try (Engine engine = Engines.open(adapter)) {
+        Results results = engine.rollouts(Batch.of(first, make(type, true)));
+        assertThat(results.meanScore(0, 0)).isOne();
+        assertThat(results.meanScore(1, 0)).isOne();
+      }
+    }
+    assertThat(playOut(States.copy(first))).isOne();
+    assertThat(playOut(first)).isOne();
+  }
+
   /** The only advice that changes what a graph means is to mark a field shared. */
   @Test
   void followingTheAdviceToShareGivesJavasResultOrARefusal() throws Exception {
-    ClassLoader loader = compileGraphs(folder, "@Shared ");
+    ClassLoader loader = compileGraphs(folder, "@Shared ", false);
     int ran = 0;
     try (Engine jvm = Engines.open(TestDevices.jvm())) {
       for (int seed = 0; seed < GRAPHS; seed++) {
@@ -74,10 +126,11 @@ class ObjectGraphTest {
     assertThat(ran).isPositive();
   }
 
-  private static ClassLoader compileGraphs(Path folder, String onRecordArrays) throws Exception {
+  private static ClassLoader compileGraphs(
+      Path folder, String onRecordArrays, boolean writesToRecord) throws Exception {
     String games =
         IntStream.range(0, GRAPHS)
-            .mapToObj(RandomGraphs::game)
+            .mapToObj(seed -> RandomGraphs.game(seed, writesToRecord))
             .collect(Collectors.joining())
             .replace("   final View[]", onRecordArrays + " final View[]");
     return Sources.compile(folder, "Box", RandomGraphs.TYPES + games).getClassLoader();

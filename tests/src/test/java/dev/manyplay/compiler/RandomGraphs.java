@@ -49,9 +49,19 @@ final class RandomGraphs {
 
   /** Returns the source of the class {@code Graph<seed>}. */
   static String game(int seed) {
+    return game(seed, false);
+  }
+
+  /** Can add a write to an array that only a record holds, which no engine allows. */
+  static String game(int seed, boolean writesToRecord) {
     RandomGraphs graph = new RandomGraphs(seed);
     String name = "Graph" + seed;
     graph.addFields(name);
+    if (writesToRecord) {
+      graph.members.append("  final View held = new View(new int[1]);\n");
+      graph.play.append("java.util.Arrays.fill(held.cells(), held.cells()[0] + 1); ");
+      graph.mix("held.cells()[0]");
+    }
     return """
         @Rules(players = 1, maxMoves = 1, maxPlies = 2)
         class %1$s implements Game {

@@ -80,11 +80,6 @@ public final class CompiledKernel implements JvmKernel {
     return statics.isCurrent();
   }
 
-  /** Returns whether the kernel reaches an object through a static. */
-  public boolean readsStatic(Object object) {
-    return statics.graph().contains(object);
-  }
-
   public KernelImage image() {
     return image;
   }

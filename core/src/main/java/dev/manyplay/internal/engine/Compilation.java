@@ -1,12 +1,9 @@
 package dev.manyplay.internal.engine;
 
-import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.CompiledKernel;
 import dev.manyplay.internal.compiler.PlainKernel;
 import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.state.FrozenGraph;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,23 +14,16 @@ final class Compilation {
   private final Object variant;
   private final Supplier<Object[]> workspaces;
   private final FrozenGraph frozen;
-  private Set<Object> copied;
   private volatile @Nullable CompiledKernel compiled;
-  private volatile boolean refused;
 
-  /**
-   * Takes what the workspaces have from a user's position: the objects that they refer to, frozen,
-   * and the originals of those that they have copied.
-   */
+  /** Takes, frozen, the objects of a user's position that the workspaces refer to. */
   Compilation(
       Class<?> owner,
       String method,
       Object variant,
       Supplier<Object[]> workspaces,
-      FrozenGraph frozen,
-      Set<Object> copied) {
+      FrozenGraph frozen) {
     this.frozen = frozen;
-    this.copied = copied;
     this.owner = owner;
     this.method = method;
     this.variant = variant;
@@ -52,21 +42,13 @@ final class Compilation {
   /** Returns whether the statics and frozen objects that it read still hold the same contents. */
   boolean isCurrent() {
     CompiledKernel image = compiled;
-    return !refused && frozen.isUnchanged() && (image == null || image.isCurrent());
+    return frozen.isUnchanged() && (image == null || image.isCurrent());
   }
 
   private synchronized CompiledKernel compile() {
     CompiledKernel image = compiled;
     if (image == null) {
       image = CompiledKernel.compileFrozen(owner, method, workspaces.get(), frozen);
-      refused = copied.stream().anyMatch(image::readsStatic);
-      if (refused) {
-        throw new UnsupportedGameException(
-            List.of(
-                "the rules reach this very position, or a part of it, through a static field, which"
-                    + " would not follow its copies; reach it through an instance field"));
-      }
-      copied = Set.of();
       compiled = image;
     }
     return image;

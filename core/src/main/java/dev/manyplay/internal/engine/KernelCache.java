@@ -39,28 +39,30 @@ public final class KernelCache {
       Object variant,
       Game position,
       Function<Game, Object[]> workspaces) {
-    return GAMES.find(
-        position.getClass(),
-        kernel ->
-            kernel.compilation.isOf(owner, method, variant)
-                && kernel.suits(position)
-                && kernel.compilation.isCurrent(),
-        () -> {
-          // Refuses a class that is no game, before anything tries to copy it.
-          GameTraits.of(position);
-          FrozenGraph frozen = new FrozenGraph(null);
-          Set<Object> copied = StateLayout.of(position).objectsToDetach(position, frozen);
-          Game prototype = GraphCopier.copy(position, copied);
-          return new GameKernel(
-              new Compilation(
-                  owner,
-                  method,
-                  variant,
-                  () -> workspaces.apply(GraphCopier.copyState(prototype)),
-                  frozen,
-                  copied),
-              prototype);
-        });
+    GameKernel found =
+        GAMES.find(
+            position.getClass(),
+            kernel ->
+                kernel.compilation.isOf(owner, method, variant)
+                    && kernel.suits(position)
+                    && kernel.compilation.isCurrent(),
+            () -> {
+              // Refuses a class that is no game, before anything tries to copy it.
+              GameTraits.of(position);
+              FrozenGraph frozen = new FrozenGraph(null);
+              Set<Object> copied = StateLayout.of(position).objectsToDetach(position, frozen);
+              Game prototype = GraphCopier.copy(position, copied);
+              return new GameKernel(
+                  new Compilation(
+                      owner,
+                      method,
+                      variant,
+                      () -> workspaces.apply(GraphCopier.copyState(prototype)),
+                      frozen),
+                  prototype);
+            });
+    found.layout().checkApartFromStatics(position);
+    return found;
   }
 
   /** Returns a kernel whose workspaces hold no game. */
@@ -70,9 +72,7 @@ public final class KernelCache {
         .find(
             owner,
             one -> one.isOf(owner, method, variant) && one.isCurrent(),
-            () ->
-                new Compilation(
-                    owner, method, variant, workspaces, new FrozenGraph(null), Set.of()))
+            () -> new Compilation(owner, method, variant, workspaces, new FrozenGraph(null)))
         .compiled()
         .image();
   }

@@ -149,6 +149,7 @@ public final class Snapshot {
         throw new IllegalArgumentException(
             "position " + i + " has another layout than position 0: " + e.getMessage(), e);
       }
+      layout.checkApartFromStatics(position);
       String difference = i == 0 ? null : layout.sharedDifference(request.positions[0], position);
       if (difference != null) {
         throw new IllegalArgumentException(

@@ -7,9 +7,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class GraphCopier {
   private final IdentityHashMap<Object, Object> copies;
 
-  private GraphCopier(int objects) {
+  private final Object root;
+
+  private GraphCopier(Object root, int objects) {
+    this.root = root;
     copies = new IdentityHashMap<>(objects);
   }
 
@@ -32,10 +37,15 @@ public final class GraphCopier {
     return copy(state, StateLayout.of(state).ownObjects(state));
   }
 
+  /** As {@link #copyState}, for rules that no compiler has kept from writing to shared data. */
+  public static <T> T copyToPlayOn(T state) {
+    return copy(state, StateLayout.of(state).objectsToPlayOn(state));
+  }
+
   /** Returns the copy of one of the objects. */
   @SuppressWarnings("unchecked") // A copy has the class of its original.
   public static <T> T copy(T root, Collection<Object> objects) {
-    GraphCopier copier = new GraphCopier(objects.size());
+    GraphCopier copier = new GraphCopier(root, objects.size());
     boolean records = false;
     for (Object object : objects) {
       Class<?> type = object.getClass();
@@ -105,11 +115,24 @@ public final class GraphCopier {
     for (Field field : Fields.of(type)) {
       Object wanted = valueFor(field, record);
       Object got = Fields.get(field, copy);
-      if (got != wanted && !(wanted != null && Fields.isOpaque(wanted) && wanted.equals(got))) {
+      if (got != wanted && !servesAs(got, wanted, Fields.get(field, record))) {
         throw refusal(type, "changes " + field.getName());
       }
     }
     copies.put(record, copy);
+  }
+
+  /** A defensive copy of read-only data serves, unless the rules compare objects. */
+  private boolean servesAs(@Nullable Object got, @Nullable Object wanted, @Nullable Object old) {
+    if (wanted == null || Fields.isOpaque(wanted)) {
+      return Objects.equals(wanted, got);
+    }
+    Object[] none = {};
+    StateLayout layout = StateLayout.of(root);
+    return !layout.comparesObjects()
+        && !new Reachable(Collections.singleton(old))
+            .containsAny(layout.objectsToPlayOn(root).toArray())
+        && new GraphEquality(none, none, Set.of(), false).same(wanted, got);
   }
 
   private static UnsupportedGameException refusal(Class<?> record, String what) {
@@ -117,7 +140,7 @@ public final class GraphCopier {
         List.of(
             "the record "
                 + record.getSimpleName()
-                + " refers to the state, so each copy of a position makes it again, but its"
+                + " refers to data that changes, so each copy of a position makes it again, but its"
                 + " constructor then "
                 + what
                 + "; move that code to a static factory method"));

@@ -2,24 +2,30 @@ package dev.manyplay.internal.state;
 
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares two object graphs by all that a device could see of them: contents, and which references
- * are the same, over all calls.
+ * are the same, over all calls, if the rules compare any.
  */
 final class GraphEquality {
   private final IdentityHashMap<Object, Object> partners = new IdentityHashMap<>(8);
   private final IdentityHashMap<Object, Object> taken = new IdentityHashMap<>(8);
   private final Deque<Object> pending = new ArrayDeque<>();
   private final Set<Object> statics;
+  private final boolean compares;
+  private final Map<Object, List<Object>> seen = new IdentityHashMap<>(8);
 
   /** Pairs the nodes of two states, whatever they hold. A static object equals only itself. */
-  GraphEquality(Object[] ones, Object[] others, Set<Object> statics) {
+  GraphEquality(Object[] ones, Object[] others, Set<Object> statics, boolean compares) {
+    this.compares = compares;
     this.statics = statics;
     for (int i = 0; i < ones.length; i++) {
       partners.put(ones[i], others[i]);
@@ -44,6 +50,15 @@ final class GraphEquality {
     }
     if (one != other && (statics.contains(one) || statics.contains(other))) {
       return false;
+    }
+    if (!compares && !partners.containsKey(one) && !taken.containsKey(other)) {
+      List<Object> equals = seen.computeIfAbsent(one, unused -> new ArrayList<>());
+      if (equals.stream().noneMatch(known -> known == other)) {
+        equals.add(other);
+        pending.add(one);
+        pending.add(other);
+      }
+      return one.getClass() == other.getClass();
     }
     Object partner = partners.putIfAbsent(one, other);
     if (partner != null) {

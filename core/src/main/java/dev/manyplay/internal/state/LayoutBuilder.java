@@ -6,6 +6,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -25,10 +26,13 @@ final class LayoutBuilder {
   final List<StateLayout.Alias> aliases = new ArrayList<>();
   final List<Edge> shared = new ArrayList<>();
   final List<Edge> toStatics = new ArrayList<>();
+  final AccessScan access;
+
+  /** The objects of statics whose identity the rules can tell, and their parts. */
   final Set<Object> statics;
 
   private final Set<List<Object>> staticShapes = new HashSet<>();
-  private final List<Object> objects = new ArrayList<>();
+  final List<Object> objects = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
   private final Deque<NodeGroup> pending = new ArrayDeque<>();
   private final Set<String> problems = new LinkedHashSet<>();
@@ -36,7 +40,21 @@ final class LayoutBuilder {
   long bytes;
 
   private LayoutBuilder(Object root) {
-    statics = new Reachable(StaticScan.values(root), root).objects();
+    access = new AccessScan(root);
+    List<Object> telling = new ArrayList<>(access.comparedViaStatic);
+    // The parts of a position that is itself a static stay its state, so that it can be copied.
+    if (!access.usedViaStatic.containsKey(root)) {
+      access.written.forEach(
+          (object, members) -> {
+            if (!Collections.disjoint(
+                members, access.usedViaStatic.getOrDefault(object, Set.of()))) {
+              telling.add(object);
+            }
+          });
+    }
+    statics = new Reachable(telling, root).objects();
+    access.usedViaStatic.keySet().forEach(object -> staticShapes.add(shape(object)));
+    access.comparedViaStatic.forEach(object -> staticShapes.add(shape(object)));
     statics.forEach(object -> staticShapes.add(shape(object)));
   }
 
@@ -159,7 +177,8 @@ final class LayoutBuilder {
       pending.add(group);
     }
     group.nodes().add(nodes.size());
-    nodes.add(new Node(edge, type, length(value), staticShapes.contains(shape(value))));
+    Set<String> written = access.written.getOrDefault(value, Set.of());
+    nodes.add(new Node(edge, type, length(value), staticShapes.contains(shape(value)), written));
     objects.add(value);
   }
 

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,10 @@ public final class StateLayout {
   private final List<Edge> sharedNumbers = new ArrayList<>();
   private final List<Edge> sharedObjects = new ArrayList<>();
   private final Set<Object> statics;
+  private final Set<Object> comparedViaStatic;
+  private final Map<Object, Set<String>> usedViaStatic;
+  private final List<Edge> toWrittenData = new ArrayList<>();
+  private final boolean compares;
   private final Step[] steps;
   private final int words;
   private final int bytes;
@@ -65,6 +70,18 @@ public final class StateLayout {
       (field.getType().isPrimitive() ? sharedNumbers : sharedObjects).add(edge);
     }
     sharedObjects.addAll(from.toStatics);
+    comparedViaStatic = from.access.comparedViaStatic;
+    usedViaStatic = from.access.usedViaStatic;
+    compares = from.access.compares;
+    Object[] objects = from.objects.toArray();
+    Set<Object> own = new Reachable(List.of()).leadingTo(objects);
+    for (Edge edge : sharedObjects) {
+      if (new Reachable(Collections.singleton(edge.follow(objects)), objects[0])
+          .objects().stream()
+              .anyMatch(one -> from.access.written.containsKey(one) && !own.contains(one))) {
+        toWrittenData.add(edge);
+      }
+    }
     this.steps =
         groups.stream()
             .<Step>mapMulti(
@@ -213,7 +230,7 @@ public final class StateLayout {
         return null;
       }
     }
-    GraphEquality equality = new GraphEquality(ones, others, statics);
+    GraphEquality equality = new GraphEquality(ones, others, statics, compares);
     for (Edge edge : sharedObjects) {
       if (!equality.same(edge.follow(ones), edge.follow(others))) {
         return edge.path();
@@ -239,6 +256,72 @@ public final class StateLayout {
     return shared != null && shared.containsAny(objects)
         ? shared.leadingTo(objects)
         : Arrays.asList(objects);
+  }
+
+  /** Adds to {@link #ownObjects} the shared data that the rules may write. */
+  Collection<Object> objectsToPlayOn(Object state) {
+    // A position that is itself a static is a template, and its copies are meant to part from it.
+    if (!usedViaStatic.containsKey(state) && !comparedViaStatic.contains(state)) {
+      checkApartFromStatics(state);
+    }
+    if (toWrittenData.isEmpty()) {
+      return ownObjects(state);
+    }
+    Object[] objects = nodes(state);
+    List<Object> changing = new ArrayList<>(Arrays.asList(objects));
+    AccessScan access = null;
+    for (Edge edge : toWrittenData) {
+      for (Object one :
+          new Reachable(Collections.singleton(edge.follow(objects)), state).objects()) {
+        if (statics.contains(one) || usedViaStatic.containsKey(one)) {
+          // Instances of one layout may hold different statics, so this one needs its own scan.
+          access = access == null ? new AccessScan(state) : access;
+          Set<String> written = access.written.get(one);
+          if (written != null && (statics.contains(one) || isUsedViaStatic(one, written))) {
+            throw reachedViaStatic(edge);
+          }
+        }
+        if (!statics.contains(one) && !(one instanceof Record)) {
+          changing.add(one);
+        }
+      }
+    }
+    return reachable(objects).leadingTo(changing.toArray());
+  }
+
+  /**
+   * Refuses an instance with an object that its rules could tell from a copy, by way of a static.
+   *
+   * @throws UnsupportedGameException naming the field
+   */
+  public void checkApartFromStatics(Object state) {
+    Object[] objects = null;
+    for (int i = 0; i < nodes.length; i++) {
+      if (nodes[i].mayBeStatic()) {
+        objects = objects == null ? nodes(state) : objects;
+        if (comparedViaStatic.contains(objects[i])
+            || isUsedViaStatic(objects[i], nodes[i].written())) {
+          throw reachedViaStatic(nodes[i].edge());
+        }
+      }
+    }
+  }
+
+  private boolean isUsedViaStatic(Object object, Set<String> members) {
+    return !Collections.disjoint(usedViaStatic.getOrDefault(object, Set.of()), members);
+  }
+
+  private static UnsupportedGameException reachedViaStatic(Edge edge) {
+    return new UnsupportedGameException(
+        List.of(
+            edge.path()
+                + " changes or is compared, and the rules also reach it through a static field,"
+                + " which is read-only and would not follow a copy; give each position its own"));
+  }
+
+  /** Returns whether the rules could tell an object from an equal one. */
+  boolean comparesObjects() {
+    return compares;
   }
 
   /**
@@ -301,7 +384,7 @@ public final class StateLayout {
             + ", not "
             + node.length();
       }
-      if (node.mayBeStatic() && statics.contains(value)) {
+      if (i > 0 && node.mayBeStatic() && statics.contains(value)) {
         return node.edge().path() + " is the object of a static field, not one of its own";
       }
       objects[i] = value;

@@ -4,7 +4,7 @@
  * <p>The <em>state</em> is the objects that the root reaches through final fields that are neither
  * shared nor transient. Each is a <em>node</em> of the <em>layout</em>, and a second reference to a
  * node is an <em>alias</em>. <em>Shared</em> data is read-only: what lies behind a {@code @Shared}
- * field or a final record, and all that the rules also reach through a static. An <em>opaque</em>
- * object belongs to the JDK or is a lambda, and devices see nothing of it.
+ * field or a final record, and a static's object that the rules compare. An <em>opaque</em> object
+ * belongs to the JDK or is a lambda, and devices see nothing of it.
  */
 package dev.manyplay.internal.state;

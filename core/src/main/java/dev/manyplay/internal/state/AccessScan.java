@@ -1,0 +1,349 @@
+package dev.manyplay.internal.state;
+
+import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.state.ReferenceFlow.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Finds which existing objects a game's methods may write, compare, or use by way of a static. It
+ * follows references through the bytecode, whatever the order of statements, and a virtual call
+ * counts for every known class that has the method. It does not see into the JDK's collections.
+ */
+final class AccessScan implements Opcodes {
+  /** Stands beside the names of fields, for the elements of an array. */
+  private static final String ELEMENTS = "[]";
+
+  private static final Set<String> WRITES_FIRST_ARGUMENT =
+      Set.of("fill", "sort", "setAll", "parallelSort", "parallelSetAll", "parallelPrefix");
+  private static final Set<String> HOST_METHODS =
+      Set.of("moveName(I)Ljava/lang/String;", "toString()Ljava/lang/String;");
+  private static final ClassValue<List<MethodNode>> METHODS =
+      new ClassValue<>() {
+        @Override
+        protected List<MethodNode> computeValue(Class<?> type) {
+          ClassNode node = new ClassNode();
+          try (InputStream in =
+              type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
+            new ClassReader(in).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+          } catch (IOException | IllegalArgumentException leftToTheCompiler) {
+            return List.of();
+          }
+          return node.methods;
+        }
+      };
+
+  /** An object, and whether the way to it began at a static. */
+  private record Target(Object object, boolean viaStatic) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Target that && object == that.object && viaStatic == that.viaStatic;
+    }
+
+    @Override
+    public int hashCode() {
+      return System.identityHashCode(object);
+    }
+  }
+
+  /** The members that may be written, by any way. */
+  final IdentityHashMap<Object, Set<String>> written = new IdentityHashMap<>();
+
+  /** The members that may be read or written by way of a static. */
+  final IdentityHashMap<Object, Set<String>> usedViaStatic = new IdentityHashMap<>();
+
+  final Set<Object> comparedViaStatic = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** Whether {@code ==} may be applied to two objects that are not enums. */
+  boolean compares;
+
+  private final Set<Class<?>> classes = new LinkedHashSet<>();
+  private final Set<String> called = new HashSet<>();
+  private final Map<MethodNode, List<Step>> bodies = new IdentityHashMap<>();
+
+  /** What an instruction, a parameter, a method's result or an assigned member may refer to. */
+  private final Map<Object, Set<Target>> flows = new HashMap<>();
+
+  private boolean intoNewClasses = true;
+  private boolean changed;
+
+  AccessScan(Object game) {
+    List<String> entries = new ArrayList<>();
+    for (Class<?> type : ancestry(game.getClass())) {
+      for (Method method : type.isInterface() ? type.getMethods() : new Method[0]) {
+        if (type.getPackageName().equals(UnsupportedGameException.class.getPackageName())) {
+          entries.add(method.getName() + Type.getMethodDescriptor(method));
+        }
+      }
+    }
+    entries.removeAll(HOST_METHODS);
+    run(game, entries);
+    // These may call into a whole application, whose classes must not be initialised from here.
+    intoNewClasses = false;
+    run(game, List.copyOf(HOST_METHODS));
+  }
+
+  private void run(Object game, List<String> entries) {
+    entries.forEach(entry -> call(entry, List.of(targets(game, false))));
+    while (changed) {
+      changed = false;
+      for (Class<?> type : List.copyOf(classes)) {
+        for (MethodNode method : METHODS.get(type)) {
+          boolean virtual = (method.access & ACC_STATIC) == 0 && !method.name.equals("<init>");
+          String key = (virtual ? "" : type.getName()) + method.name + method.desc;
+          if (called.contains(key) && getterPath(method).isEmpty()) {
+            for (Step step :
+                bodies.computeIfAbsent(method, unused -> ReferenceFlow.of(method, key))) {
+              scan(type, key, step);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private void scan(Class<?> user, String method, Step step) {
+    List<Set<Target>> in = new ArrayList<>();
+    for (Set<Object> sources : step.operands()) {
+      Set<Target> all = new HashSet<>();
+      sources.forEach(source -> all.addAll(flow(source)));
+      in.add(all);
+    }
+    AbstractInsnNode at = step.instruction();
+    String member = at instanceof FieldInsnNode field ? field.name : ELEMENTS;
+    try {
+      switch (at.getOpcode()) {
+        case ARETURN -> add(method, in.get(0));
+        case IF_ACMPEQ, IF_ACMPNE -> compare(in.get(0), in.get(1));
+        case GETSTATIC -> add(at, readStatic(user, (FieldInsnNode) at));
+        case INVOKEDYNAMIC -> {
+          for (Object argument : ((InvokeDynamicInsnNode) at).bsmArgs) {
+            if (argument instanceof Handle body && body.getTag() >= H_INVOKEVIRTUAL) {
+              boolean virtual = body.getTag() != H_INVOKESTATIC;
+              call((virtual ? "" : user.getName()) + body.getName() + body.getDesc(), in);
+            }
+          }
+        }
+        case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE ->
+            invoke(user, (MethodInsnNode) at, in);
+        case GETFIELD, IALOAD, LALOAD, FALOAD, DALOAD, AALOAD, BALOAD, CALOAD, SALOAD -> {
+          Set<Target> values = read(in.get(0), member);
+          if (at instanceof FieldInsnNode field
+              ? field.desc.length() > 1
+              : at.getOpcode() == AALOAD) {
+            add(at, values);
+            add(at, flow(member));
+          }
+        }
+        default -> {
+          write(in.get(0), member);
+          add(member, in.get(in.size() - 1));
+        }
+      }
+    } catch (ClassNotFoundException | LinkageError | UnsupportedGameException ignored) {
+      // The compiler refuses these, with their place, if the rules do get there.
+    }
+  }
+
+  private void invoke(Class<?> user, MethodInsnNode call, List<Set<Target>> in)
+      throws ClassNotFoundException {
+    Class<?> owner = resolve(user, call.owner);
+    if (intoNewClasses) {
+      changed |= classes.addAll(ancestry(owner));
+    }
+    String signature = call.name + call.desc;
+    List<String> prefixes =
+        call.name.equals("<init>")
+            ? List.of(owner.getName())
+            : call.getOpcode() == INVOKESTATIC
+                ? ancestry(owner).stream().map(Class::getName).toList()
+                : List.of("");
+    for (String prefix : prefixes) {
+      call(prefix + signature, in);
+      add(call, flow(prefix + signature));
+    }
+    for (Class<?> type : List.copyOf(classes)) {
+      for (MethodNode method : METHODS.get(type)) {
+        if (method.name.equals(call.name) && method.desc.equals(call.desc) && !in.isEmpty()) {
+          add(call, inlineGetter(type, method, in.get(0)));
+        }
+      }
+    }
+    if (call.name.equals("equals") && in.size() == 2 && !call.desc.startsWith("([")) {
+      compare(in.get(0), in.get(1));
+    } else if (in.isEmpty() || !(Fields.isPlatform(owner) || owner.isArray())) {
+      return;
+    } else if (call.name.equals("requireNonNull")) {
+      add(call, in.get(0));
+    } else if (call.name.equals("arraycopy")) {
+      add(ELEMENTS, read(in.get(0), ELEMENTS));
+      write(in.get(2), ELEMENTS);
+    } else if (WRITES_FIRST_ARGUMENT.contains(call.name)) {
+      write(in.get(0), ELEMENTS);
+      add(ELEMENTS, call.name.equals("fill") ? in.get(in.size() - 1) : Set.of());
+    } else {
+      in.forEach(argument -> add(ELEMENTS, read(argument, ELEMENTS)));
+    }
+  }
+
+  /** Keeps the results of a getter apart for each call, since records are read through them. */
+  private Set<Target> inlineGetter(Class<?> type, MethodNode method, Set<Target> receivers) {
+    List<String> path = getterPath(method);
+    Set<Target> values = new HashSet<>(path.isEmpty() ? Set.of() : receivers);
+    values.removeIf(receiver -> !type.isInstance(receiver.object));
+    for (String field : path) {
+      values = read(values, field);
+      values.addAll(flow(field));
+    }
+    return values;
+  }
+
+  /** Returns the fields that a method follows from {@code this}, if it does nothing else. */
+  private static List<String> getterPath(MethodNode method) {
+    AbstractInsnNode at = method.instructions.getFirst();
+    if ((method.access & ACC_STATIC) != 0 || !(at instanceof VarInsnNode load) || load.var != 0) {
+      return List.of();
+    }
+    List<String> path = new ArrayList<>();
+    for (at = at.getNext(); at.getOpcode() == GETFIELD; at = at.getNext()) {
+      path.add(((FieldInsnNode) at).name);
+    }
+    return at.getOpcode() == ARETURN ? path : List.of();
+  }
+
+  private void call(String method, List<Set<Target>> arguments) {
+    changed |= called.add(method);
+    for (int i = 0; i < arguments.size(); i++) {
+      add(method + i, arguments.get(i));
+    }
+  }
+
+  private void compare(Set<Target> left, Set<Target> right) {
+    if (List.of(left, right).stream()
+        .allMatch(side -> side.stream().anyMatch(target -> !(target.object instanceof Enum)))) {
+      compares = true;
+      for (Set<Target> side : List.of(left, right)) {
+        side.stream().filter(Target::viaStatic).forEach(t -> comparedViaStatic.add(t.object));
+      }
+    }
+  }
+
+  private Set<Target> read(Set<Target> owners, String member) {
+    Set<Target> found = new HashSet<>();
+    for (Target owner : owners) {
+      if (use(owner, member) && owner.object instanceof Object[] elements) {
+        for (Object element : elements) {
+          found.addAll(targets(element, owner.viaStatic));
+        }
+      }
+      for (Field field : Fields.of(owner.object.getClass())) {
+        if (field.getName().equals(member) && !field.getType().isPrimitive()) {
+          Object value = Fields.isTransient(field) ? null : Fields.get(field, owner.object);
+          found.addAll(targets(value, owner.viaStatic));
+        }
+      }
+    }
+    return found;
+  }
+
+  private void write(Set<Target> owners, String member) {
+    for (Target owner : owners) {
+      if (use(owner, member)) {
+        written.computeIfAbsent(owner.object, unused -> new HashSet<>()).add(member);
+      }
+    }
+  }
+
+  /** Returns whether the object has such a member. */
+  private boolean use(Target owner, String member) {
+    Class<?> type = owner.object.getClass();
+    boolean has =
+        type.isArray()
+            ? member.equals(ELEMENTS)
+            : Fields.of(type).stream()
+                .anyMatch(field -> field.getName().equals(member) && !Fields.isTransient(field));
+    if (has && owner.viaStatic) {
+      usedViaStatic.computeIfAbsent(owner.object, unused -> new HashSet<>()).add(member);
+    }
+    return has;
+  }
+
+  private Set<Target> readStatic(Class<?> user, FieldInsnNode read) throws ClassNotFoundException {
+    Class<?> owner = resolve(user, read.owner);
+    if (read.desc.length() > 1 && (intoNewClasses || classes.contains(owner))) {
+      for (Class<?> type : ancestry(owner)) {
+        for (Field field : type.getDeclaredFields()) {
+          if (field.getName().equals(read.name) && Modifier.isStatic(field.getModifiers())) {
+            return targets(Fields.get(Fields.open(field), null), true);
+          }
+        }
+      }
+    }
+    return Set.of();
+  }
+
+  /** A field that holds one constant of an enum may come to hold any. */
+  private Set<Target> targets(@Nullable Object value, boolean viaStatic) {
+    Set<Target> all = new HashSet<>();
+    if (value != null && !Fields.isOpaque(value)) {
+      for (Object one :
+          value instanceof Enum<?> constant
+              ? constant.getDeclaringClass().getEnumConstants()
+              : new Object[] {value}) {
+        if (!classes.contains(one.getClass())) {
+          changed |= classes.addAll(ancestry(one.getClass()));
+        }
+        all.add(new Target(one, viaStatic || one instanceof Enum));
+      }
+    }
+    return all;
+  }
+
+  private Set<Target> flow(Object key) {
+    return flows.computeIfAbsent(key, unused -> new HashSet<>());
+  }
+
+  private void add(Object key, Set<Target> targets) {
+    changed |= flow(key).addAll(targets);
+  }
+
+  private static Class<?> resolve(Class<?> user, String name) throws ClassNotFoundException {
+    return Class.forName(name.replace('/', '.'), false, user.getClassLoader());
+  }
+
+  private static List<Class<?>> ancestry(@Nullable Class<?> type) {
+    List<Class<?>> all = new ArrayList<>();
+    if (type != null && !Fields.isPlatform(type) && !type.isArray() && !type.isHidden()) {
+      all.add(type);
+      for (Class<?> parent : type.getInterfaces()) {
+        all.addAll(ancestry(parent));
+      }
+      all.addAll(ancestry(type.getSuperclass()));
+    }
+    return all;
+  }
+}
