@@ -29,6 +29,9 @@ public final class TrainingConfig extends Settings<TrainingConfig> {
   public @Nullable Path folder;
   public Consumer<RoundRecord> listener = round -> {};
 
+  /** Is told of each round that the folder holds, before any other is played. */
+  public Consumer<RoundRecord> resumedListener = round -> {};
+
   public TrainingConfig(Game start) {
     this.start = start;
   }
