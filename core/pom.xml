@@ -25,6 +25,12 @@
       <artifactId>eclipse-collections</artifactId>
       <version>13.0.0</version>
     </dependency>
+    <!-- 33 kB with no dependencies, and unlikely to clash with a game's own JSON library. -->
+    <dependency>
+      <groupId>com.grack</groupId>
+      <artifactId>nanojson</artifactId>
+      <version>1.10</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The TornadoVM plug-in is built after this module.
 module dev.manyplay {
   requires transitive org.jspecify;
+  requires com.grack.nanojson;
   requires jdk.unsupported;
   requires jocl;
   requires org.eclipse.collections.api;

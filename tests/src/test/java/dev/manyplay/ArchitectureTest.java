@@ -33,7 +33,7 @@ class ArchitectureTest {
       List.of(
           """
           Rules+Shared+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
-          internal.ir internal.state internal.kernel
+          internal.storage internal.ir internal.state internal.kernel
           internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
           internal.compiler.reference internal.compiler
           internal.device internal.device.jvm internal.device.opencl internal.device.worker

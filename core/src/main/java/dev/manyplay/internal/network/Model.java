@@ -4,7 +4,9 @@ import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.playout.RandomStream;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A network's weights, and what it is for. Nobody changes its arrays. */
 public final class Model {
@@ -13,11 +15,20 @@ public final class Model {
   public final byte[] weights;
   public final int[] biases;
 
+  /** The file that it was loaded from, as the user named it. */
+  public final @Nullable Path source;
+
   public Model(Encoding encoding, NetworkShape shape, byte[] weights, int[] biases) {
+    this(encoding, shape, weights, biases, null);
+  }
+
+  Model(
+      Encoding encoding, NetworkShape shape, byte[] weights, int[] biases, @Nullable Path source) {
     this.encoding = encoding;
     this.shape = shape;
     this.weights = weights;
     this.biases = biases;
+    this.source = source;
   }
 
   /** Returns a hash of all that decides its outputs. It stays the same from release to release. */

@@ -20,6 +20,7 @@ final class ClassPaths {
     for (Class<?> type :
         List.of(
             ClassPaths.class,
+            com.grack.nanojson.JsonReader.class,
             org.jocl.CLException.class,
             org.objectweb.asm.Opcodes.class,
             org.objectweb.asm.tree.InsnList.class,
