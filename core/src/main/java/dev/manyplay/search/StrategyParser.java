@@ -1,17 +1,22 @@
 package dev.manyplay.search;
 
+import dev.manyplay.learn.Network;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a strategy from {@code algorithm:key=value,key=value}. */
 final class StrategyParser {
   private static final String KEYS =
-      "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, memory";
+      "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, memory, net";
   private static final Pattern AMOUNT =
       Pattern.compile("([-+]?[0-9_.]{1,30}(?:e[-+]?[0-9]{1,2})?) *([a-z]*)");
   private static final Map<String, Long> COUNTS = Map.of("", 1L, "k", 1000L, "m", 1_000_000L);
@@ -24,15 +29,17 @@ final class StrategyParser {
 
   static Strategy parse(String text) {
     try {
-      String[] parts = text.toLowerCase(Locale.ROOT).split(":", 2);
+      String[] parts = text.split(":", 2);
+      Map<String, String> settings = settings(parts.length > 1 ? parts[1] : "");
       Strategy strategy =
-          switch (parts[0].strip()) {
+          switch (parts[0].strip().toLowerCase(Locale.ROOT)) {
             case "random" -> Strategy.random();
             case "uct" -> Strategy.uct();
             case "gumbel" -> Strategy.gumbel();
-            default -> throw new IllegalArgumentException("begin with random, uct or gumbel");
+            case "policy" -> Strategy.policy(network(settings.remove("net")));
+            default ->
+                throw new IllegalArgumentException("begin with random, uct, gumbel or policy");
           };
-      Map<String, String> settings = settings(parts.length > 1 ? parts[1] : "");
       for (Map.Entry<String, String> setting : settings.entrySet()) {
         strategy = set(strategy, setting.getKey(), setting.getValue(), settings);
       }
@@ -44,18 +51,25 @@ final class StrategyParser {
 
   private static Map<String, String> settings(String text) {
     Map<String, String> settings = new LinkedHashMap<>();
+    String key = "";
     for (String setting : text.split(",", -1)) {
-      if (!setting.isBlank()) {
-        String[] pair = setting.split("=", 2);
-        if (pair.length < 2) {
-          throw new IllegalArgumentException("\"" + setting + "\" is not key=value");
-        }
-        if (settings.put(pair[0].strip(), pair[1].strip()) != null) {
-          throw new IllegalArgumentException(pair[0].strip() + " is given twice");
+      String[] pair = setting.split("=", 2);
+      if (setting.isBlank()) {
+        continue;
+      } else if (pair.length < 2 && key.equals("net")) {
+        // A path may have commas.
+        settings.merge(key, "," + setting.stripTrailing(), String::concat);
+      } else if (pair.length < 2) {
+        throw new IllegalArgumentException("\"" + setting + "\" is not key=value");
+      } else {
+        key = pair[0].strip().toLowerCase(Locale.ROOT);
+        String value = key.equals("net") ? pair[1] : pair[1].toLowerCase(Locale.ROOT);
+        if (settings.put(key, value.strip()) != null) {
+          throw new IllegalArgumentException(key + " is given twice");
         }
       }
     }
-    if (settings.keySet().stream().filter(key -> key.matches("sims|rollouts|time")).count() > 1) {
+    if (settings.keySet().stream().filter(name -> name.matches("sims|rollouts|time")).count() > 1) {
       throw new IllegalArgumentException("give only one of sims, rollouts and time");
     }
     return settings;
@@ -79,8 +93,22 @@ final class StrategyParser {
       case "horizon" -> strategy.horizon(count(key, value));
       case "memory" -> strategy.memoryCap(amount(key, value, BYTES, "like 64MiB"));
       case "priors" -> strategy.priors(priors(value));
+      case "net" -> strategy.network(network(value));
       default -> throw new IllegalArgumentException("no setting " + key + "; there are " + KEYS);
     };
+  }
+
+  private static Network network(@Nullable String file) {
+    if (file == null || file.isEmpty()) {
+      throw new IllegalArgumentException("name a network's file, as in net=champion.safetensors");
+    }
+    try {
+      return Network.load(Path.of(file));
+    } catch (NoSuchFileException e) {
+      throw new IllegalArgumentException("there is no file " + file, e);
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot read " + file + ": " + e, e);
+    }
   }
 
   private static float[][] priors(String text) {

@@ -31,7 +31,7 @@ class StrategyTest {
       delimiter = '|',
       textBlock =
           """
-          minimax              | begin with random, uct or gumbel
+          minimax              | begin with random, uct, gumbel or policy
           uct:sim=3            | no setting sim
           uct:sims             | is not key=value
           uct:sims=0           | at least 1

@@ -32,7 +32,9 @@ public final class StrategyOptions extends PlayoutOptions {
       names = "--strategy",
       paramLabel = "SPEC",
       order = 2,
-      description = "uct (default) or gumbel, with settings as in uct:c=0.5,leaf=32,width=128.")
+      description =
+          "uct (default), gumbel or policy, with settings as in uct:c=0.5,leaf=32,width=128 or"
+              + " gumbel:sims=32,net=FILE.")
   String spec = "uct";
 
   @Option(
@@ -43,15 +45,15 @@ public final class StrategyOptions extends PlayoutOptions {
   public @Nullable Path priors;
 
   public boolean hasBudget() {
-    return rollouts != null || time != null || specHas("sims|rollouts|time");
+    return rollouts != null || time != null || specHasBudget();
   }
 
   public Strategy strategy() {
-    if ((rollouts == null ? 0 : 1)
-            + (time == null ? 0 : 1)
-            + (specHas("sims|rollouts|time") ? 1 : 0)
-        != 1) {
-      throw new IllegalArgumentException("give one budget: --rollouts N, or --time such as 50ms");
+    if ((rollouts == null ? 0 : 1) + (time == null ? 0 : 1) + (specHasBudget() ? 1 : 0) != 1) {
+      throw new IllegalArgumentException(
+          isPolicy()
+              ? "policy does not search, so it takes no --rollouts and no --time"
+              : "give one budget: --rollouts N, or --time such as 50ms");
     }
     Strategy strategy = Strategy.parse(spec);
     if (strategy.toString().equals("random")) {
@@ -71,6 +73,14 @@ public final class StrategyOptions extends PlayoutOptions {
         engine.search(position, strategy.time(WARM_UP_TIME));
       }
     }
+  }
+
+  private boolean specHasBudget() {
+    return isPolicy() || specHas("sims|rollouts|time");
+  }
+
+  private boolean isPolicy() {
+    return spec.strip().toLowerCase(Locale.ROOT).startsWith("policy");
   }
 
   private boolean specHas(String keys) {

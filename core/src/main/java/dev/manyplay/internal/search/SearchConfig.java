@@ -213,7 +213,8 @@ public final class SearchConfig extends Settings<SearchConfig> {
     add(text, priorsPerPlayer() > 0, "priors", write(priors));
     add(text, evaluator != null, "evaluator", "custom");
     if (model != null) {
-      text.add("net=" + model);
+      text.add(
+          "net=" + (model.source == null ? "%016x".formatted(model.checksum()) : model.source));
     }
     return text.toString();
   }
