@@ -19,7 +19,8 @@ public record Report(double seconds, List<Share> devices, List<Failure> failures
    * One device's part. Its four times add up to the report's seconds.
    *
    * @param compiler what built its kernel: {@code manyplay}, {@code tornadovm} or {@code jvm};
-   *     empty if it ran none
+   *     empty if it ran none. Where a driver ran a network, the form of its products follows, as in
+   *     {@code manyplay+tensor}
    * @param work the rollouts, games or steps that it contributed to the result
    * @param spotChecks how many of its partial results the JVM replayed
    * @param kernelSeconds in kernels, by the device's own clock where it has one

@@ -49,6 +49,13 @@ public final class Handles<K, B> {
     return entry(buffer).kind();
   }
 
+  /** Puts another build under a kernel's handle, and returns the old one. */
+  public K replaceKernel(int handle, K kernel) {
+    KernelEntry<K> old = known(kernels.get(handle), "kernel", handle);
+    kernels.put(handle, new KernelEntry<>(kernel, old.parameters()));
+    return old.kernel();
+  }
+
   public K removeKernel(int handle) {
     return known(kernels.remove(handle), "kernel", handle).kernel();
   }

@@ -24,12 +24,15 @@ public interface Session extends AutoCloseable {
   /** Runs the commands in order, and returns when all have ended. */
   Timings execute(List<Command> commands);
 
-  /** Returns what compiled a loaded kernel: {@code manyplay}, {@code tornadovm} or {@code jvm}. */
+  /**
+   * Returns what compiled a loaded kernel: {@code manyplay}, {@code tornadovm} or {@code jvm}. For
+   * a hand-written kernel on a device, returns the name of its variant.
+   */
   String compiler(int kernel);
 
   /**
-   * Replaces a kernel that failed its self-test with a build by another compiler, under the same
-   * handle. Returns false if there is none.
+   * Replaces a kernel that failed its self-test with another compiler's build or another variant,
+   * under the same handle. Returns false if there is none.
    */
   default boolean demote(int kernel) {
     return false;

@@ -17,7 +17,9 @@ public interface JvmKernel {
     /**
      * Runs lanes {@code from} to {@code to - 1} and throws what the first failing lane throws.
      *
-     * @param buffers a primitive array for each buffer parameter
+     * @param buffers a primitive array for each buffer parameter. Each launch has a list of its
+     *     own, so a runner may keep what it derives from a read-only buffer while that stays the
+     *     same.
      */
     void run(int from, int to, Object[] buffers);
   }

@@ -2,6 +2,7 @@ package dev.manyplay.internal.ir;
 
 import dev.manyplay.internal.ir.Operand.Variable;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +17,7 @@ import java.util.Map;
  * @param blocks a reducible graph in reverse post-order, entry first: a jump to the same or an
  *     earlier block is a loop's back edge
  * @param faultFlag the buffer whose element 0 a faulted lane sets to 1, or -1
+ * @param handWritten the variants that stand in for blocks, the best first; mostly none
  */
 public record Program(
     String name,
@@ -24,8 +26,42 @@ public record Program(
     List<Memory> memories,
     Map<Kind, Object> tables,
     List<Block> blocks,
-    int faultFlag)
+    int faultFlag,
+    List<HandWritten> handWritten)
     implements Serializable {
+
+  public Program(
+      String name,
+      Variable lane,
+      List<Buffer> buffers,
+      List<Memory> memories,
+      Map<Kind, Object> tables,
+      List<Block> blocks,
+      int faultFlag) {
+    this(name, lane, buffers, memories, tables, blocks, faultFlag, List.of());
+  }
+
+  /** Returns a program that has buffers of these kinds, and no code but its variants. */
+  public static Program ofVariants(String name, List<Kind> kinds, List<HandWritten> variants) {
+    List<Buffer> buffers = new ArrayList<>();
+    for (int i = 0; i < kinds.size(); i++) {
+      Memory memory = new Memory("buffer" + i, Memory.Space.BUFFER, kinds.get(i), 0, i);
+      buffers.add(new Buffer(memory, new Variable(i + 1, Kind.INT), true));
+    }
+    return new Program(
+        name,
+        new Variable(0, Kind.INT),
+        List.copyOf(buffers),
+        List.of(),
+        Map.of(),
+        List.of(),
+        -1,
+        variants);
+  }
+
+  public boolean isHandWritten() {
+    return !handWritten.isEmpty();
+  }
 
   /**
    * A buffer argument.

@@ -136,7 +136,7 @@ final class DeviceLoop implements Runnable {
       call.meter().begin(start);
       call.meter().ran(state.index, more ? 0 : call.units, start, end, device.usage);
     }
-    call.meter().built(state.index, device.usage.compiler);
+    call.meter().built(state.index, device.usage);
     if (!more) {
       call.finish(null);
     }

@@ -1,8 +1,15 @@
 package dev.manyplay.internal.schedule;
 
+import java.util.HashSet;
+import java.util.Set;
+
 /** What a device has spent on its current run. Only the device's thread touches it. */
 final class DeviceUsage {
   String compiler = "";
+
+  /** The variants of the hand-written kernels that it used. */
+  final Set<String> variants = new HashSet<>();
+
   long launches;
   long spotChecks;
   long kernelNanos;
@@ -13,6 +20,7 @@ final class DeviceUsage {
 
   void clear() {
     compiler = "";
+    variants.clear();
     launches = 0;
     spotChecks = 0;
     kernelNanos = 0;

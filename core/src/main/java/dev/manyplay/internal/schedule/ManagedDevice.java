@@ -109,7 +109,9 @@ final class ManagedDevice implements Device {
       }
       kernels.put(image, loaded);
     }
-    if (usage.compiler.isEmpty()) {
+    if (!jvm && image.program().isHandWritten()) {
+      usage.variants.add(loaded.compiler);
+    } else if (usage.compiler.isEmpty()) {
       usage.compiler = loaded.compiler;
     }
     return loaded.handle;

@@ -4,6 +4,8 @@ import dev.manyplay.Report;
 import dev.manyplay.internal.device.DeviceFacts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the report of one call, over any number of jobs and resident steps. Thread-safe. */
@@ -14,12 +16,19 @@ public final class Meter {
 
   private static final class DeviceTotals {
     String compiler = "";
+    final Set<String> variants = new TreeSet<>();
     long units;
     long launches;
     long spotChecks;
     long busyNanos;
     long kernelNanos;
     long transferNanos;
+
+    String builtBy() {
+      return variants.isEmpty()
+          ? compiler
+          : (compiler.isEmpty() ? "manyplay" : compiler) + "+" + String.join("+", variants);
+    }
   }
 
   private final List<DeviceFacts> devices;
@@ -67,7 +76,7 @@ public final class Meter {
                 facts.id(),
                 facts.name(),
                 facts.backend(),
-                total.compiler,
+                total.builtBy(),
                 total.units,
                 total.launches,
                 total.spotChecks,
@@ -101,7 +110,7 @@ public final class Meter {
 
     total.kernelNanos += usage.kernelNanos;
     total.transferNanos += usage.transferNanos;
-    built(device, usage.compiler);
+    built(device, usage);
     busy(device, from, to);
     if (spans != null && spans.size() < MOST_SPANS) {
       spans.add(
@@ -119,10 +128,11 @@ public final class Meter {
     end = to - end > 0 ? to : end;
   }
 
-  synchronized void built(int device, String compiler) {
-    if (!compiler.isEmpty()) {
-      totals[device].compiler = compiler;
+  synchronized void built(int device, DeviceUsage usage) {
+    if (!usage.compiler.isEmpty()) {
+      totals[device].compiler = usage.compiler;
     }
+    totals[device].variants.addAll(usage.variants);
   }
 
   synchronized void revoked(int device, long units) {

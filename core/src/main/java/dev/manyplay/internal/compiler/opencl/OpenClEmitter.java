@@ -44,7 +44,7 @@ public final class OpenClEmitter {
     writeBody();
     List<Kind> tables = program.tables().keySet().stream().sorted().toList();
     List<String> parameters = parameters(tables);
-    String entry = "manyplay_" + program.name();
+    String entry = OpenClSource.entryOf(program);
     StringBuilder text = new StringBuilder("#pragma OPENCL FP_CONTRACT OFF\n");
     if (program.needsDoubles()) {
       text.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");

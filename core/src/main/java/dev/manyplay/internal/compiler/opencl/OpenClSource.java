@@ -1,6 +1,8 @@
 package dev.manyplay.internal.compiler.opencl;
 
+import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Program;
 import java.util.List;
 
 /**
@@ -13,4 +15,12 @@ import java.util.List;
  *   <li>if {@code scratchBytesPerLane} is above 0, a buffer of that many bytes for each work-item.
  * </ol>
  */
-public record OpenClSource(String text, String entry, List<Kind> tables, int scratchBytesPerLane) {}
+public record OpenClSource(String text, String entry, List<Kind> tables, int scratchBytesPerLane) {
+  public static OpenClSource of(Program program, HandWritten variant) {
+    return new OpenClSource(variant.text(), entryOf(program), List.of(), 0);
+  }
+
+  static String entryOf(Program program) {
+    return "manyplay_" + program.name();
+  }
+}

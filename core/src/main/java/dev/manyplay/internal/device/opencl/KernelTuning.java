@@ -1,7 +1,10 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Program;
+import java.util.List;
 
 /**
  * Shapes kernels to a device. Nothing here changes a result. System properties named {@code
@@ -45,6 +48,34 @@ public final class KernelTuning {
         0,
         target.privateBytesPerLane(),
         target.interleaveScratch());
+  }
+
+  /** Returns the variants of a hand-written program to try in turn. A forced one stands alone. */
+  static List<HandWritten> variants(OpenClDevice device, Program program) {
+    List<HandWritten> all = program.handWritten();
+    String forced = System.getProperty("manyplay.opencl.product", "");
+    List<HandWritten> chosen =
+        all.stream()
+            .filter(one -> forced.isEmpty() ? suits(one, device) : one.name().equals(forced))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new DeviceException(
+          DeviceException.Reason.UNSUPPORTED,
+          "manyplay.opencl.product must be one of "
+              + all.stream().map(HandWritten::name).toList()
+              + ", not "
+              + forced);
+    }
+    return chosen;
+  }
+
+  private static boolean suits(HandWritten variant, OpenClDevice device) {
+    return switch (variant.suits()) {
+      case NVIDIA -> device.nvidia();
+      case GPU -> device.gpu();
+      case ALL -> true;
+      case NONE -> false;
+    };
   }
 
   static String options(OpenClTarget target) {

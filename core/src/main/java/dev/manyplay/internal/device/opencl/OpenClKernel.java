@@ -1,6 +1,7 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
+import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Program;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class OpenClKernel {
   final int groupSize;
   final int scratchBytesPerLane;
+  final Program program;
+
+  /** For a hand-written kernel, the variant that was built and then those left to try. */
+  final List<HandWritten> variants;
+
   private final ProgramBuilder.Built built;
   private final List<OpenClBuffer> tables = new ArrayList<>();
   private final int tablesAt;
@@ -21,7 +27,14 @@ final class OpenClKernel {
   private final @Nullable OpenClBuffer[] buffers;
   private final int[] numbers;
 
-  OpenClKernel(ProgramBuilder.Built built, Program program, OpenClSource source, int groupSize) {
+  OpenClKernel(
+      ProgramBuilder.Built built,
+      Program program,
+      OpenClSource source,
+      int groupSize,
+      List<HandWritten> variants) {
+    this.program = program;
+    this.variants = variants;
     this.built = built;
     this.groupSize = groupSize;
     this.scratchBytesPerLane = source.scratchBytesPerLane();
@@ -50,7 +63,10 @@ final class OpenClKernel {
   void launch(CommandQueue queue, int first, int end) {
     set(firstAt, first);
     set(firstAt + 1, end);
-    queue.launch(built.kernel(), end - first, groupSize);
+    queue.launch(
+        built.kernel(),
+        variants.isEmpty() ? end - first : variants.get(0).workItems(end),
+        groupSize);
   }
 
   private void set(int argument, OpenClBuffer buffer) {

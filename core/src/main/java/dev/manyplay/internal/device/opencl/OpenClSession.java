@@ -10,9 +10,11 @@ import dev.manyplay.internal.device.Handles;
 import dev.manyplay.internal.device.Session;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.device.Timings;
+import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
+import java.lang.System.Logger.Level;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,9 +80,41 @@ public final class OpenClSession implements Session {
     }
     try {
       return handles.addKernel(
-          build(program, KernelTuning.target(device, program)), program.parameters());
+          program.isHandWritten()
+              ? buildFirst(program, KernelTuning.variants(device, program))
+              : build(program, KernelTuning.target(device, program)),
+          program.parameters());
     } catch (CLException e) {
       throw Jocl.failure(e);
+    }
+  }
+
+  /** Builds the first variant that the driver takes; an older card refuses newer instructions. */
+  private OpenClKernel buildFirst(Program program, List<HandWritten> variants) {
+    HandWritten variant = variants.get(0);
+    OpenClSource source = OpenClSource.of(program, variant);
+    String options = KernelTuning.options(OpenClTarget.PORTABLE);
+    try {
+      ProgramBuilder.Built built =
+          buildThread.run(() -> builder.build(source.text(), source.entry(), options));
+      if (built.largestGroup() < variant.groupSize()) {
+        built.release();
+        throw new DeviceException(
+            Reason.BUILD_FAILED,
+            source.entry()
+                + " needs groups of "
+                + variant.groupSize()
+                + ", and the driver allows "
+                + built.largestGroup());
+      }
+      return new OpenClKernel(built, program, source, variant.groupSize(), variants);
+    } catch (DeviceException e) {
+      if (e.reason() != Reason.BUILD_FAILED || variants.size() == 1) {
+        throw e;
+      }
+      System.getLogger(OpenClSession.class.getName())
+          .log(Level.DEBUG, "cannot build the variant " + variant.name(), e);
+      return buildFirst(program, variants.subList(1, variants.size()));
     }
   }
 
@@ -93,7 +127,7 @@ public final class OpenClSession implements Session {
       built.release();
       return build(program, KernelTuning.narrowed(target, built.largestGroup()));
     }
-    OpenClKernel kernel = new OpenClKernel(built, program, source, target.groupSize());
+    OpenClKernel kernel = new OpenClKernel(built, program, source, target.groupSize(), List.of());
     try {
       queue.begin(-1);
       for (Kind kind : source.tables()) {
@@ -191,8 +225,24 @@ public final class OpenClSession implements Session {
 
   @Override
   public String compiler(int kernel) {
-    handles.kernel(kernel);
-    return "manyplay";
+    List<HandWritten> variants = handles.kernel(kernel).variants;
+    return variants.isEmpty() ? "manyplay" : variants.get(0).name();
+  }
+
+  @Override
+  public boolean demote(int kernel) {
+    OpenClKernel failed = handles.kernel(kernel);
+    if (failed.variants.size() < 2) {
+      return false;
+    }
+    checkUsable();
+    try {
+      List<HandWritten> rest = failed.variants.subList(1, failed.variants.size());
+      handles.replaceKernel(kernel, buildFirst(failed.program, rest)).release();
+      return true;
+    } catch (CLException e) {
+      throw Jocl.failure(e);
+    }
   }
 
   private boolean busy() {

@@ -4,6 +4,7 @@ import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.tornado.TornadoDriver;
@@ -52,7 +53,11 @@ final class SdkKernel {
       for (Kind kind : KernelClass.tableKinds(program)) {
         tables.add(SdkBuffer.of(device, Objects.requireNonNull(program.tables().get(kind))));
       }
-      compile();
+      if (program.isHandWritten()) {
+        prebuildHandWritten();
+      } else {
+        compile();
+      }
     } catch (DeviceException e) {
       release();
       throw e;
@@ -75,9 +80,23 @@ final class SdkKernel {
     }
   }
 
+  /** A prebuilt task has no local memory and its arrays are not aligned, so one variant suits. */
+  private void prebuildHandWritten() {
+    compiler = "prebuilt";
+    HandWritten variant =
+        program.handWritten().stream()
+            .filter(one -> one.suits() == HandWritten.Suits.ALL)
+            .findFirst()
+            .orElseThrow();
+    prebuild(OpenClSource.of(program, variant));
+  }
+
   private void prebuild(String reason) {
     compiler = "manyplay" + TornadoDriver.BECAUSE + reason;
-    OpenClSource source = OpenClEmitter.emit(program, device.prebuiltTarget());
+    prebuild(OpenClEmitter.emit(program, device.prebuiltTarget()));
+  }
+
+  private void prebuild(OpenClSource source) {
     scratchBytesPerLane = source.scratchBytesPerLane();
     TaskGraph graph = newGraph();
     String text = PrebuiltSource.wrap(program, source, SdkBuffer.HEADER_BYTES);
