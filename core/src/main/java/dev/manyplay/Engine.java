@@ -124,6 +124,11 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     return Referee.play(core, Wrappers.unwrap(match));
   }
 
+  /** As {@link #match}, and also tells how the games came about. */
+  public MatchDetails matchInDetail(Match match) {
+    return new MatchDetails(Referee.judge(core, Wrappers.unwrap(match)));
+  }
+
   /** Cancels unfinished work, and releases every thread and device. */
   @Override
   public void close() {

@@ -1,13 +1,14 @@
 package dev.manyplay.arena;
 
 import dev.manyplay.internal.stats.ScoreDistribution;
+import java.util.Arrays;
 
 /**
  * How much stronger the challenger is.
  *
  * @param score its mean result, from 0 to 1
  * @param elo the logistic Elo difference, which stops at about 1,200 either way
- * @param error half the width of the 95% interval
+ * @param error half the width of the 95% interval; if {@link #isOneSided}, the way to its one bound
  * @param normalizedElo the difference in units of the results' spread
  * @param normalizedError half the width of its 95% interval
  * @param los the likelihood of superiority, from 0 to 1
@@ -34,14 +35,34 @@ public record Elo(
     double deviation = Math.sqrt(sample.variance());
     double standardError = deviation / Math.sqrt(sample.size());
     double margin = ScoreDistribution.Z_95 * standardError;
+    double elo = logistic(mean);
+    double error = (logistic(mean + margin) - logistic(mean - margin)) / 2;
+    double seenMean = sample.seenMean();
+    if (Math.min(seenMean, 1 - seenMean) <= LEAST_SCORE) {
+      elo = logistic(seenMean);
+      error = Math.abs(elo - logistic(sample.boundOfMean(seenMean > 0.5 ? 0 : 1, 0.05)));
+    } else if (Arrays.stream(counts).filter(count -> count > 0).count() == 1) {
+      // Results that are all alike have no spread, yet others may be merely unseen.
+      double unseen = 1 - StrictMath.pow(0.025, 1 / sample.size());
+      error = (logistic(mean + unseen * (1 - mean)) - logistic(mean - unseen * mean)) / 2;
+    }
     double scale = ScoreDistribution.NORMALIZED_ELO / (deviation * Math.sqrt(sample.gamesEach()));
     return new Elo(
         mean,
-        logistic(mean),
-        (logistic(mean + margin) - logistic(mean - margin)) / 2,
+        elo,
+        error,
         (mean - 0.5) * scale,
         margin * scale,
         normalBelow((mean - 0.5) / standardError));
+  }
+
+  /**
+   * Returns whether the score is so near 0 or 1 that Elo is at the end of its scale. All that is
+   * known, with 95% confidence, is then that it is at least {@code elo - error} if positive, or at
+   * most {@code elo + error} if negative.
+   */
+  public boolean isOneSided() {
+    return elo >= logistic(1) || elo <= logistic(0);
   }
 
   private static double logistic(double score) {

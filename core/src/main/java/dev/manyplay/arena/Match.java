@@ -17,7 +17,8 @@ import java.util.function.Consumer;
  * match.
  *
  * <p>Games come in rounds of one for each seat. The games of a round have the same opening and the
- * same luck, and the challenger takes each seat in turn.
+ * same luck, and the challenger takes each seat in turn. A game for one is played in pairs, once by
+ * each side, and the higher score wins both games.
  */
 public final class Match extends Wrapper<MatchConfig> {
   private final MatchConfig config;
@@ -27,11 +28,9 @@ public final class Match extends Wrapper<MatchConfig> {
     this.config = config;
   }
 
-  /**
-   * Returns a match of 1,000 games from a copy of one position, each with two random moves first.
-   */
+  /** Returns a match of 1,000 games from a copy of one position, after {@link #randomMoves}. */
   public static Match of(Game start, Strategy challenger, Strategy champion) {
-    return of(List.of(start), challenger, champion).randomMoves(2);
+    return of(List.of(start), challenger, champion).with(next -> next.usualRandomMoves = 2);
   }
 
   /** Returns a match of 1,000 games whose rounds take copies of these openings in turn. */
@@ -56,7 +55,11 @@ public final class Match extends Wrapper<MatchConfig> {
     return with(next -> next.seed = seed);
   }
 
-  /** Begins each round with this many uniformly random players' moves. */
+  /**
+   * Begins each round with this many uniformly random players' moves. Between rollout players the
+   * default is 2, or 0 after a list of openings. With a player that is a function of the position,
+   * it is as many as make openings rarely repeat.
+   */
   public Match randomMoves(int moves) {
     Arguments.checkRange("random moves", moves, 0, 1 << 20);
     return with(next -> next.randomMoves = moves);

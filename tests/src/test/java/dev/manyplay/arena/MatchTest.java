@@ -183,8 +183,8 @@ class MatchTest {
   @Test
   void refusesWhatCannotBeAMatch() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> ENGINE.match(of(new TinyGames.Bet(), "random", "random")))
-        .withMessageContaining("two players");
+        .isThrownBy(() -> ENGINE.match(of(new TinyGames.Bet(), "random", "random").games(3)))
+        .withMessageContaining("must be even");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> ENGINE.match(of(new Nim(0), "random", "random")))
         .withMessageContaining("already over");

@@ -3,6 +3,7 @@ package dev.manyplay.cli.commands;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.GameInfo;
+import dev.manyplay.MatchDetails;
 import dev.manyplay.arena.GameRecord;
 import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
@@ -26,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,7 +87,8 @@ final class MatchCommand extends Subcommand {
       names = "--random-moves",
       paramLabel = "N",
       order = 113,
-      description = "Random moves that begin each pair (default: 2, or 0 after given openings).")
+      description =
+          "Random moves that begin each pair (default: 2, or 0 after given openings; with a network or a GTP engine, enough to vary the games).")
   @Nullable Integer randomMoves;
 
   @Mixin PlayoutOptions playouts;
@@ -126,11 +127,12 @@ final class MatchCommand extends Subcommand {
     List<Position> book = openings.readAll(start, console, MOST_OPENINGS, tooMany);
     Match match = match(book);
     try (AtomicFile file = records == null ? null : AtomicFile.create(records)) {
-      MatchResult result;
+      MatchDetails details;
       try (Engine engine = devices.open(console);
           Progress ignored = new Progress(console, "games", games, () -> gamesDone, () -> note)) {
-        result = engine.match(match);
+        details = engine.matchInDetail(match);
       }
+      MatchResult result = details.result();
       if (file != null) {
         for (GameRecord record : result.records()) {
           file.writer().write(line(record, book.get(record.opening())));
@@ -139,9 +141,9 @@ final class MatchCommand extends Subcommand {
       }
       ReportOutput.warn(result.report(), console);
       if (json.enabled) {
-        json.print(console, fields(result));
+        json.print(console, fields(details));
       } else {
-        print(result, console.out());
+        print(details, console.out());
       }
     }
     return DONE;
@@ -150,11 +152,12 @@ final class MatchCommand extends Subcommand {
   private Match match(List<Position> book) throws IOException {
     boolean given = openings.fromFile() || openings.moves != null;
     List<Game> starts = book.stream().map(Position::game).toList();
+    Strategy a = Strategy.parse(challenger);
+    Strategy b = Strategy.parse(champion);
     Match match =
-        Match.of(starts, Strategy.parse(challenger), Strategy.parse(champion))
+        (given ? Match.of(starts, a, b) : Match.of(starts.get(0), a, b))
             .games(games)
             .seed(playouts.seed)
-            .randomMoves(Objects.requireNonNullElse(randomMoves, given ? 0 : 2))
             .onProgress(this::watch);
     if (sprt || trinomial || test.anyGiven()) {
       match = trinomial ? match.trinomialSprt(test.sprt()) : match.sprt(test.sprt());
@@ -163,6 +166,7 @@ final class MatchCommand extends Subcommand {
       checkRecords(records, book);
       match = match.keepRecords();
     }
+    match = randomMoves == null ? match : match.randomMoves(randomMoves);
     match = playouts.horizon == null ? match : match.horizon(playouts.horizon);
     match = gamesInFlight == null ? match : match.gamesInFlight(gamesInFlight);
     return journal == null ? match : match.journal(journal);
@@ -201,9 +205,7 @@ final class MatchCommand extends Subcommand {
         standing.llr().isEmpty()
             ? ""
             : String.format(Locale.ROOT, " LLR %.2f", standing.llr().getAsDouble());
-    note =
-        String.format(
-            Locale.ROOT, "Elo %+.1f +-%.1f%s", standing.elo().elo(), standing.elo().error(), llr);
+    note = RatingOutput.interval(standing.elo()) + llr;
   }
 
   private static String line(GameRecord record, Position opening) {
@@ -217,7 +219,8 @@ final class MatchCommand extends Subcommand {
             record.rivalSeat());
   }
 
-  private NamedValues fields(MatchResult result) {
+  private NamedValues fields(MatchDetails details) {
+    MatchResult result = details.result();
     Standing standing = result.standing();
     NamedValues fields =
         new NamedValues()
@@ -227,7 +230,10 @@ final class MatchCommand extends Subcommand {
             .put("wins", standing.wins())
             .put("draws", standing.draws())
             .put("losses", standing.losses())
-            .put("rounds", standing.rounds());
+            .put("rounds", standing.rounds())
+            .put("distinctGames", details.distinctGames())
+            .put("repeatedGames", standing.repeatedGames())
+            .put("randomMoves", details.randomMoves());
     RatingOutput.addTo(fields, standing.elo());
     standing.llr().ifPresent(llr -> RatingOutput.addTo(fields, test.sprt(), llr));
     fields
@@ -245,7 +251,8 @@ final class MatchCommand extends Subcommand {
     return result.wholeGamesOnDevices() ? "games" : "rollouts";
   }
 
-  private void print(MatchResult result, PrintWriter out) throws IOException {
+  private void print(MatchDetails details, PrintWriter out) throws IOException {
+    MatchResult result = details.result();
     Standing standing = result.standing();
     out.printf(
         Locale.ROOT,
@@ -257,6 +264,17 @@ final class MatchCommand extends Subcommand {
         standing.draws(),
         standing.losses(),
         standing.rounds());
+    out.printf(
+        Locale.ROOT,
+        "%,d distinct games, after %d random moves%n",
+        details.distinctGames(),
+        details.randomMoves());
+    if (standing.repeatedGames() > 0) {
+      out.printf(
+          Locale.ROOT,
+          "%,d games are left out of Elo and the verdict, because their rounds were repeats%n",
+          standing.repeatedGames());
+    }
     out.println(RatingOutput.describe(standing.elo()));
     standing.llr().ifPresent(llr -> out.println(RatingOutput.describe(test.sprt(), llr)));
     out.printf("Verdict: %s%n%n", RatingOutput.name(standing.verdict()));

@@ -14,13 +14,20 @@ final class RatingOutput {
   }
 
   static NamedValues addTo(NamedValues result, Elo elo) {
-    return result
+    result
         .put("score", elo.score())
         .put("elo", elo.elo())
         .put("eloError", elo.error())
         .put("normalizedElo", elo.normalizedElo())
         .put("normalizedEloError", elo.normalizedError())
         .put("los", elo.los());
+    return elo.isOneSided()
+        ? result.put(elo.elo() > 0 ? "eloAtLeast" : "eloAtMost", bound(elo))
+        : result;
+  }
+
+  private static double bound(Elo elo) {
+    return elo.elo() - Math.copySign(elo.error(), elo.elo());
   }
 
   static NamedValues addTo(NamedValues result, Sprt test, double llr) {
@@ -33,13 +40,23 @@ final class RatingOutput {
         .put("upperBound", test.upperBound());
   }
 
+  static String interval(Elo elo) {
+    return elo.isOneSided()
+        ? String.format(
+            Locale.ROOT, "Elo at %s %+.1f", elo.elo() > 0 ? "least" : "most", bound(elo))
+        : String.format(Locale.ROOT, "Elo %+.1f +- %.1f", elo.elo(), elo.error());
+  }
+
   static String describe(Elo elo) {
+    if (elo.isOneSided()) {
+      return String.format(
+          Locale.ROOT, "Score %.2f%%, %s (95%%, one-sided)", 100 * elo.score(), interval(elo));
+    }
     return String.format(
         Locale.ROOT,
-        "Score %.2f%%, Elo %+.1f +- %.1f, normalized %+.1f +- %.1f (95%%), LOS %.2f%%",
+        "Score %.2f%%, %s, normalized %+.1f +- %.1f (95%%), LOS %.2f%%",
         100 * elo.score(),
-        elo.elo(),
-        elo.error(),
+        interval(elo),
         elo.normalizedElo(),
         elo.normalizedError(),
         100 * elo.los());

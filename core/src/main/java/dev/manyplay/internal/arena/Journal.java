@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal implements Closeable {
   private static final String MAGIC = "manyplay journal ";
-  private static final int VERSION = 1;
+  private static final int NEWEST_VERSION = 2;
   private static final long FORCE_NANOS = 1_000_000_000;
 
   /** The longest game, at 12 characters a move. */
@@ -51,15 +51,11 @@ final class Journal implements Closeable {
   }
 
   /**
-   * Opens or creates a journal, and cuts off a torn end.
+   * Opens or creates a journal, which must be {@link #read} next.
    *
-   * @param settings lines of "name: value" that the file must have, exactly
-   * @param reader takes the games that are there, and returns false to refuse one
-   * @throws IllegalArgumentException if the file is of another match, damaged, or in use; it is
-   *     then unchanged
+   * @throws IllegalArgumentException if the file is in use
    */
-  static Journal open(Path path, List<String> settings, Predicate<Outcome> reader)
-      throws IOException {
+  static Journal open(Path path) throws IOException {
     Path folder = path.toAbsolutePath().getParent();
     if (folder == null || !Files.isDirectory(folder)) {
       throw new IllegalArgumentException("journal " + path + ": there is no folder " + folder);
@@ -71,7 +67,6 @@ final class Journal implements Closeable {
     try {
       Journal journal = new Journal(path, file);
       journal.lock();
-      journal.read(settings, reader);
       return journal;
     } catch (IOException | RuntimeException e) {
       file.close();
@@ -81,7 +76,7 @@ final class Journal implements Closeable {
 
   void append(int game, Outcome outcome) {
     StringBuilder line = new StringBuilder();
-    line.append(game).append(' ').append(outcome.halfPoints);
+    line.append(game).append(' ').append(outcome.result);
     line.append(' ').append(outcome.simulations).append(' ').append(outcome.hash);
     for (int move : outcome.moves) {
       line.append(' ').append(move);
@@ -140,17 +135,31 @@ final class Journal implements Closeable {
     throw refusal("is in use by another match");
   }
 
-  private void read(List<String> settings, Predicate<Outcome> reader) throws IOException {
+  /** Returns whether the file was begun in this version of the format. */
+  boolean hasVersion(int version) throws IOException {
+    String first = firstLine(new BufferedInputStream(Channels.newInputStream(file)));
+    return first.equals(MAGIC + version);
+  }
+
+  /**
+   * Reads the games that are there, and cuts off a torn end.
+   *
+   * @param settings lines of "name: value" that the file must have, exactly
+   * @param reader takes the games, and returns false to refuse one
+   * @throws IllegalArgumentException if the file is of another match, or damaged; it is then
+   *     unchanged
+   */
+  void read(int version, List<String> settings, Predicate<Outcome> reader) throws IOException {
+    file.position(0);
     InputStream in = new BufferedInputStream(Channels.newInputStream(file));
-    byte[] header = (MAGIC + VERSION + "\n" + String.join("\n", settings) + "\n").getBytes(UTF_8);
+    byte[] header = (MAGIC + version + "\n" + String.join("\n", settings) + "\n").getBytes(UTF_8);
     if (file.size() < header.length && startsHeader(header)) {
       cutTo(0);
       unwritten.writeBytes(header);
       flush();
       return;
     }
-    file.position(0);
-    checkHeader(in, settings);
+    checkHeader(in, version, settings);
     long intact = offset;
     int damaged = 0;
     int game = 0;
@@ -176,15 +185,23 @@ final class Journal implements Closeable {
     return ByteBuffer.wrap(header, 0, found.length).equals(ByteBuffer.wrap(found));
   }
 
-  private void checkHeader(InputStream in, List<String> settings) throws IOException {
+  private String firstLine(InputStream in) throws IOException {
+    file.position(0);
+    offset = 0;
+    lineNumber = 0;
     String first = readLine(in);
-    first = first == null ? "" : first.replace("\uFEFF", "");
+    return first == null ? "" : first.replace("\uFEFF", "");
+  }
+
+  private void checkHeader(InputStream in, int version, List<String> settings) throws IOException {
+    String first = firstLine(in);
     if (!first.startsWith(MAGIC)) {
       throw refusal("is not a journal: it does not begin with \"" + MAGIC.strip() + "\" in UTF-8");
     }
-    if (!first.equals(MAGIC + VERSION)) {
+    if (!first.equals(MAGIC + version)) {
       throw refusal(
-          "has format " + first.substring(MAGIC.length()) + ", and this release reads " + VERSION);
+          "has format %s, and this match has %d; this release reads 1 to %d"
+              .formatted(first.substring(MAGIC.length()), version, NEWEST_VERSION));
     }
     for (String setting : settings) {
       String found = readLine(in);
@@ -227,10 +244,8 @@ final class Journal implements Closeable {
       for (int ply = 0; ply < moves.length; ply++) {
         moves[ply] = Integer.parseInt(words[4 + ply]);
       }
-      int halfPoints = Integer.parseInt(words[1]);
-      return halfPoints < 0 || halfPoints > 2
-          ? null
-          : new Outcome(halfPoints, Long.parseLong(words[2]), Long.parseLong(words[3]), moves);
+      return new Outcome(
+          Integer.parseInt(words[1]), Long.parseLong(words[2]), Long.parseLong(words[3]), moves);
     } catch (NumberFormatException e) {
       return null;
     }

@@ -9,6 +9,7 @@ import dev.manyplay.internal.search.SearchConfig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a match. */
@@ -27,12 +28,19 @@ public final class MatchConfig extends Settings<MatchConfig> {
     }
   }
 
+  /** The number of random moves where the user has set none. */
+  public static final int UNSET = -1;
+
   final List<Game> openings;
   final SearchConfig challenger;
   final SearchConfig champion;
   public int games = 1000;
   public long seed;
-  public int randomMoves;
+  public int randomMoves = UNSET;
+
+  /** What {@link #UNSET} means between players whose own randomness varies their games. */
+  public int usualRandomMoves;
+
   public int horizon = Simulator.NO_HORIZON;
   public @Nullable Test test;
   public @Nullable Path journal;
@@ -47,5 +55,14 @@ public final class MatchConfig extends Settings<MatchConfig> {
     this.openings = openings;
     this.challenger = challenger;
     this.champion = champion;
+  }
+
+  /** Returns how many of the two players are functions of the position, or nearly so. */
+  int deterministicPlayers() {
+    return (int) Stream.of(challenger, champion).filter(MatchConfig::isDeterministic).count();
+  }
+
+  private static boolean isDeterministic(SearchConfig player) {
+    return player.guided();
   }
 }

@@ -35,7 +35,10 @@ final class MatchKernel {
   static final int FIRST_GAME = 2;
   static final int STEPS = 3;
   static final int SEED = 4;
+
+  /** The games of a round: the seats, or 2 where the sides take turns at a game for one. */
   static final int SEATS = 6;
+
   static final int OPENING_MOVES = 7;
   static final int HORIZON = 8;
   static final int STARTS = 9;
@@ -45,7 +48,10 @@ final class MatchKernel {
   /** The lanes in each ply's row of the log, or 0 to keep none. */
   static final int LOG_LANES = 12;
 
-  static final int SETTINGS = 13;
+  /** The seats that the game really has. */
+  static final int PLAYERS = 13;
+
+  static final int SETTINGS = 14;
   static final int HEADER_WORDS = SETTINGS + 2 * SearchSettings.WORDS;
 
   // A record. Its receipt is written last, so a lane that threw leaves none.
@@ -199,7 +205,7 @@ final class MatchKernel {
         || (records[record + TURNS] >= input[HORIZON] && simulator.game.canScore())
         || (simulator.unbounded && plies >= simulator.maxPlies)) {
       for (int seat = 0; seat < simulator.maxPlayers; seat++) {
-        records[record + SCORES + seat] = seat < input[SEATS] ? simulator.score(seat) : 0;
+        records[record + SCORES + seat] = seat < input[PLAYERS] ? simulator.score(seat) : 0;
       }
       return FINISHED;
     }
@@ -259,9 +265,9 @@ final class MatchKernel {
     int leaf = search.select(simulator, number);
     boolean over = simulator.game.isOver();
     int[] scores = workspace.scores;
-    if (!search.scoreIfKnown(simulator, leaf, input[SEATS], scores, 0)) {
+    if (!search.scoreIfKnown(simulator, leaf, input[PLAYERS], scores, 0)) {
       workspace.rollouts.evaluate(
-          simulator, settings, input[SEATS], scores, regions, position + simulator.slot.words);
+          simulator, settings, input[PLAYERS], scores, regions, position + simulator.slot.words);
     }
     search.backUp(leaf, scores, 0, over);
     if (leavesLeft > 1 && !search.isSolved()) {

@@ -21,7 +21,11 @@ import java.util.StringJoiner;
 final class MatchSetup {
   final MatchConfig config;
   final GameKernel kernel;
+
+  /** The games of a round: the seats, or 2 where the sides take turns at a game for one. */
   final int seats;
+
+  final int realSeats;
 
   /** The challenger's and the champion's. */
   final List<SearchConfig> players;
@@ -37,15 +41,16 @@ final class MatchSetup {
     this.config = config;
     Game start = config.openings.get(0);
     traits = GameTraits.of(start);
-    seats = new Simulator(start).seats();
+    realSeats = new Simulator(start).seats();
+    seats = Math.max(2, realSeats);
     players = List.of(config.challenger.checked(), config.champion.checked());
     StateLayout layout = StateLayout.of(start);
     checkOpenings(layout);
     recordWords = MatchKernel.SCORES + traits.players();
     logWords = config.keepRecords || config.journal != null ? traits.maxPlies() : 0;
 
-    int[] challengerPriors = players.get(0).priorWords(seats, traits.players());
-    int[] championPriors = players.get(1).priorWords(seats, traits.players());
+    int[] challengerPriors = players.get(0).priorWords(realSeats, traits.players());
+    int[] championPriors = players.get(1).priorWords(realSeats, traits.players());
     int startsAt = MatchKernel.HEADER_WORDS + challengerPriors.length + championPriors.length;
     input = new int[startsAt + Math.multiplyExact(config.openings.size(), layout.words())];
     int treeWords =
@@ -58,6 +63,7 @@ final class MatchSetup {
     }
     Words.putLong(input, MatchKernel.SEED, config.seed);
     input[MatchKernel.SEATS] = seats;
+    input[MatchKernel.PLAYERS] = realSeats;
     input[MatchKernel.OPENING_MOVES] = config.randomMoves;
     input[MatchKernel.HORIZON] = config.horizon;
     input[MatchKernel.STARTS] = config.openings.size();
@@ -74,14 +80,15 @@ final class MatchSetup {
 
   private void checkOpenings(StateLayout layout) {
     Game start = config.openings.get(0);
-    if (seats < 2) {
-      throw new IllegalArgumentException("a match needs a game of at least two players");
+    if (realSeats == 1 && config.games % 2 != 0) {
+      throw new IllegalArgumentException(
+          "a game for one is played in pairs, so games must be even, not " + config.games);
     }
     for (int i = 0; i < config.openings.size(); i++) {
       Game opening = config.openings.get(i);
       if (!layout.fits(opening)
           || layout.sharedDifference(start, opening) != null
-          || opening.players() != seats) {
+          || opening.players() != realSeats) {
         throw new IllegalArgumentException(
             "opening " + i + " differs from opening 0 in its class, layout, shared data or seats");
       }
@@ -163,10 +170,12 @@ final class MatchSetup {
   Outcome outcome(int game, int lane, int[] records) {
     int at = lane * recordWords;
     int plies = records[at + MatchKernel.PLIES];
-    int challenger = records[at + MatchKernel.SCORES + challengerSeat(game)];
-    int rival = records[at + MatchKernel.SCORES + rivalSeat(game)];
+    int scores = at + MatchKernel.SCORES;
     return new Outcome(
-        1 + Integer.signum(challenger - rival),
+        realSeats == 1
+            ? records[scores]
+            : Outcome.halfPoints(
+                records[scores + challengerSeat(game)], records[scores + rivalSeat(game)]),
         Words.getLong(records, at + MatchKernel.SIMULATIONS),
         hash(lane, records),
         logWords == 0 ? Outcome.NO_MOVES : new int[plies]);
@@ -197,14 +206,14 @@ final class MatchSetup {
   long hash(int lane, int[] records) {
     int at = lane * recordWords;
     long hash = Words.getLong(records, at + MatchKernel.MOVES_HASH);
-    for (int seat = 0; seat < seats; seat++) {
+    for (int seat = 0; seat < realSeats; seat++) {
       hash = RandomStream.mix(hash + 1) ^ records[at + MatchKernel.SCORES + seat];
     }
     return hash;
   }
 
   /** Plays a game's moves again, to name them. */
-  GameRecord record(int game, Outcome outcome) {
+  GameRecord record(int game, Outcome outcome, int halfPoints) {
     int opening = (game / seats) % config.openings.size();
     Simulator simulator = new Simulator(States.copy(config.openings.get(opening)));
     long fate = MatchKernel.fate(config.seed, game / seats);
@@ -219,11 +228,6 @@ final class MatchSetup {
       simulator.play(move);
     }
     return new GameRecord(
-        game,
-        opening,
-        challengerSeat(game),
-        rivalSeat(game),
-        outcome.halfPoints / 2.0,
-        text.toString());
+        game, opening, challengerSeat(game), rivalSeat(game), halfPoints / 2.0, text.toString());
   }
 }

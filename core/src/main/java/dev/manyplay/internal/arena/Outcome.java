@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 final class Outcome {
   static final int[] NO_MOVES = {};
 
-  /** The challenger's: 0 for a loss, 1 for a draw and 2 for a win. */
-  final int halfPoints;
+  /** The challenger's {@link #halfPoints}; in a game for one, the player's score in fixed point. */
+  final int result;
 
   final long simulations;
 
@@ -20,8 +20,8 @@ final class Outcome {
   /** What the rules threw. It ends the match only if the tally gets as far as this game. */
   final @Nullable Throwable failure;
 
-  Outcome(int halfPoints, long simulations, long hash, int[] moves) {
-    this.halfPoints = halfPoints;
+  Outcome(int result, long simulations, long hash, int[] moves) {
+    this.result = result;
     this.simulations = simulations;
     this.hash = hash;
     this.moves = moves;
@@ -29,10 +29,15 @@ final class Outcome {
   }
 
   Outcome(Throwable failure) {
-    halfPoints = 0;
+    result = 0;
     simulations = 0;
     hash = 0;
     moves = NO_MOVES;
     this.failure = failure;
+  }
+
+  /** Returns 0 for the challenger's loss, 1 for a draw and 2 for its win. */
+  static int halfPoints(int challengerScore, int rivalScore) {
+    return 1 + Integer.signum(challengerScore - rivalScore);
   }
 }

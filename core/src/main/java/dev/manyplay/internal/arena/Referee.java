@@ -33,58 +33,101 @@ public final class Referee {
   /** The match as it stood before a device's first game was tallied. */
   private record Checkpoint(Tally tally, long journalLength) {}
 
+  /**
+   * All that is known of a match that has ended.
+   *
+   * @param distinctGames how many games differed in their opening, their moves or their scores
+   */
+  public record Ruling(MatchResult result, long distinctGames, int randomMoves) {}
+
   private final EngineCore core;
   private final Meter meter;
+  private final int version;
   private final MatchConfig config;
   private final MatchSetup setup;
+  private final Openings openings;
+
+  /** Whether a round that has been played before tells nothing new. */
+  private final boolean dropsRepeats;
+
   private final List<Outcome> kept = new ArrayList<>();
   private final Map<Integer, Checkpoint> checkpoints = new HashMap<>();
   private Tally tally;
   private @Nullable Journal journal;
 
-  private Referee(EngineCore core, MatchConfig config) {
+  /** Version 1 counts every round, and never chooses the number of random moves. */
+  private Referee(EngineCore core, MatchConfig asked, int version) {
     this.core = core;
-    this.config = config;
+    this.version = version;
     meter = core.scheduler().newMeter();
-    setup = new MatchSetup(config);
-    tally = new Tally(setup.seats, config.test);
+    int deterministic = version == 1 ? 0 : asked.deterministicPlayers();
+    int usual = asked.randomMoves == MatchConfig.UNSET ? asked.usualRandomMoves : asked.randomMoves;
+    // This setup refuses what cannot be a match, before anything is played.
+    MatchSetup plain = new MatchSetup(asked.with(next -> next.randomMoves = usual));
+    openings = new Openings(asked);
+    setup =
+        deterministic > 0 && asked.randomMoves == MatchConfig.UNSET
+            ? new MatchSetup(asked.with(next -> next.randomMoves = openings.enoughRandomMoves()))
+            : plain;
+    config = setup.config;
+    dropsRepeats = deterministic == 2 && !openings.gameHasLuck();
+    tally = new Tally(setup.realSeats, config.test);
   }
 
   public static MatchResult play(EngineCore core, MatchConfig config) {
-    try {
-      return new Referee(core, config).play();
+    return judge(core, config).result;
+  }
+
+  public static Ruling judge(EngineCore core, MatchConfig config) {
+    boolean changed = config.deterministicPlayers() > 0 || config.openings.get(0).players() == 1;
+    Referee referee = new Referee(core, config, changed ? 2 : 1);
+    Path path = config.journal;
+    try (Journal journal = path == null ? null : Journal.open(path)) {
+      if (changed && journal != null && journal.hasVersion(1)) {
+        referee = new Referee(core, config, 1);
+      }
+      return referee.play(journal);
     } catch (IOException e) {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException("the match was interrupted");
       }
-      throw new UncheckedIOException("journal " + config.journal + ": " + e, e);
+      throw new UncheckedIOException("journal " + path + ": " + e, e);
     }
   }
 
-  private MatchResult play() throws IOException {
-    Path path = config.journal;
-    int resumed;
-    try (Journal opened = path == null ? null : Journal.open(path, settings(), this::resume)) {
-      journal = opened;
-      resumed = tally.games();
-      if (resumed > 0) {
-        config.listener.accept(tally.standing());
-      }
-      while (!isOver()) {
-        playOn();
-      }
+  private Ruling play(@Nullable Journal opened) throws IOException {
+    journal = opened;
+    if (opened != null) {
+      opened.read(version, settings(), this::resume);
     }
-    List<GameRecord> records =
-        IntStream.range(0, kept.size())
-            .mapToObj(game -> setup.record(game, kept.get(game)))
-            .toList();
-    return new MatchResult(
-        tally.standing(),
-        records,
-        resumed,
-        setup.selfContained(),
-        SearchConfig.VERSION,
-        meter.report());
+    int resumed = tally.games();
+    announce();
+    while (!isOver()) {
+      playOn();
+    }
+    MatchResult result =
+        new MatchResult(
+            tally.standing(),
+            IntStream.range(0, kept.size()).mapToObj(this::record).toList(),
+            resumed,
+            setup.selfContained(),
+            Math.max(version, SearchConfig.VERSION),
+            meter.report());
+    return new Ruling(result, tally.distinctGames(), config.randomMoves);
+  }
+
+  private GameRecord record(int game) {
+    int halfPoints =
+        setup.realSeats == 1
+            ? Outcome.halfPoints(kept.get(game & ~1).result, kept.get(game | 1).result)
+            : kept.get(game).result;
+    return setup.record(game, kept.get(game), halfPoints);
+  }
+
+  private void announce() {
+    if (tally.hasStanding()) {
+      config.listener.accept(tally.standing());
+    }
   }
 
   private boolean isOver() {
@@ -92,7 +135,8 @@ public final class Referee {
   }
 
   private boolean resume(Outcome outcome) {
-    if (isOver()) {
+    int best = setup.realSeats == 1 ? Simulator.SCORE_ONE : 2;
+    if (isOver() || outcome.result < 0 || outcome.result > best) {
       return false;
     }
     count(outcome);
@@ -100,7 +144,11 @@ public final class Referee {
   }
 
   private void count(Outcome outcome) {
-    tally.add(outcome);
+    int round = tally.games() / setup.seats;
+    if (dropsRepeats && tally.games() % setup.seats == 0) {
+      tally.beginDeterministicRound(openings.of(round, config.randomMoves));
+    }
+    tally.add(outcome, openings.startHash(round));
     if (config.keepRecords) {
       kept.add(outcome);
     }
@@ -156,7 +204,7 @@ public final class Referee {
     if (journal != null) {
       journal.flush();
     }
-    config.listener.accept(tally.standing());
+    announce();
   }
 
   /** Goes back to before the first game that any of these devices played. */

@@ -18,6 +18,7 @@ public final class ScoreDistribution {
 
   private final double[] shares;
   private final double size;
+  private final double seenMean;
 
   public ScoreDistribution(long[] counts) {
     if (counts.length < 3 || counts.length % 2 == 0 || counts.length > 129) {
@@ -27,12 +28,16 @@ public final class ScoreDistribution {
     }
     shares = new double[counts.length];
     double total = 0;
+    double seen = 0;
+    double points = 0;
     for (int i = 0; i < counts.length; i++) {
       if (counts[i] < 0) {
         throw new IllegalArgumentException("count " + (i + 1) + " is negative: " + counts[i]);
       }
       shares[i] = counts[i] == 0 ? UNSEEN : (double) counts[i];
       total += shares[i];
+      seen += (double) counts[i];
+      points += (double) counts[i] * score(i);
     }
     if (total < 1) {
       throw new IllegalArgumentException("the counts are all zero");
@@ -41,6 +46,7 @@ public final class ScoreDistribution {
       shares[i] /= total;
     }
     size = total;
+    seenMean = points / seen;
   }
 
   public double size() {
@@ -57,6 +63,32 @@ public final class ScoreDistribution {
 
   public double mean() {
     return mean(shares);
+  }
+
+  /** Returns the mean of the counts as they are, in which a zero is zero. */
+  public double seenMean() {
+    return seenMean;
+  }
+
+  /**
+   * Returns the farthest true mean, on the way to {@code end} (0 or 1), that gives such a sample at
+   * least this often by Hoeffding's bound. For a sample of all wins or all losses it is exact.
+   */
+  public double boundOfMean(double end, double rate) {
+    double near = seenMean;
+    double far = end;
+    for (int step = 0; step < 50; step++) {
+      double mean = (near + far) / 2;
+      double divergence = surprise(seenMean, mean) + surprise(1 - seenMean, 1 - mean);
+      boolean plausible = size * divergence <= -StrictMath.log(rate);
+      near = plausible ? mean : near;
+      far = plausible ? far : mean;
+    }
+    return near;
+  }
+
+  private static double surprise(double seen, double expected) {
+    return seen == 0 ? 0 : seen * StrictMath.log(seen / expected);
   }
 
   public double variance() {

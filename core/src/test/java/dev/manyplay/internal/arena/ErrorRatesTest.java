@@ -48,8 +48,8 @@ class ErrorRatesTest {
   @Test
   void oneWonPairDecidesNothing() {
     Tally tally = new Tally(2, null);
-    tally.add(game(2));
-    tally.add(game(2));
+    tally.add(game(2), 0);
+    tally.add(game(2), 0);
     assertThat(tally.standing().verdict()).isEqualTo(Verdict.UNDECIDED);
   }
 
@@ -65,7 +65,7 @@ class ErrorRatesTest {
       Tally tally = new Tally(2, test);
       while (!tally.decided() && tally.games() < games) {
         double draw = random.nextDouble();
-        tally.add(game(draw < DRAWS ? 1 : draw < (1 + DRAWS) / 2 + lead ? 2 : 0));
+        tally.add(game(draw < DRAWS ? 1 : draw < (1 + DRAWS) / 2 + lead ? 2 : 0), 0);
       }
       count += tally.standing().verdict() == counted ? 1 : 0;
     }
