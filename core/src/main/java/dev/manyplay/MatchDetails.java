@@ -2,6 +2,7 @@ package dev.manyplay;
 
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.arena.Referee;
+import java.util.List;
 
 /** How a match ended, and how its games came about. */
 public final class MatchDetails {
@@ -26,5 +27,13 @@ public final class MatchDetails {
   /** Returns the random moves that began each round, whether they were set or chosen. */
   public int randomMoves() {
     return ruling.randomMoves();
+  }
+
+  /**
+   * Returns a message for each game that a GTP engine lost by hanging, dying or breaking the rules.
+   * Games that came from a journal have none.
+   */
+  public List<String> forfeits() {
+    return ruling.forfeits();
   }
 }

@@ -43,7 +43,7 @@ class ArchitectureTest {
           internal.tree internal.engine internal.rollout internal.layers internal.network
           learn.Network
           search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
-          internal.stats
+          internal.gtp internal.stats
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult
           internal.arena arena internal.learn learn
           internal.check internal.swarm.kernel internal.swarm

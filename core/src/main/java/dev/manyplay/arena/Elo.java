@@ -38,7 +38,8 @@ public record Elo(
     double elo = logistic(mean);
     double error = (logistic(mean + margin) - logistic(mean - margin)) / 2;
     double seenMean = sample.seenMean();
-    if (Math.min(seenMean, 1 - seenMean) <= LEAST_SCORE) {
+    boolean oneSided = Math.min(seenMean, 1 - seenMean) <= LEAST_SCORE;
+    if (oneSided) {
       elo = logistic(seenMean);
       error = Math.abs(elo - logistic(sample.boundOfMean(seenMean > 0.5 ? 0 : 1, 0.05)));
     } else if (Arrays.stream(counts).filter(count -> count > 0).count() == 1) {
@@ -48,7 +49,7 @@ public record Elo(
     }
     double scale = ScoreDistribution.NORMALIZED_ELO / (deviation * Math.sqrt(sample.gamesEach()));
     return new Elo(
-        mean,
+        oneSided ? seenMean : mean,
         elo,
         error,
         (mean - 0.5) * scale,

@@ -45,6 +45,22 @@ public final class Match extends Wrapper<MatchConfig> {
             Wrappers.unwrap(champion)));
   }
 
+  /** Returns a match against another program, whose cleared board must be {@code start}. */
+  public static Match of(Game start, Strategy challenger, GtpEngine champion) {
+    return new Match(of(start, challenger, challenger).config.seat(1, Wrappers.unwrap(champion)));
+  }
+
+  /** Returns a match in which another program challenges, from its cleared board. */
+  public static Match of(Game start, GtpEngine challenger, Strategy champion) {
+    return new Match(of(start, champion, champion).config.seat(0, Wrappers.unwrap(challenger)));
+  }
+
+  /** Returns a match between two other programs, from their cleared board. */
+  public static Match of(Game start, GtpEngine challenger, GtpEngine champion) {
+    return new Match(
+        of(start, Strategy.random(), champion).config.seat(0, Wrappers.unwrap(challenger)));
+  }
+
   /** Sets how many games to play; with a sequential test, the most. */
   public Match games(int games) {
     Arguments.checkRange("games", games, 1, 1 << 30);

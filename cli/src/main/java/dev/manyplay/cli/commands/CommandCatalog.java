@@ -13,6 +13,7 @@ final class CommandCatalog {
           new Entry("search", "Find the best move by tree search"),
           new Entry("play", "Play a game against the search"),
           new Entry("match", "Play two agents against each other"),
+          new Entry("gtp", "Be an engine for a GUI, by the Go Text Protocol"),
           new Entry("elo", "Turn match counts into Elo and a sequential test"),
           new Entry("swarm", "Move a crowd of agents around each other"),
           new Entry("show", "Print positions and their legal moves"),

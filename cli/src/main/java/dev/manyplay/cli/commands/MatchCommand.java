@@ -16,11 +16,11 @@ import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
+import dev.manyplay.cli.options.PlayerOptions;
 import dev.manyplay.cli.options.PlayoutOptions;
 import dev.manyplay.cli.options.PositionOptions;
 import dev.manyplay.cli.options.SprtOptions;
 import dev.manyplay.cli.positions.Position;
-import dev.manyplay.search.Strategy;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -36,7 +36,8 @@ import picocli.CommandLine.Option;
     description = {
       "Plays a challenger against a champion, and says whether it is stronger.",
       "SPEC is random, uct:sims=200,c=1.4, gumbel:sims=32 or uct:time=20ms. Other settings are"
-          + " leaf, horizon, priors=1/0/0.5, considered, width, depth and memory."
+          + " leaf, horizon, priors=1/0/0.5, considered, width, depth and memory.",
+      "SPEC may also be gtp:COMMAND, another program that speaks the Go Text Protocol."
     },
     footer = "%nExample: manyplay match connect4 --a uct:sims=400 --b uct:sims=200 --games 2000")
 final class MatchCommand extends Subcommand {
@@ -44,21 +45,7 @@ final class MatchCommand extends Subcommand {
 
   @Mixin GameOptions game;
 
-  @Option(
-      names = {"--a", "--challenger"},
-      paramLabel = "SPEC",
-      required = true,
-      order = 0,
-      description = "The challenger, whose wins are counted.")
-  String challenger = "";
-
-  @Option(
-      names = {"--b", "--champion"},
-      paramLabel = "SPEC",
-      required = true,
-      order = 1,
-      description = "The champion, which takes every other seat.")
-  String champion = "";
+  @Mixin PlayerOptions players;
 
   @Option(
       names = {"-n", "--games"},
@@ -97,7 +84,7 @@ final class MatchCommand extends Subcommand {
       names = "--games-in-flight",
       paramLabel = "N",
       order = 230,
-      description = "Games that the host plays at once, for timed players.")
+      description = "Games that the host plays at once, for timed players and GTP engines.")
   @Nullable Integer gamesInFlight;
 
   @Mixin EngineOptions devices;
@@ -117,6 +104,7 @@ final class MatchCommand extends Subcommand {
       description = "Write each game's moves, for 'manyplay show GAME --positions FILE'.")
   @Nullable Path records;
 
+  private List<String> names = List.of();
   private volatile long gamesDone;
   private volatile String note = "";
 
@@ -126,6 +114,7 @@ final class MatchCommand extends Subcommand {
     String tooMany = "a match takes at most " + MOST_OPENINGS + " openings";
     List<Position> book = openings.readAll(start, console, MOST_OPENINGS, tooMany);
     Match match = match(book);
+    names = players.names();
     try (AtomicFile file = records == null ? null : AtomicFile.create(records)) {
       MatchDetails details;
       try (Engine engine = devices.open(console);
@@ -139,6 +128,7 @@ final class MatchCommand extends Subcommand {
         }
         file.commit();
       }
+      details.forfeits().forEach(forfeit -> console.note("forfeit in " + forfeit));
       ReportOutput.warn(result.report(), console);
       if (json.enabled) {
         json.print(console, fields(details));
@@ -152,10 +142,8 @@ final class MatchCommand extends Subcommand {
   private Match match(List<Position> book) throws IOException {
     boolean given = openings.fromFile() || openings.moves != null;
     List<Game> starts = book.stream().map(Position::game).toList();
-    Strategy a = Strategy.parse(challenger);
-    Strategy b = Strategy.parse(champion);
     Match match =
-        (given ? Match.of(starts, a, b) : Match.of(starts.get(0), a, b))
+        (given ? players.fromOpenings(starts) : players.fromStart(starts.get(0)))
             .games(games)
             .seed(playouts.seed)
             .onProgress(this::watch);
@@ -224,8 +212,8 @@ final class MatchCommand extends Subcommand {
     Standing standing = result.standing();
     NamedValues fields =
         new NamedValues()
-            .put("a", Strategy.parse(challenger).toString())
-            .put("b", Strategy.parse(champion).toString())
+            .put("a", names.get(0))
+            .put("b", names.get(1))
             .put("games", standing.games())
             .put("wins", standing.wins())
             .put("draws", standing.draws())
@@ -233,7 +221,8 @@ final class MatchCommand extends Subcommand {
             .put("rounds", standing.rounds())
             .put("distinctGames", details.distinctGames())
             .put("repeatedGames", standing.repeatedGames())
-            .put("randomMoves", details.randomMoves());
+            .put("randomMoves", details.randomMoves())
+            .put("forfeits", details.forfeits());
     RatingOutput.addTo(fields, standing.elo());
     standing.llr().ifPresent(llr -> RatingOutput.addTo(fields, test.sprt(), llr));
     fields
@@ -257,8 +246,8 @@ final class MatchCommand extends Subcommand {
     out.printf(
         Locale.ROOT,
         "%s against %s%n%,d games: %,d wins, %,d draws, %,d losses; rounds from worst to best %s%n",
-        Strategy.parse(challenger),
-        Strategy.parse(champion),
+        names.get(0),
+        names.get(1),
         standing.games(),
         standing.wins(),
         standing.draws(),
@@ -269,6 +258,9 @@ final class MatchCommand extends Subcommand {
         "%,d distinct games, after %d random moves%n",
         details.distinctGames(),
         details.randomMoves());
+    if (!details.forfeits().isEmpty()) {
+      out.printf(Locale.ROOT, "%,d games were forfeited%n", details.forfeits().size());
+    }
     if (standing.repeatedGames() > 0) {
       out.printf(
           Locale.ROOT,

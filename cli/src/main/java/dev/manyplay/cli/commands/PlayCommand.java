@@ -70,7 +70,7 @@ final class PlayCommand extends Subcommand {
       throw new IllegalArgumentException(
           "--seat must be from 0 to " + (position.players() - 1) + ", not " + seat);
     }
-    Strategy strategy = strategy(start, console);
+    Strategy strategy = strategy(search, start, console);
     // With --json, standard output holds the result alone.
     PrintWriter out = json.enabled ? console.err() : console.out();
     BufferedReader in = new BufferedReader(new InputStreamReader(console.in(), UTF_8));
@@ -97,7 +97,7 @@ final class PlayCommand extends Subcommand {
     return DONE;
   }
 
-  private Strategy strategy(Game start, Console console) throws IOException {
+  static Strategy strategy(StrategyOptions search, Game start, Console console) throws IOException {
     if (!search.hasBudget()) {
       search.time = Duration.ofMillis(500);
     }

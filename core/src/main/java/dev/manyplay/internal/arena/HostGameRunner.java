@@ -1,16 +1,23 @@
 package dev.manyplay.internal.arena;
 
+import dev.manyplay.Game;
 import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.search.HostedPlayer;
 import dev.manyplay.internal.state.Words;
-import java.util.function.IntFunction;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a setup's games one at a time on the calling thread, with the match kernel. */
 final class HostGameRunner {
   /** Steps between looks at whether the game is still wanted. */
   private static final int STEPS = 256;
+
+  /** Chooses moves where the kernel cannot. */
+  interface Players {
+    /** Asks the challenger (0) or the champion (1); {@code moves} led to the position. */
+    HostedPlayer.Choice choose(int player, Game position, long key, int[] moves);
+  }
 
   private final MatchSetup setup;
   private final JvmKernel.Runner runner;
@@ -39,17 +46,13 @@ final class HostGameRunner {
     return play(
         game,
         checkWanted,
-        player -> {
+        (player, position, key, moves) -> {
           throw new IllegalStateException("player " + player + " needs the host");
         });
   }
 
-  /**
-   * Plays a game to its end, or until the rules throw.
-   *
-   * @param hosted gives the challenger (0) or the champion (1), where the kernel cannot play them
-   */
-  Outcome play(int game, Runnable checkWanted, IntFunction<HostedPlayer> hosted) {
+  /** Plays a game to its end, or until the rules throw. */
+  Outcome play(int game, Runnable checkWanted, Players hosted) {
     begin(game, STEPS);
     do {
       checkWanted.run();
@@ -61,7 +64,7 @@ final class HostGameRunner {
       }
       if (record[MatchKernel.PHASE] == MatchKernel.WAITING) {
         boolean challenger = record[MatchKernel.MOVER] == setup.challengerSeat(game);
-        ask(hosted.apply(challenger ? 0 : 1), game);
+        ask(hosted, challenger ? 0 : 1, game);
       }
     } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
     Outcome outcome = setup.outcome(game, 0, record);
@@ -84,9 +87,10 @@ final class HostGameRunner {
     input[MatchKernel.FRESH] = 0;
   }
 
-  private void ask(HostedPlayer player, int game) {
+  private void ask(Players hosted, int player, int game) {
     long key = MatchKernel.choiceKey(game, record[MatchKernel.PLIES]);
-    HostedPlayer.Choice choice = player.choose(setup.kernel.unpack(region, 0), key);
+    int[] moves = Arrays.copyOf(log, Math.min(log.length, record[MatchKernel.PLIES]));
+    HostedPlayer.Choice choice = hosted.choose(player, setup.kernel.unpack(region, 0), key, moves);
     long simulations = Words.getLong(record, MatchKernel.SIMULATIONS) + choice.leaves();
     Words.putLong(record, MatchKernel.SIMULATIONS, simulations);
     record[MatchKernel.CHOICE] = choice.move();

@@ -4,6 +4,8 @@ import dev.manyplay.Game;
 import dev.manyplay.States;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.gtp.Forfeit;
+import dev.manyplay.internal.gtp.GtpPlayer;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.search.HostedPlayer;
 import dev.manyplay.internal.search.SearchConfig;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,6 +25,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class HostGames implements GameSource {
   /** Games that wait on an evaluator cost a thread each, and make its batches wide. */
   private static final int UNTIMED_GAMES = 64;
+
+  /** Ends a game that an engine has resigned or forfeited. */
+  private static final class GivenUp extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final transient Outcome outcome;
+
+    GivenUp(Outcome outcome) {
+      this.outcome = outcome;
+    }
+  }
 
   private final MatchSetup setup;
   private final OutcomeQueue queue;
@@ -95,7 +109,7 @@ final class HostGames implements GameSource {
     Game start = States.copy(setup.config.openings.get(0));
     for (int player = 0; player < 2; player++) {
       SearchConfig search = setup.players.get(player);
-      if (!search.selfContained()) {
+      if (!search.selfContained() && !setup.config.engines.containsKey(player)) {
         hosted.put(player, new HostedPlayer(core, meter, search, setup.config.seed, start, hosted));
       }
     }
@@ -106,17 +120,23 @@ final class HostGames implements GameSource {
     if (setup.config.gamesInFlight > 0) {
       return setup.config.gamesInFlight;
     }
-    boolean timed = setup.players.stream().anyMatch(search -> search.nanos > 0);
-    return timed ? Math.max(1, core.hostThreads() / 4) : UNTIMED_GAMES;
+    int engines = setup.config.engines.size();
+    if (setup.players.stream().filter(search -> search.nanos > 0).count() > engines) {
+      return Math.max(1, core.hostThreads() / 4);
+    }
+    return engines > 0 ? core.hostThreads() : UNTIMED_GAMES;
   }
 
   private void playSome() {
+    Map<Integer, GtpPlayer> engines = new HashMap<>();
+    setup.config.engines.forEach(
+        (player, seated) -> engines.put(player, new GtpPlayer(seated.engine(), seated.board())));
     try {
       HostGameRunner runner = new HostGameRunner(setup);
       for (int game = next.getAndIncrement();
           game < setup.config.games;
           game = next.getAndIncrement()) {
-        Outcome outcome = play(runner, game);
+        Outcome outcome = play(runner, game, engines);
         queue.put(new OutcomeQueue.Delivery(OutcomeQueue.HOST, game, List.of(outcome)));
         if (outcome.failure != null) {
           next.set(setup.config.games);
@@ -124,17 +144,38 @@ final class HostGames implements GameSource {
       }
     } catch (RuntimeException | Error e) {
       ended.completeExceptionally(e);
+    } finally {
+      engines.values().forEach(GtpPlayer::close);
     }
   }
 
-  private Outcome play(HostGameRunner runner, int game) {
+  private Outcome play(HostGameRunner runner, int game, Map<Integer, GtpPlayer> engines) {
     try {
       return runner.play(
-          game, this::checkWanted, player -> Objects.requireNonNull(hosted.get(player)));
+          game,
+          this::checkWanted,
+          (player, position, key, moves) -> {
+            GtpPlayer engine = engines.get(player);
+            return engine == null
+                ? Objects.requireNonNull(hosted.get(player)).choose(position, key)
+                : ask(engine, player, game, moves);
+          });
+    } catch (GivenUp given) {
+      return given.outcome;
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException thrownInSearch) {
       return new Outcome(thrownInSearch);
+    }
+  }
+
+  private static HostedPlayer.Choice ask(GtpPlayer engine, int player, int game, int[] moves) {
+    try {
+      OptionalInt move = engine.choose(game, moves);
+      return new HostedPlayer.Choice(
+          move.orElseThrow(() -> new GivenUp(Outcome.lostBy(player, moves, null))), 0);
+    } catch (Forfeit forfeit) {
+      throw new GivenUp(Outcome.lostBy(player, moves, forfeit.getMessage()));
     }
   }
 

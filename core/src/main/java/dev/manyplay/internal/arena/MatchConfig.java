@@ -4,12 +4,16 @@ import dev.manyplay.Game;
 import dev.manyplay.arena.Sprt;
 import dev.manyplay.arena.Standing;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.gtp.GtpBoard;
+import dev.manyplay.internal.gtp.GtpConfig;
 import dev.manyplay.internal.schedule.Settings;
 import dev.manyplay.internal.search.SearchConfig;
+import dev.manyplay.internal.tree.Algorithm;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a match. */
@@ -28,12 +32,18 @@ public final class MatchConfig extends Settings<MatchConfig> {
     }
   }
 
+  record Seated(GtpConfig engine, GtpBoard board) {}
+
   /** The number of random moves where the user has set none. */
   public static final int UNSET = -1;
 
   final List<Game> openings;
-  final SearchConfig challenger;
-  final SearchConfig champion;
+  SearchConfig challenger;
+  SearchConfig champion;
+
+  /** By player, the other programs that take part. */
+  Map<Integer, Seated> engines = Map.of();
+
   public int games = 1000;
   public long seed;
   public int randomMoves = UNSET;
@@ -57,12 +67,32 @@ public final class MatchConfig extends Settings<MatchConfig> {
     this.champion = champion;
   }
 
-  /** Returns how many of the two players are functions of the position, or nearly so. */
-  int deterministicPlayers() {
-    return (int) Stream.of(challenger, champion).filter(MatchConfig::isDeterministic).count();
+  /** Returns a copy in which an engine is the challenger (0) or the champion (1). */
+  public MatchConfig seat(int player, GtpConfig engine) {
+    GtpBoard measured = GtpBoard.of(openings.get(0));
+    // A player with a clock makes the kernel ask the host for its moves.
+    SearchConfig clock = new SearchConfig(Algorithm.UCT);
+    clock.nanos = engine.timeLimit().toNanos();
+    return with(
+        next -> {
+          next.challenger = player == 0 ? clock : challenger;
+          next.champion = player == 1 ? clock : champion;
+          next.engines = new HashMap<>(engines);
+          next.engines.put(player, new Seated(engine, measured));
+        });
   }
 
-  private static boolean isDeterministic(SearchConfig player) {
-    return player.guided();
+  SearchConfig search(int player) {
+    return player == 0 ? challenger : champion;
+  }
+
+  String describe(int player) {
+    Seated seated = engines.get(player);
+    return seated == null ? search(player).toString() : seated.engine.toString();
+  }
+
+  /** Returns how many of the two players are functions of the position, or may be. */
+  int deterministicPlayers() {
+    return engines.size() + (challenger.guided() ? 1 : 0) + (champion.guided() ? 1 : 0);
   }
 }

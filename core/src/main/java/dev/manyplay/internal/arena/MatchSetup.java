@@ -47,7 +47,8 @@ final class MatchSetup {
     StateLayout layout = StateLayout.of(start);
     checkOpenings(layout);
     recordWords = MatchKernel.SCORES + traits.players();
-    logWords = config.keepRecords || config.journal != null ? traits.maxPlies() : 0;
+    boolean logged = config.keepRecords || config.journal != null || !config.engines.isEmpty();
+    logWords = logged ? traits.maxPlies() : 0;
 
     int[] challengerPriors = players.get(0).priorWords(realSeats, traits.players());
     int[] championPriors = players.get(1).priorWords(realSeats, traits.players());

@@ -1,11 +1,12 @@
 package dev.manyplay.internal.arena;
 
-import dev.manyplay.Game;
-import dev.manyplay.States;
-import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.playout.MoveList;
+import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.Words;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Plays a match's random openings on the host, to tell how varied they are. One thread. */
@@ -22,21 +23,29 @@ public final class Openings {
   private static final int SAMPLE_TURNS = 200;
 
   private final MatchConfig config;
-  private final Simulator simulator;
-  private final RandomStream choices = new RandomStream();
+  private final GameKernel kernel;
   private final int words;
   private final int[] starts;
   private final long[] startHashes;
-  private final int[] scratch;
+  private final int[] walk;
   private long path;
+
+  /** Whether the rules have thrown. Reaching the loop limit is slow, so sampling then stops. */
+  private boolean broken;
 
   /** The match's openings must share a layout. */
   public Openings(MatchConfig config) {
     this.config = config;
-    simulator = new Simulator(States.copy(config.openings.get(0)));
-    StateLayout layout = StateLayout.of(simulator.game);
+    kernel =
+        KernelCache.forGame(
+            OpeningKernel.class,
+            "walk",
+            "",
+            config.openings.get(0),
+            copy -> new Object[] {new OpeningKernel.Workspace(copy)});
+    StateLayout layout = kernel.layout();
     words = layout.words();
-    scratch = new int[words];
+    walk = new int[OpeningKernel.STATE + words];
     startHashes = new long[config.openings.size()];
     starts = new int[Math.multiplyExact(words, startHashes.length)];
     for (int i = 0; i < startHashes.length; i++) {
@@ -82,7 +91,7 @@ public final class Openings {
 
   private long gamesThatLuckMakes(int samples) {
     SeenHashes games = new SeenHashes();
-    for (int sample = 0; sample < samples; sample++) {
+    for (int sample = 0; sample < samples && !broken; sample++) {
       walk(0, 0, sample, SAMPLE_TURNS);
       games.add(path ^ positionHash());
     }
@@ -114,47 +123,27 @@ public final class Openings {
 
   private boolean sample(int number, int turns) {
     long fate = MatchKernel.fate(0, number);
-    return walk((int) (fate >>> 33), fate, fate, turns);
+    return broken || walk((int) (fate >>> 33), fate, fate, turns);
   }
 
   /** Plays so many random players' moves from a round's start; returns whether the game ended. */
   private boolean walk(int round, long choiceSeed, long luckSeed, int turns) {
-    simulator.slot.load(starts, (round % startHashes.length) * words);
-    simulator.random.family(luckSeed, 0);
-    simulator.random.start(0);
-    choices.family(choiceSeed, 1);
-    path = ~startHash(round);
-    MoveList legal = simulator.list;
-    int turn = 0;
-    try {
-      for (int ply = 0; !hasEnded(ply, turn); ply++) {
-        if (turn == turns) {
-          return false;
-        }
-        boolean chance = simulator.player() == Game.CHANCE;
-        simulator.listSomeMoves();
-        choices.start(turn);
-        int index = chance ? legal.pickIndex(simulator.random) : choices.nextInt(legal.size());
-        int move = legal.move(index);
-        path = RandomStream.mix(MatchKernel.hashMove(path, ply, move));
-        simulator.play(move);
-        turn += chance ? 0 : 1;
-      }
-    } catch (RuntimeException thrownByTheRules) {
-      // The match reports it, with its place, if one of the games that count gets there.
-    }
-    return true;
-  }
-
-  private boolean hasEnded(int plies, int turns) {
-    return simulator.game.isOver()
-        || plies >= simulator.maxPlies
-        || (turns >= config.horizon && simulator.game.canScore());
+    Arrays.fill(walk, 0);
+    walk[OpeningKernel.TURNS] = turns;
+    walk[OpeningKernel.HORIZON] = config.horizon;
+    Words.putLong(walk, OpeningKernel.CHOICE_SEED, choiceSeed);
+    Words.putLong(walk, OpeningKernel.LUCK_SEED, luckSeed);
+    System.arraycopy(
+        starts, (round % startHashes.length) * words, walk, OpeningKernel.STATE, words);
+    // What the rules throw, the match reports with its place, if a game that counts gets there.
+    Throwable thrown = RuleExceptions.thrownBy(() -> kernel.runOnHost(0, 1, (Object) walk));
+    broken |= thrown != null;
+    path = RandomStream.mix(~startHash(round) + Words.getLong(walk, OpeningKernel.PATH));
+    return walk[OpeningKernel.GOES_ON] == 0;
   }
 
   private long positionHash() {
-    simulator.slot.store(scratch, 0);
-    return hash(scratch, 0);
+    return hash(walk, OpeningKernel.STATE);
   }
 
   private long hash(int[] state, int at) {

@@ -38,7 +38,8 @@ public final class Referee {
    *
    * @param distinctGames how many games differed in their opening, their moves or their scores
    */
-  public record Ruling(MatchResult result, long distinctGames, int randomMoves) {}
+  public record Ruling(
+      MatchResult result, long distinctGames, int randomMoves, List<String> forfeits) {}
 
   private final EngineCore core;
   private final Meter meter;
@@ -52,6 +53,7 @@ public final class Referee {
 
   private final List<Outcome> kept = new ArrayList<>();
   private final Map<Integer, Checkpoint> checkpoints = new HashMap<>();
+  private final List<String> forfeits = new ArrayList<>();
   private Tally tally;
   private @Nullable Journal journal;
 
@@ -113,7 +115,7 @@ public final class Referee {
             setup.selfContained(),
             Math.max(version, SearchConfig.VERSION),
             meter.report());
-    return new Ruling(result, tally.distinctGames(), config.randomMoves);
+    return new Ruling(result, tally.distinctGames(), config.randomMoves, List.copyOf(forfeits));
   }
 
   private GameRecord record(int game) {
@@ -199,6 +201,9 @@ public final class Referee {
       if (journal != null) {
         journal.append(tally.games(), outcome);
       }
+      if (outcome.forfeit != null) {
+        forfeits.add("game " + tally.games() + ": " + outcome.forfeit);
+      }
       count(outcome);
     }
     if (journal != null) {
@@ -230,8 +235,8 @@ public final class Referee {
         "game: " + config.openings.get(0).getClass().getName(),
         "openings: " + config.openings.size() + ", hash " + Long.toHexString(setup.openingsHash()),
         "rules: sample " + Long.toHexString(sampleOfRules()),
-        "challenger: " + config.challenger,
-        "champion: " + config.champion,
+        "challenger: " + config.describe(0),
+        "champion: " + config.describe(1),
         "seed: " + config.seed,
         "games: " + config.games,
         "random moves: " + config.randomMoves,
