@@ -4,6 +4,7 @@ import dev.manyplay.internal.engine.Wrapper;
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.network.Model;
 import dev.manyplay.internal.network.ModelFile;
+import dev.manyplay.internal.network.OnnxExport;
 import dev.manyplay.internal.storage.DurableFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +39,14 @@ public final class Network extends Wrapper<Model> {
   /** Writes it as safetensors. The file is replaced whole, or not at all. */
   public void save(Path file) throws IOException {
     DurableFiles.replace(file, out -> ModelFile.write(Wrappers.unwrap(this), out));
+  }
+
+  /**
+   * Writes it as an ONNX model, whose integer outputs are exactly this network's. The file is
+   * replaced whole, or not at all.
+   */
+  public void exportOnnx(Path file) throws IOException {
+    DurableFiles.replace(file, out -> OnnxExport.write(Wrappers.unwrap(this), out));
   }
 
   /** Returns a hash of its weights and their meaning, which stays the same in every release. */

@@ -15,6 +15,7 @@ final class CommandCatalog {
           new Entry("match", "Play two agents against each other"),
           new Entry("gtp", "Be an engine for a GUI, by the Go Text Protocol"),
           new Entry("elo", "Turn match counts into Elo and a sequential test"),
+          new Entry("export", "Write a network as an ONNX model"),
           new Entry("swarm", "Move a crowd of agents around each other"),
           new Entry("show", "Print positions and their legal moves"),
           new Entry("perft", "Count the move sequences of a given length"),
