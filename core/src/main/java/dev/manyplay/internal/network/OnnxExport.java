@@ -108,6 +108,7 @@ public final class OnnxExport {
         "format_version", Integer.toString(VERSION),
         "game", encoding.game(),
         "checksum", HexFormat.of().toHexDigits(model.checksum()),
+        "signature", encoding.signature(),
         "observation_words", Integer.toString(encoding.observationWords()),
         "features", Arrays.toString(encoding.features()),
         "moves", Arrays.toString(encoding.moves()));
