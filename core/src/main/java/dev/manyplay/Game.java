@@ -6,8 +6,8 @@ import dev.manyplay.internal.playout.DeclaredRules;
  * A game's rules and one position of it. The fields are the state, and the class carries {@link
  * Rules}.
  *
- * <p>Every method but {@link #moveName} and {@code toString} runs on devices, so it keeps to the
- * Java that devices run. An instance is used by one thread at a time.
+ * <p>Every method but {@link #moveName}, {@link #symmetries} and {@code toString} runs on devices,
+ * so it keeps to the Java that devices run. An instance is used by one thread at a time.
  */
 public interface Game {
   /** What {@link #player} returns when dice or a deck choose the next move. */
@@ -56,6 +56,19 @@ public interface Game {
   default boolean canScore() {
     return true;
   }
+
+  /**
+   * Describes the position to a network, as the player who moves sees it, changing no state. Not
+   * called at {@link #CHANCE} or once the game is over. Unless a game overrides this, a network's
+   * inputs are derived from its fields.
+   */
+  default void features(int player, Features out) {}
+
+  /**
+   * Adds the ways to mirror or turn the game that leave its start as it is, from which training
+   * gets more positions. Runs on the host only, so any Java will do.
+   */
+  default void symmetries(Symmetries out) {}
 
   /** Returns a legal move's name in this position. Runs on the host only, so any Java will do. */
   default String moveName(int move) {

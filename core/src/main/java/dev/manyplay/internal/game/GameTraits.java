@@ -1,8 +1,10 @@
 package dev.manyplay.internal.game;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
+import dev.manyplay.Symmetries;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.playout.DeclaredRules;
 import java.util.ArrayList;
@@ -15,6 +17,8 @@ import java.util.List;
  * @param hidden whether it overrides {@code determinize}
  * @param randomMoves whether it overrides {@code play(int, Playout)}
  * @param ownPolicy whether it overrides {@code pickMove}
+ * @param ownFeatures whether it overrides {@code features}
+ * @param symmetric whether it overrides {@code symmetries}
  */
 public record GameTraits(
     int players,
@@ -24,7 +28,9 @@ public record GameTraits(
     boolean variableSeats,
     boolean hidden,
     boolean randomMoves,
-    boolean ownPolicy) {
+    boolean ownPolicy,
+    boolean ownFeatures,
+    boolean symmetric) {
 
   private static final ClassValue<GameTraits> KNOWN =
       new ClassValue<>() {
@@ -55,7 +61,9 @@ public record GameTraits(
         overrides(type, "players"),
         overrides(type, "determinize", int.class, Playout.class),
         overrides(type, "play", int.class, Playout.class),
-        overrides(type, "pickMove", Playout.class));
+        overrides(type, "pickMove", Playout.class),
+        overrides(type, "features", int.class, Features.class),
+        overrides(type, "symmetries", Symmetries.class));
   }
 
   private static void checkBound(
