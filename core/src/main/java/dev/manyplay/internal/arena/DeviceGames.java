@@ -2,6 +2,9 @@ package dev.manyplay.internal.arena;
 
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.engine.RuleExceptions;
+import dev.manyplay.internal.kernel.LaunchProof;
+import dev.manyplay.internal.network.DeviceNetwork;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
@@ -70,13 +73,15 @@ final class DeviceGames implements Job {
 
   @Override
   public Object profile() {
-    MatchConfig config = setup.config;
-    return List.of(setup.kernel.image(), config.challenger + " " + config.champion, config.horizon);
+    return setup.profile();
   }
 
   @Override
   public void prepare(Device device) {
     kernel(device);
+    if (setup.hasNetworks()) {
+      DeviceNetwork.prepare(device);
+    }
   }
 
   @Override
@@ -117,18 +122,23 @@ final class DeviceGames implements Job {
   }
 
   private SelfTest selfTest() {
-    MatchSetup probe = setup.probe();
-    int[] input = probe.input(0, PROBE_GAMES);
-    input[MatchKernel.NONCE] = PROBE_NONCE;
-    input[MatchKernel.STEPS] = PROBE_STEPS;
+    MatchSetup probe = setup.probeOfKernel();
+    HostBuffers buffers = new HostBuffers(probe, PROBE_GAMES);
+    buffers.input[LaunchProof.NONCE] = PROBE_NONCE;
+    buffers.input[MatchKernel.STEPS] = PROBE_STEPS;
+    if (probe.hasNetworks()) {
+      // A launch ends at a network's leaf, so each game begins the test at another.
+      for (int lane = 0; lane < PROBE_GAMES; lane++) {
+        for (int launch = 0; launch < 2 * lane; launch++) {
+          int one = lane;
+          RuleExceptions.thrownBy(() -> buffers.launch(probe.kernel::runOnHost, one));
+        }
+        buffers.records[lane * probe.recordWords + MatchKernel.RECEIPT] = 0;
+      }
+    }
     int width = probe.recordWords;
-    List<Object> buffers =
-        List.of(
-            input,
-            new int[PROBE_GAMES * width],
-            new int[PROBE_GAMES * probe.regionWords],
-            new int[Math.max(1, PROBE_GAMES * probe.logWords)]);
-    // Only the records of games that did not throw are results; the regions are working memory.
+    // Only the records of games that did not throw are results; the regions are working memory,
+    // but for a network's tree, which is all that its lane has done.
     Consumer<Object[]> keepResults =
         results -> {
           int[] records = (int[]) results[1];
@@ -137,9 +147,11 @@ final class DeviceGames implements Job {
               Arrays.fill(records, at, at + width, 0);
             }
           }
-          Arrays.fill((int[]) results[2], 0);
+          if (!probe.hasNetworks()) {
+            Arrays.fill((int[]) results[2], 0);
+          }
         };
-    return new SelfTest("match", PROBE_GAMES, PROBE_GAMES, buffers, keepResults);
+    return new SelfTest("match", PROBE_GAMES, PROBE_GAMES, List.of(buffers.all), keepResults);
   }
 
   private final class GameShard implements Shard {

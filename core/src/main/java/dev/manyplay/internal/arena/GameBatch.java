@@ -9,12 +9,17 @@ import dev.manyplay.internal.schedule.LaunchSizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Consecutive games in one device's memory, and the launches that move them on. */
 final class GameBatch {
   static final int NO_LANE = -1;
 
   private static final int MOST_STEPS = 1 << 24;
+
+  /** Networks run for finished games too, so the host looks this often whether any is left. */
+  private static final int MOST_EVALUATIONS = 32;
+
   private static final int LOG_PIECE = 1 << 16;
 
   /** Cheap steps, such as random opening moves, may be followed by costly ones. */
@@ -30,6 +35,7 @@ final class GameBatch {
   private final int logBuffer;
   private final CommandList commands;
   private final LaunchSizer sizer;
+  private final @Nullable MatchNetworks networks;
   private int lanes;
   private long stepsPlayed;
 
@@ -51,8 +57,9 @@ final class GameBatch {
       commands.write(
           inputBuffer, header.length, input, header.length, input.length - header.length);
     }
-    // Receipts start at 0.
+    // A cleared record starts its game.
     commands.write(recordBuffer, 0, records, 0, records.length);
+    networks = setup.hasNetworks() ? new MatchNetworks(setup, device, games, commands) : null;
   }
 
   boolean playing() {
@@ -70,12 +77,23 @@ final class GameBatch {
       throw DeviceException.wrongAnswer("a game has had more steps than any can take");
     }
     int steps = (int) Math.min(sizer.limit(), MOST_STEPS);
-    stepsPlayed += steps;
-    header[MatchKernel.STEPS] = steps;
-    commands.launchWithReceipts(kernel, lanes, recordBuffer, regionBuffer, logBuffer);
+    if (networks == null) {
+      stepsPlayed += steps;
+      header[MatchKernel.STEPS] = steps;
+      commands.launchWithReceipts(kernel, lanes, recordBuffer, regionBuffer, logBuffer);
+    } else {
+      int each = (int) Math.min(steps, setup.stepsPerEvaluation());
+      int launches = Math.min(steps / each, MOST_EVALUATIONS);
+      header[MatchKernel.STEPS] = each;
+      for (int i = 0; i < launches; i++) {
+        networks.launch(commands, kernel, lanes, recordBuffer, regionBuffer, logBuffer);
+      }
+      // A lane that asks a network takes just one step.
+      stepsPlayed += launches;
+      steps = launches * each;
+    }
     commands.read(recordBuffer, 0, records, 0, lanes * setup.recordWords);
     sizer.record(steps, commands.run());
-    header[MatchKernel.FRESH] = 0;
     for (int lane = 0; lane < lanes; lane++) {
       if (!commands.isComplete(records[lane * setup.recordWords + MatchKernel.RECEIPT])) {
         return lane;
@@ -133,6 +151,7 @@ final class GameBatch {
     int plies = records[lane * setup.recordWords + MatchKernel.PLIES];
     boolean known =
         phase == MatchKernel.SEARCHING
+            || phase == MatchKernel.EVALUATING
             || phase == MatchKernel.CHOSEN
             || phase == MatchKernel.FINISHED;
     if (!known || plies < 0 || plies > setup.maxPlies()) {

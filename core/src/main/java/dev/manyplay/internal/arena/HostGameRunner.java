@@ -21,18 +21,14 @@ final class HostGameRunner {
 
   private final MatchSetup setup;
   private final JvmKernel.Runner runner;
-  private final int[] input;
+  private final HostBuffers buffers;
   private final int[] record;
-  private final int[] region;
-  private final int[] log;
 
   HostGameRunner(MatchSetup setup) {
     this.setup = setup;
     runner = setup.kernel.image().jvm().newRunner();
-    input = setup.input(0, 1);
-    record = new int[setup.recordWords];
-    region = new int[setup.regionWords];
-    log = new int[setup.logWords];
+    buffers = new HostBuffers(setup, 1);
+    record = buffers.records;
   }
 
   /** Returns a game's record after one launch of so many steps, or null if the rules throw. */
@@ -63,34 +59,29 @@ final class HostGameRunner {
                 setup.kernel, thrown, setup.selfContained() ? on -> replay(game, on) : null));
       }
       if (record[MatchKernel.PHASE] == MatchKernel.WAITING) {
-        boolean challenger = record[MatchKernel.MOVER] == setup.challengerSeat(game);
-        ask(hosted, challenger ? 0 : 1, game);
+        ask(hosted, buffers.mover(0), game);
       }
     } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
     Outcome outcome = setup.outcome(game, 0, record);
-    System.arraycopy(log, 0, outcome.moves, 0, outcome.moves.length);
+    System.arraycopy(buffers.logs, 0, outcome.moves, 0, outcome.moves.length);
     return outcome;
   }
 
   private void begin(int game, int steps) {
-    input[MatchKernel.FRESH] = 1;
-    input[MatchKernel.FIRST_GAME] = game;
-    input[MatchKernel.STEPS] = steps;
+    Arrays.fill(record, 0);
+    buffers.input[MatchKernel.FIRST_GAME] = game;
+    buffers.input[MatchKernel.STEPS] = steps;
   }
 
   private @Nullable Throwable launch() {
-    return RuleExceptions.thrownBy(() -> launch(runner));
-  }
-
-  private void launch(JvmKernel.Runner on) {
-    on.run(0, 1, new Object[] {input, record, region, log});
-    input[MatchKernel.FRESH] = 0;
+    return RuleExceptions.thrownBy(() -> buffers.launch(runner, 0));
   }
 
   private void ask(Players hosted, int player, int game) {
     long key = MatchKernel.choiceKey(game, record[MatchKernel.PLIES]);
-    int[] moves = Arrays.copyOf(log, Math.min(log.length, record[MatchKernel.PLIES]));
-    HostedPlayer.Choice choice = hosted.choose(player, setup.kernel.unpack(region, 0), key, moves);
+    int[] moves = Arrays.copyOf(buffers.logs, Math.min(setup.logWords, record[MatchKernel.PLIES]));
+    HostedPlayer.Choice choice =
+        hosted.choose(player, setup.kernel.unpack(buffers.regions, 0), key, moves);
     long simulations = Words.getLong(record, MatchKernel.SIMULATIONS) + choice.leaves();
     Words.putLong(record, MatchKernel.SIMULATIONS, simulations);
     record[MatchKernel.CHOICE] = choice.move();
@@ -100,7 +91,7 @@ final class HostGameRunner {
   private void replay(int game, JvmKernel.Runner on) {
     begin(game, STEPS);
     do {
-      launch(on);
+      buffers.launch(on, 0);
     } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
   }
 }

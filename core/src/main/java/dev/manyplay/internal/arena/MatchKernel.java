@@ -26,13 +26,8 @@ import dev.manyplay.internal.tree.TreeShape;
  * moves.
  */
 @Terminates
-final class MatchKernel {
-  static final int NONCE = LaunchProof.NONCE;
-
-  /** 1 in the launch that starts the games. */
-  static final int FRESH = 1;
-
-  static final int FIRST_GAME = 2;
+class MatchKernel {
+  static final int FIRST_GAME = LaunchProof.WORDS;
   static final int STEPS = 3;
   static final int SEED = 4;
 
@@ -69,8 +64,8 @@ final class MatchKernel {
 
   static final int SCORES = DICE + RandomStream.WORDS;
 
-  // The phases of a game.
-  static final int ARRIVED = 0;
+  // The phases of a game. The host clears a record to start its game.
+  private static final int NEW = 0;
   static final int SEARCHING = 1;
 
   /** The host must write a {@link #CHOICE}, and then {@link #CHOSEN}. */
@@ -79,8 +74,14 @@ final class MatchKernel {
   static final int CHOSEN = 3;
   static final int FINISHED = 4;
 
+  /** The lane has asked a network about a leaf. */
+  static final int EVALUATING = 5;
+
+  /** A lane that threw may have left its tree half changed, so later launches skip it. */
+  private static final int THREW = -1;
+
   /** A lane's game, and the scores of one leaf. */
-  static final class Workspace {
+  static class Workspace {
     final Simulator simulator;
     final TreeShape shape;
     final LaneRollouts rollouts;
@@ -95,20 +96,19 @@ final class MatchKernel {
   }
 
   private final Workspace workspace;
-  private final Simulator simulator;
-  private final int[] input;
+  final Simulator simulator;
+  final int[] input;
   private final int[] records;
-  private final int[] regions;
+  final int[] regions;
   private final int[] logs;
   private final int game;
   private final int record;
-  private final int position;
-  private final int lane;
-  private final Tree tree;
-  private final SearchSettings settings;
+  final int position;
+  final int lane;
+  final SearchSettings settings;
   private final Search search;
 
-  private MatchKernel(
+  MatchKernel(
       int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
     this.workspace = workspace;
     this.simulator = workspace.simulator;
@@ -120,7 +120,7 @@ final class MatchKernel {
     record = lane * (SCORES + simulator.maxPlayers);
     position = lane * input[REGION_WORDS];
     this.lane = lane;
-    tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
+    Tree tree = new Tree(regions, position + 2 * simulator.slot.words, workspace.shape);
     settings = new SearchSettings(input);
     search = new Search(tree, settings);
   }
@@ -145,13 +145,17 @@ final class MatchKernel {
     return RandomStream.mix(hash + ply + 1) ^ move;
   }
 
-  private void run() {
-    if (input[FRESH] != 0) {
+  final void run() {
+    int phase = records[record + PHASE];
+    if (phase == THREW) {
+      return;
+    } else if (phase == NEW) {
       start();
     }
+    records[record + PHASE] = THREW;
+    phase = resume(phase);
     int steps = input[STEPS];
-    int phase = records[record + PHASE];
-    while (steps > 0 && phase != FINISHED && phase != WAITING) {
+    while (steps > 0 && phase != FINISHED && phase != WAITING && phase != EVALUATING) {
       simulator.slot.load(regions, position);
       if (phase != SEARCHING) {
         phase = advance(phase);
@@ -167,10 +171,12 @@ final class MatchKernel {
     LaunchProof.addReceipt(input, records, record + RECEIPT);
   }
 
+  /** Takes in what has happened since the last launch, and returns the phase that follows. */
+  int resume(int phase) {
+    return phase;
+  }
+
   private void start() {
-    for (int i = PHASE; i < SCORES + simulator.maxPlayers; i++) {
-      records[record + i] = 0;
-    }
     startFate(0, 0);
     simulator.random.store(records, record + DICE);
     int words = simulator.slot.words;
@@ -180,9 +186,16 @@ final class MatchKernel {
     }
   }
 
-  private void viewMover() {
-    boolean challenger = records[record + MOVER] == game % input[SEATS];
-    settings.view(challenger ? SETTINGS : SETTINGS + SearchSettings.WORDS);
+  final int seats() {
+    return input[PLAYERS];
+  }
+
+  final boolean challengerMoves() {
+    return records[record + MOVER] == game % input[SEATS];
+  }
+
+  final void viewMover() {
+    settings.view(challengerMoves() ? SETTINGS : SETTINGS + SearchSettings.WORDS);
   }
 
   private void startFate(int key, int number) {
@@ -190,7 +203,7 @@ final class MatchKernel {
     simulator.random.start(number);
   }
 
-  private void joinChoiceFamily() {
+  final void joinChoiceFamily() {
     simulator.random.family(Words.getLong(input, SEED), choiceKey(game, records[record + PLIES]));
   }
 
@@ -250,32 +263,49 @@ final class MatchKernel {
     if (settings.get(SearchSettings.LEAVES) == 0) {
       return WAITING;
     }
-    tree.clear(settings.get(SearchSettings.TREE_WORDS));
-    search.begin(mover, simulator);
+    beginSearch(mover);
     return SEARCHING;
   }
 
+  void beginSearch(int mover) {
+    begin(search, mover);
+  }
+
   /** Takes one leaf through the three steps. The first follows {@link #choose} in one launch. */
-  private int simulate() {
+  int simulate() {
     viewMover();
-    int number = tree.visits(tree.root);
-    int leavesLeft = settings.get(SearchSettings.LEAVES) - number;
-    search.admit(leavesLeft, simulator.random);
-    joinChoiceFamily();
-    int leaf = search.select(simulator, number);
+    int leaf = select(search);
     boolean over = simulator.game.isOver();
     int[] scores = workspace.scores;
-    if (!search.scoreIfKnown(simulator, leaf, input[PLAYERS], scores, 0)) {
+    if (!search.scoreIfKnown(simulator, leaf, seats(), scores, 0)) {
       workspace.rollouts.evaluate(
-          simulator, settings, input[PLAYERS], scores, regions, position + simulator.slot.words);
+          simulator, settings, seats(), scores, regions, position + simulator.slot.words);
     }
-    search.backUp(leaf, scores, 0, over);
-    if (leavesLeft > 1 && !search.isSolved()) {
+    return backUp(search, leaf, over);
+  }
+
+  final void begin(Search own, int mover) {
+    own.tree.clear(settings.get(SearchSettings.TREE_WORDS));
+    own.begin(mover, simulator);
+  }
+
+  final int select(Search own) {
+    int number = own.tree.visits(own.tree.root);
+    own.admit(settings.get(SearchSettings.LEAVES) - number, simulator.random);
+    joinChoiceFamily();
+    return own.select(simulator, number);
+  }
+
+  /** Backs up the workspace's scores, and makes the choice if that ends the search. */
+  final int backUp(Search own, int leaf, boolean over) {
+    own.backUp(leaf, workspace.scores, 0, over);
+    int leaves = own.tree.visits(own.tree.root);
+    if (leaves < settings.get(SearchSettings.LEAVES) && !own.isSolved()) {
       return SEARCHING;
     }
-    records[record + CHOICE] = tree.move(search.choice());
+    records[record + CHOICE] = own.tree.move(own.choice());
     long simulations = Words.getLong(records, record + SIMULATIONS);
-    Words.putLong(records, record + SIMULATIONS, simulations + number + 1);
+    Words.putLong(records, record + SIMULATIONS, simulations + leaves);
     return CHOSEN;
   }
 }

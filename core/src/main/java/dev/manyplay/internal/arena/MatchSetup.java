@@ -7,6 +7,13 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.layers.DenseLayers;
+import dev.manyplay.internal.network.Compatibility;
+import dev.manyplay.internal.network.Encoding;
+import dev.manyplay.internal.network.LaneNetwork;
+import dev.manyplay.internal.network.Model;
+import dev.manyplay.internal.network.MoveTable;
+import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.state.StateLayout;
@@ -14,8 +21,10 @@ import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** A match as {@link MatchKernel} takes it, and the meaning of what comes back. Immutable. */
 final class MatchSetup {
@@ -34,6 +43,9 @@ final class MatchSetup {
   final int regionWords;
   final int logWords;
 
+  /** Of the networks that play in the kernel; 0 without any. */
+  final int observationWords;
+
   private final GameTraits traits;
   private final int[] input;
 
@@ -50,14 +62,17 @@ final class MatchSetup {
     boolean logged = config.keepRecords || config.journal != null || !config.engines.isEmpty();
     logWords = logged ? traits.maxPlies() : 0;
 
-    int[] challengerPriors = players.get(0).priorWords(realSeats, traits.players());
-    int[] championPriors = players.get(1).priorWords(realSeats, traits.players());
-    int startsAt = MatchKernel.HEADER_WORDS + challengerPriors.length + championPriors.length;
+    Encoding encoding = checkNetworks(start);
+    observationWords = encoding == null ? 0 : encoding.observationWords();
+
+    int[] challengerTable = table(0);
+    int[] championTable = table(1);
+    int startsAt = MatchKernel.HEADER_WORDS + challengerTable.length + championTable.length;
     input = new int[startsAt + Math.multiplyExact(config.openings.size(), layout.words())];
     int treeWords =
         Math.max(
-            putSettings(0, challengerPriors, MatchKernel.HEADER_WORDS),
-            putSettings(1, championPriors, startsAt - championPriors.length));
+            putSettings(0, challengerTable, MatchKernel.HEADER_WORDS),
+            putSettings(1, championTable, startsAt - championTable.length));
     regionWords = Math.max(1, 2 * layout.words() + treeWords);
     for (int i = 0; i < config.openings.size(); i++) {
       layout.pack(config.openings.get(i), input, startsAt + i * layout.words());
@@ -70,13 +85,69 @@ final class MatchSetup {
     input[MatchKernel.STARTS] = config.openings.size();
     input[MatchKernel.STARTS_AT] = startsAt;
     input[MatchKernel.REGION_WORDS] = regionWords;
-    kernel =
-        KernelCache.forGame(
-            MatchKernel.class,
-            "play",
-            "",
-            start,
-            copy -> new Object[] {new MatchKernel.Workspace(new Simulator(copy))});
+    kernel = encoding == null ? plainKernel(start) : networkKernel(start, encoding);
+  }
+
+  private static GameKernel plainKernel(Game start) {
+    return KernelCache.forGame(
+        MatchKernel.class,
+        "play",
+        "",
+        start,
+        copy -> new Object[] {new MatchKernel.Workspace(new Simulator(copy))});
+  }
+
+  private GameKernel networkKernel(Game start, Encoding encoding) {
+    boolean rollouts = rollsOut(0) || rollsOut(1);
+    return KernelCache.forGame(
+        NetworkMatchKernel.class,
+        "playWithNetworks",
+        List.of(Observer.variant(encoding), rollouts),
+        start,
+        copy ->
+            new Object[] {
+              new NetworkMatchKernel.NetworkWorkspace(new Simulator(copy), encoding, rollouts)
+            });
+  }
+
+  /** Returns the network of the challenger (0) or the champion (1), if it plays in the kernel. */
+  @Nullable Model model(int player) {
+    return players.get(player).selfContained() ? players.get(player).model : null;
+  }
+
+  boolean hasNetworks() {
+    return observationWords > 0;
+  }
+
+  private boolean rollsOut(int player) {
+    SearchConfig search = players.get(player);
+    return search.selfContained() && search.model == null && search.algorithm != Algorithm.RANDOM;
+  }
+
+  /** Returns how a network in the kernel observes the game, or null if there is none. */
+  private @Nullable Encoding checkNetworks(Game start) {
+    Encoding common = null;
+    for (int player = 0; player < 2; player++) {
+      Model model = model(player);
+      if (model != null) {
+        Compatibility.check(model.encoding, start);
+        if (common != null && !Observer.variant(common).equals(Observer.variant(model.encoding))) {
+          throw new IllegalArgumentException(
+              "one network takes the game's own features and the other derived ones;"
+                  + " give one of them width=2, so that the host plays it");
+        }
+        common = model.encoding;
+      }
+    }
+    return common;
+  }
+
+  /** Returns a player's personality priors, or else its network's table of moves. */
+  private int[] table(int player) {
+    Model model = model(player);
+    return model == null
+        ? players.get(player).priorWords(realSeats, traits.players())
+        : MoveTable.of(model.encoding);
   }
 
   private void checkOpenings(StateLayout layout) {
@@ -99,14 +170,17 @@ final class MatchSetup {
     }
   }
 
-  /** Writes a player's settings and priors, and returns the words of its tree. */
-  private int putSettings(int player, int[] priors, int priorsAt) {
+  /** Writes a player's settings and table, and returns the words of its tree. */
+  private int putSettings(int player, int[] table, int tableAt) {
     SearchConfig search = players.get(player);
     int at = MatchKernel.SETTINGS + player * SearchSettings.WORDS;
     int each = search.rolloutsPerLeaf(0);
-    search.write(input, at, each, priorsAt);
-    System.arraycopy(priors, 0, input, priorsAt, priors.length);
-    TreeShape shape = new TreeShape(traits, search.evaluator != null, !search.selfContained());
+    search.write(input, at, each, tableAt);
+    System.arraycopy(table, 0, input, tableAt, table.length);
+    TreeShape shape =
+        search.model != null
+            ? TreeShape.forNetwork(traits, !search.selfContained())
+            : new TreeShape(traits, search.guided(), !search.selfContained());
     int mostWords = search.treeWords(shape);
     if (search.algorithm == Algorithm.RANDOM || !search.selfContained()) {
       return 0;
@@ -116,8 +190,16 @@ final class MatchSetup {
       throw new IllegalArgumentException("a player can have 2^30 simulations, not " + leaves);
     }
     input[at + SearchSettings.LEAVES] = (int) leaves;
-    input[at + SearchSettings.TREE_WORDS] = (int) Math.min(shape.wordsAfter(leaves), mostWords);
-    return input[at + SearchSettings.TREE_WORDS];
+    Model model = search.model;
+    int nodesPerLeaf = model == null ? shape.nodesPerLeaf() : model.encoding.nodesPerLeaf();
+    int treeWords = (int) Math.min(shape.wordsAfter(leaves, nodesPerLeaf), mostWords);
+    input[at + SearchSettings.TREE_WORDS] = treeWords;
+    if (model == null) {
+      return treeWords;
+    }
+    input[at + SearchSettings.MOVE_TABLE_AT] = tableAt;
+    input[at + SearchSettings.OUTPUTS] = model.shape.outputs();
+    return LaneNetwork.QUESTION_WORDS + treeWords;
   }
 
   /** Returns a tiny match of the same game, which takes every path through the kernel. */
@@ -133,18 +215,61 @@ final class MatchSetup {
     return new MatchSetup(probe);
   }
 
+  /** Returns a tiny match that has the same kernel as this one. */
+  MatchSetup probeOfKernel() {
+    if (!hasNetworks()) {
+      return probe();
+    }
+    MatchConfig probe = new MatchConfig(config.openings.subList(0, 1), tiny(0), tiny(1));
+    probe.randomMoves = 1;
+    return new MatchSetup(probe);
+  }
+
+  private SearchConfig tiny(int player) {
+    return players
+        .get(player)
+        .with(
+            next -> {
+              next.rollouts = Math.min(next.rollouts, 5);
+              next.rolloutsPerLeaf = 1;
+            });
+  }
+
+  /** Returns the steps between two evaluations that keep pace with a player of rollouts. */
+  long stepsPerEvaluation() {
+    int network = model(0) == null ? 1 : 0;
+    return 2
+        + (rollsOut(1 - network)
+            ? players.get(1 - network).rollouts / players.get(network).rollouts
+            : 0);
+  }
+
+  /** Returns all that the cost of a game depends on, which a network's weights do not. */
+  Object profile() {
+    List<Object> parts = new ArrayList<>(List.of(kernel.image(), config.horizon));
+    for (SearchConfig player : players) {
+      parts.add(player.with(next -> next.model = null).toString());
+      parts.add(player.model == null ? "" : player.model.shape);
+    }
+    return parts;
+  }
+
   boolean selfContained() {
     return players.stream().allMatch(SearchConfig::selfContained);
   }
 
   long bytesPerGame() {
-    return ((long) recordWords + regionWords + logWords) * Integer.BYTES;
+    long bytes = ((long) recordWords + regionWords + logWords + observationWords) * Integer.BYTES;
+    for (int player = 0; player < 2; player++) {
+      Model model = model(player);
+      bytes += model == null ? 0 : DenseLayers.bytesPerRow(model.shape);
+    }
+    return bytes;
   }
 
-  /** Returns an input for the launch that starts so many games, from this one on. */
+  /** Returns the input for so many games, from this one on. */
   int[] input(int firstGame, int lanes) {
     int[] words = input.clone();
-    words[MatchKernel.FRESH] = 1;
     words[MatchKernel.FIRST_GAME] = firstGame;
     words[MatchKernel.LOG_LANES] = logWords == 0 ? 0 : lanes;
     return words;

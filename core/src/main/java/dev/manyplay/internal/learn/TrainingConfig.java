@@ -1,6 +1,7 @@
 package dev.manyplay.internal.learn;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.network.Model;
 import dev.manyplay.internal.schedule.Settings;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class TrainingConfig extends Settings<TrainingConfig> {
 
   /** Is told of each round that the folder holds, before any other is played. */
   public Consumer<RoundRecord> resumedListener = round -> {};
+
+  public Consumer<Model> championListener = champion -> {};
 
   public TrainingConfig(Game start) {
     this.start = start;

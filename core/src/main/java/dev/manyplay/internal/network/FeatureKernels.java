@@ -104,12 +104,6 @@ public final class FeatureKernels {
   private static SelfTest selfTest() {
     int stride = 4;
     int rows = 2 * LANE_ROWS + 3;
-    List<Input> entries = new ArrayList<>();
-    for (int i = 0; i < NetworkShape.TILE; i++) {
-      int operation = i / stride % (FeatureTable.SCALED_DOUBLE + 1);
-      int b = operation == FeatureTable.SCALED_INT ? 9_000 * i : 3 + i % 5;
-      entries.add(new Input(operation, i % stride, i % 3, b));
-    }
     int[] observations = new int[rows * stride];
     for (int at = 0; at < observations.length; at += stride) {
       int random = (int) RandomStream.mix(at + 1);
@@ -120,10 +114,21 @@ public final class FeatureKernels {
     }
     return new SelfTest(
         "feature",
-        lanes(rows, entries.size()),
+        lanes(rows, NetworkShape.TILE),
         new int[] {3, 0},
-        withSizes(Input.table(entries), stride),
+        withSizes(testedEntries(stride), stride),
         observations,
-        new byte[rows * entries.size()]);
+        new byte[rows * NetworkShape.TILE]);
+  }
+
+  /** Returns a tile of entries with every operation, for observations of so many words. */
+  public static int[] testedEntries(int stride) {
+    List<Input> entries = new ArrayList<>();
+    for (int i = 0; i < NetworkShape.TILE; i++) {
+      int operation = i / stride % (FeatureTable.SCALED_DOUBLE + 1);
+      int b = operation == FeatureTable.SCALED_INT ? 9_000 * i : 3 + i % 5;
+      entries.add(new Input(operation, i % stride, i % 3, b));
+    }
+    return Input.table(entries);
   }
 }

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.network;
 
+import dev.manyplay.internal.layers.HostLayers;
 import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.playout.RandomStream;
 import java.nio.ByteBuffer;
@@ -17,6 +18,8 @@ public final class Model {
 
   /** The file that it was loaded from, as the user named it. */
   public final @Nullable Path source;
+
+  private volatile @Nullable HostLayers hostLayers;
 
   public Model(Encoding encoding, NetworkShape shape, byte[] weights, int[] biases) {
     this(encoding, shape, weights, biases, null);
@@ -44,5 +47,15 @@ public final class Model {
       hash = RandomStream.mix(hash + 1) ^ packed.get();
     }
     return RandomStream.mix(hash);
+  }
+
+  /** Returns its layers for the host, which the first call arranges. */
+  public HostLayers hostLayers() {
+    HostLayers layers = hostLayers;
+    if (layers == null) {
+      layers = new HostLayers(shape, weights, biases);
+      hostLayers = layers;
+    }
+    return layers;
   }
 }

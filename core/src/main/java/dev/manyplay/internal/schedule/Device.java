@@ -3,9 +3,11 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -39,10 +41,21 @@ public interface Device {
    */
   int allocate(Kind kind, int length);
 
+  /** Returns a buffer, as {@link #allocate} does, with the contents of a primitive array. */
+  default int upload(Object array) {
+    int length = Array.getLength(array);
+    int buffer = allocate(PrimitiveArrays.kindOf(array), length);
+    execute(List.of(new Command.Write(buffer, 0, array, 0, length)));
+    return buffer;
+  }
+
   void free(int buffer);
 
   /** Runs commands with no proof that they ran; launches go through a {@link CommandList}. */
   Timings execute(List<Command> commands);
+
+  /** Tells the report that resident work has held a part of its results against the JVM. */
+  void countSpotCheck();
 
   /** Returns an odd number, never 1, that no recent launch has used. */
   int nonce();

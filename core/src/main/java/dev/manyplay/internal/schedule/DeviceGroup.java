@@ -77,9 +77,25 @@ public final class DeviceGroup implements AutoCloseable {
     return shares.clone();
   }
 
-  /** Gives a group of one device one turn, as {@link #run} does, and returns the result. */
+  public void reportTo(Meter next) {
+    meter = next;
+  }
+
+  /** Gives the first member one turn, and returns the result. */
   public <T> T call(long units, Function<Device, T> work) {
-    return callAll(units, member -> work).get(0);
+    List<T> result = new ArrayList<>(1);
+    runOnFirst(
+        units,
+        device -> {
+          result.add(work.apply(device));
+          return false;
+        });
+    return result.get(0);
+  }
+
+  /** Does as {@link #run} on the first member alone. The balancing leaves such work out. */
+  public void runOnFirst(long units, Predicate<Device> work) {
+    run(1, member -> units, (member, device) -> work.test(device));
   }
 
   /** Gives each member one turn, and returns their results. */
@@ -98,17 +114,27 @@ public final class DeviceGroup implements AutoCloseable {
    * Runs work on all members at once, and waits for its end. If a device fails, which the meter
    * records, this throws while work may still be running.
    *
-   * @param units what the report and the balancing credit to each member
+   * @param units what the report and the balancing credit to each member; negative for set-up
    * @throws CancellationException on an interrupt, or if the engine closes
    */
   public void run(IntToLongFunction units, Work work) {
+    DeviceCall[] calls = run(size(), units, work);
+    for (int i = 0; i < calls.length; i++) {
+      if (calls[i].units > 0) {
+        unitsDone[i] += calls[i].units;
+        nanosTaken[i] += calls[i].kernelNanos;
+      }
+    }
+  }
+
+  private DeviceCall[] run(int count, IntToLongFunction units, Work work) {
     if (closed) {
       throw new IllegalStateException("the device group is closed");
     } else if (failure != null) {
       throw failure;
     }
     dispatcher.noteAbsent(meter, null, System.nanoTime());
-    DeviceCall[] calls = new DeviceCall[size()];
+    DeviceCall[] calls = new DeviceCall[count];
     for (int i = 0; i < calls.length; i++) {
       int member = i;
       calls[i] = post(i, units.applyAsLong(i), device -> work.advance(member, device));
@@ -121,9 +147,8 @@ public final class DeviceGroup implements AutoCloseable {
         failed = members.get(i).facts;
         throw e;
       }
-      unitsDone[i] += calls[i].units;
-      nanosTaken[i] += calls[i].units > 0 ? calls[i].kernelNanos : 0;
     }
+    return calls;
   }
 
   /** Moves the shares towards equal kernel times, and returns whether they have changed. */

@@ -178,6 +178,11 @@ final class ManagedDevice implements Device {
   }
 
   @Override
+  public void countSpotCheck() {
+    usage.spotChecks++;
+  }
+
+  @Override
   public int nonce() {
     nonce += nonce == -1 ? 4 : 2;
     return nonce;

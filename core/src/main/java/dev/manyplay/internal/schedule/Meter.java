@@ -37,6 +37,7 @@ public final class Meter {
   private final List<Report.Failure> failures = new ArrayList<>();
   private @Nullable List<Report.Span> spans;
   private boolean started;
+  private boolean paused;
   private long start;
   private long end;
   private volatile double progress;
@@ -62,6 +63,11 @@ public final class Meter {
 
   public synchronized List<Report.Span> spans() {
     return spans == null ? List.of() : List.copyOf(spans);
+  }
+
+  /** Leaves the time until the next launch out of the report. */
+  public synchronized void pause() {
+    paused = true;
   }
 
   public synchronized Report report() {
@@ -98,7 +104,11 @@ public final class Meter {
       started = true;
       start = now;
       end = now;
+    } else if (paused) {
+      start += now - end;
+      end = now;
     }
+    paused = false;
   }
 
   /** Records a run that went from {@code from} to {@code to}, after {@link #begin}. */

@@ -86,7 +86,15 @@ public final class Tree {
     return words[node + PARENT];
   }
 
-  int children(int node) {
+  public int child(int node, int index) {
+    int child = firstChild(node);
+    for (int i = 0; i < index; i++) {
+      child = sibling(child);
+    }
+    return child;
+  }
+
+  public int children(int node) {
     int count = 0;
     for (int child = firstChild(node); child != NONE; child = sibling(child)) {
       count++;

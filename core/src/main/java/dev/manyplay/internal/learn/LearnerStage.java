@@ -1,0 +1,124 @@
+package dev.manyplay.internal.learn;
+
+import dev.manyplay.internal.engine.KernelCache;
+import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.ir.KernelImage;
+import dev.manyplay.internal.kernel.LaunchProof;
+import dev.manyplay.internal.network.FeatureKernels;
+import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.schedule.SelfTest;
+import java.util.Locale;
+import java.util.Random;
+import java.util.function.Supplier;
+
+/** The kernels of {@link LearnerKernels}, and their self-tests on a small arbitrary batch. */
+enum LearnerStage {
+  ENCODE,
+  LOSS,
+  STEP,
+  ROUND;
+
+  private static final int ROWS = 8;
+  private static final int COLUMNS = 16;
+  private static final int PLAYERS = 2;
+  private static final int MOVES = 5;
+  private static final int PARAMETERS = 96;
+  private static final int WEIGHTS = 64;
+
+  /** The values, the count, an observation of two words, and the moves. */
+  private static final int SAMPLE_WORDS = PLAYERS + 1 + 2 + MOVES;
+
+  private final Supplier<KernelImage> image =
+      () ->
+          KernelCache.plain(
+              LearnerKernels.class, name().toLowerCase(Locale.ROOT), "", () -> new Object[0]);
+
+  /** Returns the kernel's handle on a device, which builds and tests it the first time. */
+  int on(Device device) {
+    return device.kernel(image.get(), this::selfTest);
+  }
+
+  private SelfTest selfTest() {
+    Random random = new Random(1);
+    int[] control = new int[LearnerKernels.CONTROL_WORDS];
+    control[LaunchProof.NONCE] = 3;
+    control[LearnerKernels.NEXT_UPDATE] = 1;
+    control[LearnerKernels.BATCH] = ROWS;
+    control[LearnerKernels.INPUTS] = COLUMNS;
+    control[LearnerKernels.OUTPUTS] = COLUMNS;
+    control[LearnerKernels.WEIGHTS] = WEIGHTS;
+    control[LearnerKernels.PARAMETERS] = PARAMETERS;
+    control[LearnerKernels.SLICES] = 2;
+    control[LearnerKernels.SYMMETRIES] = 2;
+    control[LearnerKernels.PLAYERS] = PLAYERS;
+    control[LearnerKernels.MOVES_AT] = SAMPLE_WORDS - MOVES;
+    control[LearnerKernels.SAMPLE_WORDS] = SAMPLE_WORDS;
+    int[] schedule = {
+      0, 7, Float.floatToIntBits(0.01f), Float.floatToIntBits(0.999f), Float.floatToIntBits(0.1f)
+    };
+    int[] symmetries = random.ints(4 * COLUMNS, 0, COLUMNS).toArray();
+    short[] outputs = new short[ROWS * COLUMNS];
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i] = (short) (random.nextInt() >> (17 + i % 8));
+    }
+    float[] optimiser = new float[LearnerKernels.PARTS * PARAMETERS];
+    for (int i = 0; i < optimiser.length; i++) {
+      optimiser[i] = i < 3 * PARAMETERS ? random.nextFloat() - 0.5f : random.nextFloat();
+    }
+    byte[] weights = new byte[WEIGHTS];
+    int[] biases = new int[PARAMETERS - WEIGHTS];
+    return switch (this) {
+      case ENCODE ->
+          new SelfTest(
+              "batch",
+              ROWS / LearnerKernels.ROWS_PER_LANE * 2 * COLUMNS,
+              control,
+              schedule,
+              samples(random),
+              FeatureKernels.testedEntries(2),
+              symmetries,
+              new byte[ROWS * COLUMNS],
+              outputs);
+      case LOSS ->
+          new SelfTest(
+              "loss",
+              ROWS,
+              control,
+              schedule,
+              samples(random),
+              symmetries,
+              outputs,
+              new short[outputs.length],
+              new int[ROWS * LearnerKernels.LOSS_WORDS]);
+      case STEP ->
+          new SelfTest(
+              "optimiser",
+              PARAMETERS,
+              control,
+              schedule,
+              random.ints(2 * PARAMETERS).map(sum -> sum >> (sum & 31)).toArray(),
+              optimiser,
+              weights,
+              biases);
+      case ROUND -> new SelfTest("rounding", PARAMETERS, control, optimiser, weights, biases);
+    };
+  }
+
+  private static int[] samples(Random random) {
+    int[] samples = new int[ROWS * SAMPLE_WORDS];
+    for (int row = 0; row < ROWS; row++) {
+      int at = row * SAMPLE_WORDS;
+      for (int seat = 0; seat < PLAYERS; seat++) {
+        samples[at++] = random.nextInt(Simulator.SCORE_ONE);
+      }
+      samples[at++] = row % (MOVES + 1);
+      samples[at++] = row % PLAYERS;
+      samples[at++] = random.nextInt();
+      for (int move = 0; move < MOVES; move++) {
+        samples[at++] =
+            random.nextInt(COLUMNS) << 16 | random.nextInt(SampleLayout.SHARE_ONE / MOVES);
+      }
+    }
+    return samples;
+  }
+}
