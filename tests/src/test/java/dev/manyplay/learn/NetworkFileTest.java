@@ -9,17 +9,20 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.layers.NetworkShape;
+import dev.manyplay.internal.network.Compatibility;
 import dev.manyplay.internal.network.Model;
 import dev.manyplay.internal.network.ModelFile;
 import dev.manyplay.internal.storage.Safetensors;
 import dev.manyplay.internal.storage.Tensor;
 import dev.manyplay.internal.storage.TensorFile;
+import dev.manyplay.testing.ArrayConnectFour;
 import dev.manyplay.testing.SampleModels;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -85,6 +88,21 @@ class NetworkFileTest {
     assertThat(folder.toFile().list()).hasSize(1);
     assertThat(loaded.toString())
         .contains("example.Échecs", "width 64", "depth 1", "%016x".formatted(model.checksum()));
+  }
+
+  @Test
+  void aStoredFileOfVersion1LoadsFromAResourceAndSuitsItsGame() throws IOException {
+    Network network;
+    try (InputStream in = getClass().getResourceAsStream("/learn/format-1.safetensors")) {
+      network = Network.load(in);
+    }
+    assertThat(network.checksum()).isEqualTo(0x5BD47C5FE147691BL);
+    Model stored = Wrappers.unwrap(network);
+    assertThat(stored.source).isNull();
+    assertThat(stored.encoding.moves()).containsExactly(0, 1, 2, 3, 4, 5, 6);
+    assertThat(stored.weights)
+        .isEqualTo(SampleModels.random(stored.encoding, 64, 1, 30, 4096, 1).weights);
+    Compatibility.check(stored.encoding, new ArrayConnectFour());
   }
 
   @Test
@@ -175,6 +193,9 @@ class NetworkFileTest {
   void valuesOutOfRangeAreRefused() throws IOException {
     assertRefused(
         edited(1, file -> file.put("moves", Tensor.of(new int[] {1, 1}))), "moves do not ascend");
+    IntBuffer beyond = IntBuffer.wrap(new int[] {2, 3, 0, 0});
+    assertRefused(
+        edited(1, file -> file.put("features", Tensor.of(beyond, 1, 4))), "input 0 reads word 3");
     for (int bias : new int[] {NetworkShape.MOST_BIAS + 1, Integer.MIN_VALUE}) {
       model.biases[70] = bias;
       assertRefused(SampleModels.bytesOf(model), "element 6 of \"layers.1.bias\"");

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.manyplay.internal.layers.HostLayers;
 import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.network.Encoding;
+import dev.manyplay.internal.network.FeatureTable;
 import dev.manyplay.internal.network.Model;
+import dev.manyplay.internal.network.Outputs;
 import dev.manyplay.testing.Cli;
 import dev.manyplay.testing.Python;
 import dev.manyplay.testing.SampleModels;
@@ -17,6 +19,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -115,6 +119,47 @@ class PythonReadersTest {
       assertSameOutputs(models.get(i), inputs, results.get(i));
     }
     assertThat(as(results.at("/3/outputs/0"), int[].class)).contains(32_767, -32_767);
+  }
+
+  @Test
+  void theDocumentedScriptEncodesAsTheLibraryDoes() throws Exception {
+    Model model = SampleModels.random(SampleModels.encoding(), 64, 1, 30, 4096, 1);
+    new Network(model).exportOnnx(folder.resolve("champion.onnx"));
+    Random random = new Random(1);
+    IntStream halves = IntStream.range(-40, 40).map(n -> Float.floatToIntBits(n / 8f));
+    IntStream doubles =
+        random.doubles(80, -4, 4).mapToInt(x -> (int) (Double.doubleToLongBits(x) >> 32));
+    IntStream special = IntStream.of(0x7F80_0000, 0xFFF0_0000, 1 << 31, Integer.MAX_VALUE);
+    int[][] observations =
+        Stream.of(halves, doubles, special, IntStream.range(-60, 60), random.ints(80))
+            .flatMap(IntStream::boxed)
+            .map(word -> new int[] {word & 1, word, word})
+            .toArray(int[][]::new);
+    String page = Files.readString(Path.of("../docs/network-files.md"));
+    String script = page.split("```python", -1)[1].split("```", -1)[0];
+    JsonNode results =
+        Python.run(
+            folder,
+            script
+                + """
+                print(json.dumps([[a.tolist() for a in (encode(session, o), *evaluate(session, o))]
+                    for o in %s]))
+                """
+                    .formatted(Arrays.deepToString(observations)));
+    Encoding encoding = model.encoding;
+    HostLayers layers = new HostLayers(model.shape, model.weights, model.biases);
+    for (int row = 0; row < observations.length; row++) {
+      byte[] inputs = new byte[model.shape.inputs()];
+      FeatureTable.encode(encoding, observations[row], 0, inputs, 0);
+      short[] outputs = new short[model.shape.outputs()];
+      layers.evaluate(inputs, 0, outputs, 0);
+      JsonNode result = results.get(row);
+      assertThat(as(result.get(0), byte[].class))
+          .isEqualTo(Arrays.copyOf(inputs, encoding.inputs()));
+      assertThat(result.at("/1/1").asDouble()).isEqualTo(outputs[encoding.moveOutput(0)] / 256.0);
+      float value = Outputs.value(outputs[encoding.valueOutput(observations[row][0], 1)]);
+      assertThat(result.at("/2/1").floatValue()).isCloseTo(value, within(1e-5f));
+    }
   }
 
   private static void assertSameOutputs(Model model, byte[] inputs, JsonNode result) {

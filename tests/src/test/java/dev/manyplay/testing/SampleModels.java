@@ -14,6 +14,14 @@ public final class SampleModels {
 
   public static Encoding encoding() {
     int[] features = new int[40 * Encoding.FEATURE_WORDS];
+    Random random = new Random(0);
+    for (int input = 0; input < 40; input++) {
+      int operation = input % 6;
+      int a = operation == 2 ? random.nextInt(32) : random.nextInt(60) - 50;
+      int b = operation == 3 ? 1 + random.nextInt(1 << 17) : operation == 1 ? 20 : input / 6;
+      int[] entry = {operation, 1 + random.nextInt(2), a, b};
+      System.arraycopy(entry, 0, features, input * Encoding.FEATURE_WORDS, entry.length);
+    }
     int[] moves = {-3, 0, 1, 2, 700, 1 << 30};
     return new Encoding("example.Échecs", 2, false, 3, features, moves, 7, 6, "a \"b\"\n\\ ♞𝄞\t");
   }

@@ -21,8 +21,8 @@ public final class ModelFile {
   /** The largest shape takes 49 MiB. */
   private static final Safetensors FORMAT = new Safetensors("network", 1, 64 << 20);
 
-  private static final int MOST_PLAYERS = 8;
-  private static final int MOST_COUNT = 1 << 24;
+  /** The limit of {@code @Rules} on legal moves. */
+  private static final int MOST_MOVES = 1 << 16;
 
   private ModelFile() {}
 
@@ -83,14 +83,15 @@ public final class ModelFile {
     Encoding encoding =
         new Encoding(
             file.text("game"),
-            file.number("players", 1, MOST_PLAYERS),
+            file.number("players", 1, GameSurvey.MOST_PLAYERS),
             file.number("own_features", 0, 1) == 1,
-            file.number("observation_words", 1, MOST_COUNT),
+            file.number("observation_words", 1, Integer.MAX_VALUE),
             file.tensor("features", Tensor.Type.I32, ANY, Encoding.FEATURE_WORDS).ints(),
             moves,
-            file.number("nodes_per_leaf", 1, MOST_COUNT),
-            file.number("most_moves", 1, MOST_COUNT),
+            file.number("nodes_per_leaf", 1, 2 * MOST_MOVES),
+            file.number("most_moves", 1, MOST_MOVES),
             file.text("signature"));
+    FeatureTable.check(encoding);
     return encoding;
   }
 

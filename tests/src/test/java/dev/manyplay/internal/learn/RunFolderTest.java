@@ -16,6 +16,7 @@ import dev.manyplay.internal.storage.DurableFiles;
 import dev.manyplay.testing.SampleModels;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -154,6 +155,14 @@ class RunFolderTest {
     assertThat(resume(folderAt(3))).isEqualTo(3);
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().equals("manyplay-checkpoints"));
+  }
+
+  @Test
+  void aStoredCheckpointOfVersion1Opens() throws IOException {
+    try (InputStream in = getClass().getResourceAsStream("/learn/checkpoint-1.safetensors")) {
+      Files.copy(in, scratch.resolve(CHECKPOINT));
+    }
+    assertThat(resume(scratch)).isEqualTo(1);
   }
 
   @ParameterizedTest
