@@ -1,9 +1,11 @@
 package dev.manyplay.games;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
+import dev.manyplay.Symmetries;
 
 /**
  * Connect Four. A move is a column from 0 to 6, named 1 to 7. The bits of a board:
@@ -24,6 +26,8 @@ public final class ConnectFour implements Game {
   private static final int ROWS = 6;
   private static final int ALL_FULL = (1 << COLUMNS) - 1;
   private static final long TOP_ROW = 0x8102_0408_1020L;
+  private static final long BOTTOM_ROW = TOP_ROW >>> (ROWS - 1);
+  private static final long CELLS = 2 * TOP_ROW - BOTTOM_ROW;
 
   /** For each set of full columns, the others in four bits each, and their count on top. */
   private static final int[] OPEN_COLUMNS = listOpenColumns();
@@ -89,6 +93,33 @@ public final class ConnectFour implements Game {
   @Override
   public float score(int player) {
     return !won ? 0.5f : player == mover ? 0 : 1;
+  }
+
+  @Override
+  public void features(int player, Features out) {
+    long otherDiscs = moverDiscs ^ allDiscs;
+    out.bits(moverDiscs, CELLS);
+    out.bits(otherDiscs, CELLS);
+    out.bits(allDiscs + BOTTOM_ROW, CELLS); // Where a disc would land.
+    out.bits(winningCells(moverDiscs), CELLS);
+    out.bits(winningCells(otherDiscs), CELLS);
+  }
+
+  private long winningCells(long discs) {
+    return (gaps(discs, 1) | gaps(discs, 6) | gaps(discs, 7) | gaps(discs, 8)) & ~allDiscs;
+  }
+
+  /** Returns the cells that would make four in a line with three of the discs. */
+  private static long gaps(long discs, int step) {
+    long twoBefore = (discs << step) & (discs << (2 * step));
+    long twoAfter = (discs >>> step) & (discs >>> (2 * step));
+    return (twoBefore & (discs << (3 * step) | discs >>> step))
+        | (twoAfter & (discs >>> (3 * step) | discs << step));
+  }
+
+  @Override
+  public void symmetries(Symmetries out) {
+    out.add(column -> COLUMNS - 1 - column);
   }
 
   @Override

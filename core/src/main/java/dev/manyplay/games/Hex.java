@@ -1,10 +1,12 @@
 package dev.manyplay.games;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
 import dev.manyplay.Shared;
+import dev.manyplay.Symmetries;
 
 /**
  * Hex without the swap rule. Player 0 (X) joins the first and last rows, player 1 (O) the first and
@@ -147,11 +149,15 @@ public final class Hex implements Game {
     for (int band = 0; band < empty.length; band++) {
       everyBand |= cells[band];
     }
+    return (player == 0 ? lastRow : everyBand & lastColumn()) != 0;
+  }
+
+  private long lastColumn() {
     long lastColumn = 0;
     for (int row = 1; row <= bandRows; row++) {
       lastColumn |= bit(row * size - 1);
     }
-    return (player == 0 ? lastRow : everyBand & lastColumn) != 0;
+    return lastColumn;
   }
 
   @Override
@@ -163,6 +169,42 @@ public final class Hex implements Game {
   @Override
   public float score(int player) {
     return !over ? 0.5f : player == player() ? 0 : 1;
+  }
+
+  /** Gives the mover, and each player's stones: all, and those with a path to either edge. */
+  @Override
+  public void features(int player, Features out) {
+    out.oneOf(player, 2);
+    for (int side = 0; side < 2; side++) {
+      long[] rest = loose[side].clone();
+      long[] joined = new long[empty.length];
+      long lastRow = -bit(size * (size - 1));
+      for (int band = 0; band < empty.length; band++) {
+        joined[band] =
+            rest[band] & (side == 1 ? lastColumn() : band == empty.length - 1 ? lastRow : 0);
+        rest[band] &= ~joined[band];
+      }
+      flood(joined, rest);
+      for (int band = 0; band < empty.length; band++) {
+        long cells = cellsOf(band);
+        out.bits(loose[side][band] | anchored[side][band], cells);
+        out.bits(anchored[side][band], cells);
+        out.bits(joined[band], cells);
+      }
+    }
+  }
+
+  private long cellsOf(int band) {
+    long cells = 0;
+    for (int row = 0; row < Math.min(bandRows, size - band * bandRows); row++) {
+      cells |= ((1L << size) - 1) << (row * (size + 1));
+    }
+    return cells;
+  }
+
+  @Override
+  public void symmetries(Symmetries out) {
+    out.add(cell -> size * size - 1 - cell);
   }
 
   @Override

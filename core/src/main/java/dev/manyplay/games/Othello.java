@@ -1,9 +1,11 @@
 package dev.manyplay.games;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
+import dev.manyplay.Symmetries;
 
 /**
  * Othello. Black is player 0. A move is a square, named a1 to h8, or 64, named pass, which is legal
@@ -102,6 +104,26 @@ public final class Othello implements Game {
   public float score(int player) {
     int lead = Long.bitCount(own) - Long.bitCount(other);
     return lead == 0 ? 0.5f : (lead > 0) == (player == mover) ? 1 : 0;
+  }
+
+  @Override
+  public void features(int player, Features out) {
+    out.bits(own, -1L);
+    out.bits(other, -1L);
+    out.bits(legal, -1L);
+    out.bits(legalSquares(other, own), -1L);
+  }
+
+  /** Only the half turn and the two diagonals leave the first four discs as they are. */
+  @Override
+  public void symmetries(Symmetries out) {
+    out.add(move -> move == PASS ? PASS : 63 - move);
+    out.add(move -> move == PASS ? PASS : transposed(move));
+    out.add(move -> move == PASS ? PASS : 63 - transposed(move));
+  }
+
+  private static int transposed(int square) {
+    return square % 8 * 8 + square / 8;
   }
 
   @Override

@@ -6,11 +6,13 @@ import static dev.manyplay.games.YinshBoard.BOTH;
 import static dev.manyplay.games.YinshBoard.LINES;
 import static dev.manyplay.games.YinshBoard.WHITE;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Moves;
 import dev.manyplay.Playout;
 import dev.manyplay.Rules;
 import dev.manyplay.Shared;
+import dev.manyplay.Symmetries;
 
 /**
  * Kris Burm's YINSH. White is player 0. Moves are named F6 (place a ring), B6-C7 (move a ring),
@@ -237,6 +239,48 @@ public final class Yinsh implements Game {
   public float score(int player) {
     int lead = phase == PLACE_RING ? 0 : ringCount[1 - player] - ringCount[player];
     return 0.5f + (isOver() ? 0.5f * Integer.signum(lead) : 0.1875f * lead);
+  }
+
+  /** Gives the mover's markers and rings, then the other's, a column at a time; and the counts. */
+  @Override
+  public void features(int player, Features out) {
+    for (int turn = 0; turn < 2; turn++) {
+      int side = player ^ turn;
+      for (int column = 0; column < LINES / AXES; column++) {
+        out.bits(
+            half(board.markers(column), side) | ringsOn(column, side) << 16,
+            YinshBoard.places(column) * (long) BOTH);
+      }
+      // The rows that this side still needs, or none while rings are placed.
+      out.oneOf(phase == PLACE_RING ? -1 : ringCount[side] - (RINGS - rowsToWin) - 1, 3);
+    }
+    out.oneOf(phase, OVER);
+    out.flag(phase != PLACE_RING && next == player);
+    out.number(pool / 16f);
+  }
+
+  private int ringsOn(int column, int player) {
+    int places = 0;
+    for (int i = 0; i < ringCount[player]; i++) {
+      int point = rings[RINGS * player + i];
+      places |= YinshBoard.line(point, 0) == column ? 1 << YinshBoard.place(point, 0) : 0;
+    }
+    return places;
+  }
+
+  @Override
+  public void symmetries(Symmetries out) {
+    for (int i = 1; i < YinshBoard.SYMMETRIES; i++) {
+      int symmetry = i;
+      out.add(move -> image(move, symmetry));
+    }
+  }
+
+  private static int image(int move, int symmetry) {
+    int kind = move >> 16;
+    int from = YinshBoard.image(move >> 8 & 0xFF, symmetry);
+    int to = YinshBoard.image(move & 0xFF, symmetry);
+    return kind << 16 | (kind == REMOVE_ROW && from > to ? to << 8 | from : from << 8 | to);
   }
 
   @Override

@@ -10,6 +10,7 @@ package dev.manyplay.games;
 final class YinshBoard {
   static final int AXES = 3;
   static final int LINES = 11 * AXES;
+  static final int SYMMETRIES = 12;
   static final int WHITE = 1;
   static final int BLACK = 1 << 16;
 
@@ -36,6 +37,23 @@ final class YinshBoard {
     int column = point / 16 - 1;
     int row = point % 16;
     return column >= 0 && column < 11 && row >= FIRST_ROW[column] && row <= LAST_ROW[column];
+  }
+
+  /** Returns a bit for each place of a column, counted from 0, that is on the board. */
+  static int places(int column) {
+    return (2 << LAST_ROW[column]) - (1 << FIRST_ROW[column]);
+  }
+
+  /** Turns a point about F6 by sixths, and from symmetry 6 on mirrors it. No point, 0, stays. */
+  static int image(int point, int symmetry) {
+    int x = (point >> 4) - 6;
+    int y = (point & 15) - 6;
+    for (int i = 0; i < symmetry % 6; i++) {
+      int turned = x - y;
+      y = x;
+      x = turned;
+    }
+    return point == 0 ? 0 : symmetry < 6 ? 16 * (x + 6) + y + 6 : 16 * (y + 6) + x + 6;
   }
 
   /** Returns the line through a point: its column, its row or its diagonal. */
@@ -92,9 +110,14 @@ final class YinshBoard {
     return Integer.MIN_VALUE >>> Integer.numberOfLeadingZeros(bits);
   }
 
+  /** Returns the markers on a line: white's in the low half, black's in the high. */
+  int markers(int line) {
+    return lines[line] & ~Integer.rotateLeft(lines[line], 16);
+  }
+
   /** Returns where five markers in a row begin: white's in the low half, black's in the high. */
   int rowStarts(int line) {
-    int markers = lines[line] & ~Integer.rotateLeft(lines[line], 16);
+    int markers = markers(line);
     int pairs = markers & markers >>> 1;
     return pairs & pairs >>> 2 & markers >>> 4;
   }

@@ -24,6 +24,7 @@ final class ColumnSample {
   private int valueCount;
   private long rises;
   private long falls;
+  private double travel;
 
   /** Takes the first observation. */
   ColumnSample(NodeGroup.Column column, int[] observation) {
@@ -50,8 +51,11 @@ final class ColumnSample {
         }
         varying[i] |= word ^ first[i];
         addValue(i, word);
-        rises += follows && word > previous ? 1 : 0;
-        falls += follows && word < previous ? 1 : 0;
+        if (follows) {
+          rises += word > previous ? 1 : 0;
+          falls += word < previous ? 1 : 0;
+          travel += (double) Math.abs((long) word - previous);
+        }
       }
     }
   }
@@ -108,5 +112,10 @@ final class ColumnSample {
   /** Returns whether the elements only rise or only fall, and do so again and again. */
   boolean counts(int playouts) {
     return (rises == 0 || falls == 0) && rises + falls > (long) playouts * varyingWords().length;
+  }
+
+  /** Returns whether the elements change by far smaller steps than a random index would. */
+  boolean drifts() {
+    return 5 * travel < (most - least) * (rises + falls);
   }
 }

@@ -24,8 +24,14 @@ final class DerivedFeatures {
   /** Inputs that merely help are added up to this total. */
   private static final int AMPLE_INPUTS = 1_500;
 
+  /** The same for a number that drifts: it may be a piece's cell, but is more often an amount. */
+  private static final int AMPLE_FOR_AMOUNTS = 512;
+
   /** A range is scaled to -2 to 2, which leaves as much again for values that were not seen. */
   private static final int SCALED_SPAN = 4 * NetworkShape.ACTIVATION_ONE;
+
+  /** Inputs to add if the total then stays within a bound. */
+  private record Extra(List<Input> inputs, int mostInAll) {}
 
   private final List<ColumnSample> columns;
   private int[] latest;
@@ -53,7 +59,7 @@ final class DerivedFeatures {
     for (int mover = 0; mover < players; mover++) {
       inputs.add(Input.inRange(0, mover, mover));
     }
-    List<List<Input>> helpful = new ArrayList<>();
+    List<Extra> extras = new ArrayList<>();
     for (ColumnSample sample : columns) {
       Class<?> type = sample.column.type();
       if (sample.varyingWords().length == 0) {
@@ -71,7 +77,7 @@ final class DerivedFeatures {
         inputs.addAll(
             few ? oneHot(sample, IntStream.rangeClosed(least, most).toArray()) : bits(sample, -1));
       } else {
-        addWholeNumbers(sample, playouts, inputs, helpful);
+        addWholeNumbers(sample, playouts, inputs, extras);
       }
     }
     if (inputs.size() > NetworkShape.MOST_INPUTS) {
@@ -79,17 +85,17 @@ final class DerivedFeatures {
           "the game's fields make %d inputs, and a network takes at most %d; give the game a features() method that says what matters"
               .formatted(inputs.size(), NetworkShape.MOST_INPUTS));
     }
-    helpful.sort(Comparator.comparingInt(List::size));
-    for (List<Input> more : helpful) {
-      if (inputs.size() + more.size() <= AMPLE_INPUTS) {
-        inputs.addAll(more);
+    extras.sort(Comparator.comparingInt(extra -> extra.inputs.size()));
+    for (Extra extra : extras) {
+      if (inputs.size() + extra.inputs.size() <= extra.mostInAll) {
+        inputs.addAll(extra.inputs);
       }
     }
     return inputs;
   }
 
   private static void addWholeNumbers(
-      ColumnSample sample, int playouts, List<Input> inputs, List<List<Input>> helpful) {
+      ColumnSample sample, int playouts, List<Input> inputs, List<Extra> extras) {
     int[] values = sample.values();
     long span = (long) (sample.most - sample.least);
     if (values.length <= FEW_VALUES) {
@@ -105,7 +111,12 @@ final class DerivedFeatures {
       int mask = sample.least < 0 ? (int) (2 * Long.highestOneBit(span) - 1) : -1;
       inputs.addAll(bits(sample, mask));
       if (values.length <= ColumnSample.MOST_VALUES && !sample.counts(playouts)) {
-        helpful.add(oneHot(sample, values));
+        // In a range that is nearly full, the gaps are values that the survey missed.
+        boolean dense = 4L * values.length > 3 * span;
+        int[] all =
+            dense ? IntStream.rangeClosed((int) sample.least, (int) sample.most).toArray() : values;
+        extras.add(
+            new Extra(oneHot(sample, all), sample.drifts() ? AMPLE_FOR_AMOUNTS : AMPLE_INPUTS));
       }
     }
   }

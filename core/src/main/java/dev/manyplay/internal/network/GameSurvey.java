@@ -43,7 +43,9 @@ public final class GameSurvey {
                 ? lines.calls.inputs()
                 : derived.inputs(traits.players(), lines.lines.size()));
     List<String> fields = GameSignature.fieldsOf(lines.game.kernel.layout());
-    int mostMoves = Math.min(traits.maxMoves(), withSlack(lines.mostMoves));
+    int[] moves = KnownMoves.choose(lines.moveCounts, symmetries, traits.players());
+    int possible = Math.min(traits.maxMoves(), Math.max(lines.mostMoves, moves.length));
+    int mostMoves = Math.min(possible, withSlack(lines.mostMoves));
     encoding =
         new Encoding(
             start.getClass().getName(),
@@ -51,7 +53,7 @@ public final class GameSurvey {
             traits.ownFeatures(),
             1 + (traits.ownFeatures() ? lines.calls.words() : lines.start.length),
             Input.table(twins.inputs()),
-            KnownMoves.choose(lines.moveCounts, symmetries, traits.players()),
+            moves,
             mostMoves + Math.min(MOST_CHANCE_NODES, withSlack(lines.longestChance)) + 1,
             mostMoves,
             new GameSignature(fields, lines.calls, lines.probes).text());
