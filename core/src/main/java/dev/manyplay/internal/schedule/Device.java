@@ -51,6 +51,12 @@ public interface Device {
 
   void free(int buffer);
 
+  /**
+   * Returns a value that later turns find again under its key, with the buffers that {@code make}
+   * allocated. Only a few are kept, and none once memory runs short, so ask in every turn.
+   */
+  <T> T cached(Object key, Class<T> type, Supplier<T> make);
+
   /** Runs commands with no proof that they ran; launches go through a {@link CommandList}. */
   Timings execute(List<Command> commands);
 

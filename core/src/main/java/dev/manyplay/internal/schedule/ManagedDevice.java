@@ -48,6 +48,7 @@ final class ManagedDevice implements Device {
   private final long cap;
   private final long fullBudget;
   private final BufferPool buffers;
+  private final BufferCache cache;
   private final Map<KernelImage, BuiltKernel> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
   /** When the call in progress counts as hung. */
@@ -81,6 +82,7 @@ final class ManagedDevice implements Device {
             this::release,
             cap,
             facts.maxBufferBytes());
+    cache = new BufferCache(buffers);
   }
 
   @Override
@@ -162,6 +164,22 @@ final class ManagedDevice implements Device {
   }
 
   @Override
+  public <T> T cached(Object key, Class<T> type, Supplier<T> make) {
+    Object turnHolder = holder;
+    try {
+      return cache.get(
+          key,
+          type,
+          entryHolder -> {
+            holder = entryHolder;
+            return make.get();
+          });
+    } finally {
+      holder = turnHolder;
+    }
+  }
+
+  @Override
   public Timings execute(List<Command> commands) {
     Timings timings = call(open -> open.execute(commands));
     if (!building) {
@@ -212,6 +230,9 @@ final class ManagedDevice implements Device {
     holder = task;
     turnBytes = 0;
     usage.clear();
+    if (squeezed) {
+      cache.shrinkTo(0);
+    }
     buffers.freeScratchAbove(squeezed ? 0 : (cap - buffers.heldBytes()) / 2);
     squeezed = false;
   }
@@ -263,6 +284,7 @@ final class ManagedDevice implements Device {
     Session old = session;
     session = null;
     kernels.clear();
+    cache.forget();
     buffers.forget();
     if (old != null) {
       try {

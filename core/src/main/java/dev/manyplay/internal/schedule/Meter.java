@@ -40,6 +40,7 @@ public final class Meter {
   private boolean paused;
   private long start;
   private long end;
+  private long hostEnd;
   private volatile double progress;
 
   Meter(List<DeviceFacts> devices, int chosen) {
@@ -95,6 +96,19 @@ public final class Meter {
     return new Report(nanos / NANOS, shares, failures);
   }
 
+  /** Credits the JVM with work that host threads did outside any job. Overlaps count once. */
+  public synchronized void ranOnHost(long units, long from, long to) {
+    begin(from);
+    long newFrom = from - hostEnd > 0 ? from : hostEnd;
+    hostEnd = to - newFrom > 0 ? to : newFrom;
+    DeviceUsage usage = new DeviceUsage();
+    usage.compiler = "jvm";
+    usage.launches = 1;
+    usage.kernelNanos = hostEnd - newFrom;
+    int jvm = devices.stream().map(DeviceFacts::backend).toList().lastIndexOf("jvm");
+    ran(jvm, units, newFrom, hostEnd, usage);
+  }
+
   void jobProgress(double part) {
     progress = part;
   }
@@ -104,6 +118,7 @@ public final class Meter {
       started = true;
       start = now;
       end = now;
+      hostEnd = now;
     } else if (paused) {
       start += now - end;
       end = now;

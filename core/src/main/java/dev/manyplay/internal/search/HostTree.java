@@ -7,6 +7,9 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.network.Compatibility;
+import dev.manyplay.internal.network.Encoding;
+import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Search;
@@ -37,7 +40,7 @@ final class HostTree {
   HostTree(SearchConfig config, GameKernel kernel) {
     this.config = config;
     this.kernel = kernel;
-    shape = new TreeShape(GameTraits.of(kernel.prototype()), config.evaluator != null, true);
+    shape = shapeOf(config, kernel.prototype());
     capacity = config.treeWords(shape);
     // Compiles here, so that a refusal is not taken for an exception of the rules.
     kernel.image();
@@ -50,14 +53,27 @@ final class HostTree {
     tree.clear(capacity);
   }
 
+  /** Returns the kernel that selects, and refuses a network that was made for another game. */
   static GameKernel kernel(SearchConfig config, Game position) {
-    boolean guided = config.evaluator != null;
+    Encoding encoding = config.model == null ? null : config.model.encoding;
+    if (encoding != null) {
+      Compatibility.check(encoding, position);
+    }
+    // The cache keeps the function below, which must not keep the weights.
+    TreeShape shape = shapeOf(config, position);
     return KernelCache.forGame(
         SelectKernel.class,
         "select",
-        guided,
+        encoding == null ? config.guided() : Observer.variant(encoding),
         position,
-        copy -> new Object[] {new SelectKernel.Workspace(copy, guided)});
+        copy -> new Object[] {new SelectKernel.Workspace(copy, shape, encoding)});
+  }
+
+  private static TreeShape shapeOf(SearchConfig config, Game position) {
+    GameTraits traits = GameTraits.of(position);
+    return config.model == null
+        ? new TreeShape(traits, config.guided(), true)
+        : TreeShape.forNetwork(traits, true);
   }
 
   /** Returns a view that lasts until the tree is next moved or grown. */
@@ -124,7 +140,8 @@ final class HostTree {
   }
 
   LeafBatch newBatch(int leaves) {
-    return new LeafBatch(shape, stateWords, leaves);
+    int leafWords = config.model == null ? stateWords : config.model.encoding.observationWords();
+    return new LeafBatch(shape, leafWords, leaves);
   }
 
   /** Adds leaves to a batch; their nodes must have been reserved. */

@@ -27,7 +27,8 @@ public final class HostedPlayer {
       EngineCore core, Meter meter, SearchConfig settings, long seed, Game position, Object turn) {
     config = settings.with(next -> next.seed = seed);
     kernel = HostTree.kernel(config, position);
-    evaluator = new MergingEvaluator(evaluator(core, meter, config, kernel, position, turn));
+    LeafEvaluator own = evaluator(core, meter, config, kernel, position, turn);
+    evaluator = own.gainsFromMerging() ? new MergingEvaluator(own) : own;
   }
 
   static LeafEvaluator evaluator(
@@ -37,6 +38,9 @@ public final class HostedPlayer {
       GameKernel kernel,
       Game position,
       Object turn) {
+    if (config.model != null) {
+      return new NetworkEvaluator(core, meter, config.model);
+    }
     Evaluator own = config.evaluator;
     return own == null
         ? new RolloutEvaluator(core, meter, config, position)

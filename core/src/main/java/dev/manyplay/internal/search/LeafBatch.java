@@ -29,17 +29,17 @@ final class LeafBatch {
   final int[] leaves;
   final int[] scores;
 
-  /** A key and a packed state for each leaf asked about. */
+  /** A key and a packed state, or for a network an observation, for each leaf asked about. */
   final int[] records;
 
   final int[] moves;
   final float[] priors;
   int rolloutsEach;
 
-  LeafBatch(TreeShape shape, int stateWords, int capacity) {
+  LeafBatch(TreeShape shape, int leafWords, int capacity) {
     this.shape = shape;
     this.capacity = capacity;
-    recordWords = RolloutKernels.KEY_WORDS + stateWords;
+    recordWords = RolloutKernels.KEY_WORDS + leafWords;
     int movesEach = shape.guided ? shape.maxMoves : 0;
     if ((long) capacity * Math.max(recordWords, movesEach) > 1 << 28) {
       throw new IllegalArgumentException(

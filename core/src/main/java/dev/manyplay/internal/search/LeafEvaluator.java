@@ -7,7 +7,12 @@ interface LeafEvaluator {
   /** Starts on batches that ask about some leaf, and have the same rollouts for each. */
   Call submit(List<LeafBatch> batches);
 
-  /** Scoring under way. Thread-safe. */
+  /** Returns whether searches should share their calls, which must then be thread-safe. */
+  default boolean gainsFromMerging() {
+    return true;
+  }
+
+  /** Scoring under way. */
   interface Call {
     /** Returns whether the batches have their scores, waiting at most this long. */
     boolean await(long nanos);

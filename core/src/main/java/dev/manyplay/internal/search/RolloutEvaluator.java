@@ -13,8 +13,6 @@ import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.rollout.Totals;
 import dev.manyplay.internal.schedule.Meter;
 import java.util.List;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** Scores leaves by the mean of their rollouts on an engine's devices. */
 final class RolloutEvaluator implements LeafEvaluator {
@@ -47,7 +45,8 @@ final class RolloutEvaluator implements LeafEvaluator {
     int[] records = batches.size() == 1 ? first.records : join(batches, count * first.recordWords);
     BatchConfig request = settings.with(next -> next.rolloutsEach = first.rolloutsEach);
     Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
-    return new Played(batches, Rollouts.start(snapshot, core, meter, RolloutEvaluator::place));
+    RunningBatch playing = Rollouts.start(snapshot, core, meter, RolloutEvaluator::place);
+    return new JobCall(playing.running(), () -> copyScores(playing.await(), batches));
   }
 
   private static FailureSite place(int position, long key, long seed, long rollout) {
@@ -64,55 +63,16 @@ final class RolloutEvaluator implements LeafEvaluator {
     return records;
   }
 
-  private static final class Played implements Call {
-    private final List<LeafBatch> batches;
-    private final RunningBatch playing;
-
-    /** Merged searches all wait for the call, and a job takes one waiter at a time. */
-    private final Lock waiting = new ReentrantLock();
-
-    private volatile boolean scored;
-
-    Played(List<LeafBatch> batches, RunningBatch playing) {
-      this.batches = batches;
-      this.playing = playing;
-    }
-
-    @Override
-    public boolean await(long nanos) {
-      long end = System.nanoTime() + nanos;
-      if (scored || !Waits.tryLock(waiting, nanos)) {
-        return scored;
-      }
-      try {
-        if (!scored && playing.running().await(Math.max(0, end - System.nanoTime()))) {
-          copyScores();
-          scored = true;
-        }
-        return scored;
-      } finally {
-        waiting.unlock();
-      }
-    }
-
-    private void copyScores() {
-      Totals totals = playing.await();
-      int position = 0;
-      for (LeafBatch batch : batches) {
-        int players = batch.shape.players;
-        for (int asked = 0; asked < batch.asked(); asked++, position++) {
-          for (int seat = 0; seat < players; seat++) {
-            long sum = totals.count(position, RolloutKernels.WINS + players + seat);
-            batch.scores[batch.leafAsked(asked) * players + seat] =
-                (int) (sum / batch.rolloutsEach);
-          }
+  private static void copyScores(Totals totals, List<LeafBatch> batches) {
+    int position = 0;
+    for (LeafBatch batch : batches) {
+      int players = batch.shape.players;
+      for (int asked = 0; asked < batch.asked(); asked++, position++) {
+        for (int seat = 0; seat < players; seat++) {
+          long sum = totals.count(position, RolloutKernels.WINS + players + seat);
+          batch.scores[batch.leafAsked(asked) * players + seat] = (int) (sum / batch.rolloutsEach);
         }
       }
-    }
-
-    @Override
-    public void cancel() {
-      playing.running().cancel();
     }
   }
 }

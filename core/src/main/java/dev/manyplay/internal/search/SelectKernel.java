@@ -1,10 +1,11 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
-import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.kernel.Terminates;
+import dev.manyplay.internal.network.Encoding;
+import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.state.Words;
@@ -12,6 +13,7 @@ import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a host search that runs a game's rules. It never goes to a device; it is a kernel so
@@ -37,9 +39,13 @@ final class SelectKernel {
     final Simulator simulator;
     final TreeShape shape;
 
-    Workspace(Game game, boolean guided) {
+    /** Describes leaves to a network. Without one, they are stored as states. */
+    final @Nullable Observer observer;
+
+    Workspace(Game game, TreeShape shape, @Nullable Encoding encoding) {
       simulator = new Simulator(game);
-      shape = new TreeShape(GameTraits.of(game), guided, true);
+      this.shape = shape;
+      observer = encoding == null ? null : new Observer(simulator, encoding);
     }
   }
 
@@ -79,9 +85,7 @@ final class SelectKernel {
           simulator, node, simulator.seats(), scores, leaf * simulator.maxPlayers)) {
         int asked = leaves[LeafBatch.ASKED]++;
         leaves[LeafBatch.entry(asked) + LeafBatch.LEAF_ASKED] = leaf;
-        int record = asked * (RolloutKernels.KEY_WORDS + simulator.slot.words);
-        Words.putLong(records, record, RandomStream.mix(~key) + number);
-        simulator.slot.store(records, record + RolloutKernels.KEY_WORDS);
+        store(workspace, records, asked, RandomStream.mix(~key) + number);
         if (workspace.shape.guided && simulator.player() != Game.CHANCE) {
           simulator.listSomeMoves();
           leaves[at + LeafBatch.MOVER] = simulator.player();
@@ -91,6 +95,20 @@ final class SelectKernel {
           }
         }
       }
+    }
+  }
+
+  private static void store(Workspace workspace, int[] records, int asked, long key) {
+    Simulator simulator = workspace.simulator;
+    Observer observer = workspace.observer;
+    int words = observer == null ? simulator.slot.words : observer.words;
+    int record = asked * (RolloutKernels.KEY_WORDS + words);
+    Words.putLong(records, record, key);
+    if (observer == null) {
+      simulator.slot.store(records, record + RolloutKernels.KEY_WORDS);
+    } else {
+      // Chance is to move only where the tree is full.
+      observer.observe(Math.max(simulator.player(), 0), records, record + RolloutKernels.KEY_WORDS);
     }
   }
 }

@@ -103,7 +103,8 @@ public final class TreeSearcher implements Searcher {
       if (host == null || !host.kernel.equals(kernel)) {
         host = new HostTree(config, kernel);
         generation = 0;
-      } else if (host.follow(order.movesSince, order.position)) {
+      } else if (config.algorithm != Algorithm.POLICY
+          && host.follow(order.movesSince, order.position)) {
         generation++;
       } else {
         host.clear();
