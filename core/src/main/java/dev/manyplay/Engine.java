@@ -17,6 +17,8 @@ import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.search.TreeSearcher;
+import dev.manyplay.learn.Training;
+import dev.manyplay.learn.TrainingResult;
 import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Searcher;
 import dev.manyplay.search.Strategy;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +132,20 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     return new MatchDetails(Referee.judge(core, Wrappers.unwrap(match)));
   }
 
+  /**
+   * Trains a network by self-play, in the background. A cancelled run keeps its finished rounds in
+   * its folder, which is whole and free for another run by the time that the engine has closed.
+   *
+   * <p>The task fails with {@link IllegalArgumentException} if the folder is of another run, or
+   * damaged, and with the rules' own exception if they throw.
+   */
+  public Task<TrainingResult> train(Training training) {
+    AtomicReference<Double> done = new AtomicReference<>(0.0);
+    Task<TrainingResult> task = new Task<>(core.scheduler().newMeter(), done::get);
+    core.inBackground(task, () -> Wrappers.unwrap(training).run(core, done::set));
+    return task;
+  }
+
   /** Cancels unfinished work, and releases every thread and device. */
   @Override
   public void close() {
@@ -144,7 +161,7 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
 
   private <T> Task<T> inBackground(Function<Meter, T> work) {
     Meter meter = core.scheduler().newMeter();
-    Task<T> task = new Task<>(meter);
+    Task<T> task = new Task<>(meter, meter::progress);
     core.inBackground(task, () -> work.apply(meter));
     return task;
   }

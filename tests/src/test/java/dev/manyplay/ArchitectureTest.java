@@ -48,7 +48,7 @@ class ArchitectureTest {
           internal.arena arena internal.learn learn
           internal.check internal.swarm.kernel internal.swarm
           . swarm games
-          cli.io cli.loading cli.positions cli.options cli.diagnose cli.swarm cli.commands cli
+          cli.io cli.loading cli.positions cli.options cli.page cli.train cli.diagnose cli.swarm cli.commands cli
           """
               .strip()
               .split("\\s+"));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.manyplay.internal.device.worker.WorkerCommand;
+import dev.manyplay.testing.ChildJvm;
 import dev.manyplay.testing.TestDevices;
 import java.io.File;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.manyplay.devices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.internal.device.DiskCache;
+import dev.manyplay.testing.ChildJvm;
 import dev.manyplay.testing.TestDevices;
 import java.io.IOException;
 import java.nio.file.Files;

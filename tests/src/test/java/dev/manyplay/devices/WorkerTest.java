@@ -16,6 +16,7 @@ import dev.manyplay.internal.device.worker.WorkerProcess;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

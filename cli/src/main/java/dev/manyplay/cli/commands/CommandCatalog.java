@@ -14,6 +14,7 @@ final class CommandCatalog {
           new Entry("play", "Play a game against the search"),
           new Entry("match", "Play two agents against each other"),
           new Entry("gtp", "Be an engine for a GUI, by the Go Text Protocol"),
+          new Entry("train", "Learn a network for a game by self-play"),
           new Entry("elo", "Turn match counts into Elo and a sequential test"),
           new Entry("export", "Write a network as an ONNX model"),
           new Entry("swarm", "Move a crowd of agents around each other"),

@@ -1,6 +1,8 @@
 package dev.manyplay.cli.commands;
 
 import dev.manyplay.Batch;
+import dev.manyplay.DeviceInfo;
+import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.cli.diagnose.Diagnosis;
 import dev.manyplay.cli.diagnose.DiagnosisJson;
@@ -8,6 +10,9 @@ import dev.manyplay.cli.diagnose.DiagnosisPage;
 import dev.manyplay.cli.diagnose.DiagnosisText;
 import dev.manyplay.cli.diagnose.Experiments;
 import dev.manyplay.cli.diagnose.Measurements;
+import dev.manyplay.cli.diagnose.TrainingDiagnosis;
+import dev.manyplay.cli.diagnose.TrainingExperiment;
+import dev.manyplay.cli.diagnose.TrainingFindings;
 import dev.manyplay.cli.diagnose.Workload;
 import dev.manyplay.cli.io.AtomicFile;
 import dev.manyplay.cli.io.Console;
@@ -17,7 +22,9 @@ import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.options.PositionOptions;
+import dev.manyplay.cli.options.TrainingOptions;
 import dev.manyplay.cli.positions.Position;
+import dev.manyplay.learn.Training;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +37,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     description =
-        "Varies batch size, host threads and devices one at a time, and says what limits a batch.",
+        "Varies batch size, host threads and devices one at a time, and says what limits a batch;"
+            + " or, with --train, what limits each phase of a training.",
     footer = "%nExample: manyplay diagnose connect4 --rollouts 256 --html diagnosis.html")
 final class DiagnoseCommand extends Subcommand {
   private static final int MOST_POSITIONS = 1_000_000;
@@ -52,6 +60,13 @@ final class DiagnoseCommand extends Subcommand {
       description = "How long to repeat each measurement (default: 100ms).")
   Duration time = Duration.ofMillis(100);
 
+  @Option(
+      names = "--train",
+      order = 9,
+      description = "Explain a round of training with the next six options, and not a batch.")
+  boolean train;
+
+  @Mixin TrainingOptions sizes;
   @Mixin PositionOptions positions;
   @Mixin BatchOptions playouts;
   @Mixin EngineOptions devices = new EngineOptions("all");
@@ -66,7 +81,11 @@ final class DiagnoseCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    if (time.isZero() || time.compareTo(Duration.ofMinutes(1)) > 0) {
+    if (train) {
+      return diagnoseTraining(console);
+    } else if (sizes.anyGiven()) {
+      throw new IllegalArgumentException("the sizes of a training go with --train");
+    } else if (time.isZero() || time.compareTo(Duration.ofMinutes(1)) > 0) {
       throw new IllegalArgumentException("--time must be above 0 and at most a minute");
     } else if (rollouts != null && rollouts < 1) {
       throw new IllegalArgumentException("--rollouts must be at least 1, not " + rollouts);
@@ -85,6 +104,35 @@ final class DiagnoseCommand extends Subcommand {
       }
       return findings.measurements().identical() ? DONE : CHECK_FAILED;
     }
+  }
+
+  private int diagnoseTraining(Console console) throws IOException {
+    if (rollouts != null || positions.fromFile() || playouts.anyButSeedGiven()) {
+      throw new IllegalArgumentException(
+          "--train plays no rollouts, and starts from one position; of the options for those it"
+              + " takes only --moves and --seed");
+    }
+    Game start = positions.readAll(game.start(), console, 1, "").get(0).game();
+    Training training = sizes.training(start).seed(playouts.seed);
+    try (AtomicFile page = html == null ? null : AtomicFile.create(html);
+        Engine engine = devices.open(console)) {
+      if (!sizes.anyGiven() && engine.devices().stream().noneMatch(DeviceInfo::gpu)) {
+        console.note("without a GPU this explains --preset laptop, unless sizes are given");
+        training = training.laptop();
+      }
+      TrainingDiagnosis findings = TrainingExperiment.run(engine, training, console);
+      if (page != null) {
+        page.writer().write(TrainingFindings.page(game.name, findings));
+        page.commit();
+      }
+      ReportOutput.warn(findings.reports().reduce(ReportOutput.NONE, ReportOutput::sum), console);
+      if (json.enabled) {
+        json.print(console, TrainingFindings.json(game.name, findings));
+      } else {
+        console.out().println(TrainingFindings.text(findings));
+      }
+    }
+    return DONE;
   }
 
   private Workload workload(Console console) throws IOException {

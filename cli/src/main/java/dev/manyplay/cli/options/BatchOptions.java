@@ -34,6 +34,10 @@ public final class BatchOptions extends PlayoutOptions {
       description = "Play from the true state, redrawing nothing.")
   public boolean omniscient;
 
+  public boolean anyButSeedGiven() {
+    return horizon != null || priors != null || observer != null || omniscient;
+  }
+
   /** Opens the priors file; without the option, the reader gives every batch back unchanged. */
   public PriorsReader openPriors(Game start, Console console) throws IOException {
     if (omniscient && observer != null) {

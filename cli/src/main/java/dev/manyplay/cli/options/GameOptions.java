@@ -2,6 +2,8 @@ package dev.manyplay.cli.options;
 
 import dev.manyplay.Game;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -19,5 +21,13 @@ public final class GameOptions {
   /** Loads the game and returns its starting position. Each call loads a user's class anew. */
   public Game start() throws IOException {
     return setup.start(name);
+  }
+
+  /** Returns the arguments that give another command the same game. */
+  public List<String> words() {
+    List<String> words = new ArrayList<>(List.of(name));
+    setup.parameters.forEach(parameter -> words.addAll(List.of("-P", parameter)));
+    words.addAll(setup.classPath.isEmpty() ? List.of() : List.of("-cp", setup.classPath));
+    return words;
   }
 }

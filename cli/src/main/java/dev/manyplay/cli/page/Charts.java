@@ -1,4 +1,4 @@
-package dev.manyplay.cli.diagnose;
+package dev.manyplay.cli.page;
 
 import dev.manyplay.Report;
 import dev.manyplay.cli.io.Html;
@@ -6,10 +6,11 @@ import dev.manyplay.cli.io.TextTable;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 
-/** Draws the charts of a diagnosis as inline SVG. Colours come from the page's style. */
-final class Charts {
+/** Draws charts as inline SVG. Colours come from the page's style. */
+public final class Charts {
   private static final double LEFT = 80;
   private static final double WIDTH = 690;
   private static final double TOP = 14;
@@ -18,26 +19,12 @@ final class Charts {
   private static final int COLOURS = 6;
   private static final int TIME_TICKS = 5;
 
-  record Dot(double x, double rate) {}
+  /** Beyond this many, a line's dots would hide it. */
+  private static final int MOST_DOTS = 100;
 
-  record Line(String label, List<Dot> dots) {}
+  public record Dot(double x, double y) {}
 
-  /** A logarithmic axis that runs between whole powers of its base. */
-  private record Axis(int base, int low, int high) {
-    static Axis over(List<Line> lines, ToDoubleFunction<Dot> value, int base) {
-      DoubleSummaryStatistics logs =
-          lines.stream()
-              .flatMap(line -> line.dots.stream())
-              .mapToDouble(dot -> Math.log(value.applyAsDouble(dot)) / Math.log(base))
-              .summaryStatistics();
-      int low = (int) Math.floor(logs.getMin() + 1e-9);
-      return new Axis(base, low, Math.max(low + 1, (int) Math.ceil(logs.getMax() - 1e-9)));
-    }
-
-    double part(double value) {
-      return (Math.log(value) / Math.log(base) - low) / (high - low);
-    }
-  }
+  public record Line(String label, List<Dot> dots) {}
 
   private final StringBuilder out = new StringBuilder();
 
@@ -46,30 +33,57 @@ final class Charts {
   }
 
   /** Plots rollouts a second against a count, both on logarithmic axes. */
-  static String rates(String counted, int base, List<Line> lines) {
-    Charts chart = new Charts("rollouts a second by " + counted, TOP + HEIGHT + 44);
-    Axis across = Axis.over(lines, Dot::x, base);
-    Axis up = Axis.over(lines, Dot::rate, 10);
-    for (int power = across.low; power <= across.high; power++) {
-      double value = Math.pow(base, power);
-      chart.column(LEFT + WIDTH * across.part(value), TOP + HEIGHT, brief(value));
+  public static String rates(String counted, int base, List<Line> lines) {
+    Axis across = Axis.Logarithmic.over(range(lines, Dot::x), base, "");
+    Axis up = Axis.Logarithmic.over(range(lines, Dot::y), 10, "/s");
+    return plot("rollouts a second", counted, across, up, lines, TextTable::rate);
+  }
+
+  /** Plots values against the number of a round, both on linear axes. */
+  public static String byRound(String what, String unit, boolean withZero, List<Line> lines) {
+    DoubleSummaryStatistics values = range(lines, Dot::y);
+    if (withZero || values.getCount() == 0) {
+      values.accept(0);
     }
-    for (int power = up.low; power <= up.high; power++) {
-      double y = TOP + HEIGHT * (1 - up.part(Math.pow(10, power)));
+    Axis across = Axis.Linear.over(0, Math.max(1, range(lines, Dot::x).getMax()), 1, "");
+    Axis up = Axis.Linear.over(values.getMin(), values.getMax(), 0.001, unit);
+    return plot(what, "round", across, up, lines, value -> TextTable.format(value) + unit);
+  }
+
+  private static DoubleSummaryStatistics range(List<Line> lines, ToDoubleFunction<Dot> value) {
+    return lines.stream()
+        .flatMap(line -> line.dots.stream())
+        .mapToDouble(value)
+        .summaryStatistics();
+  }
+
+  private static String plot(
+      String what,
+      String counted,
+      Axis across,
+      Axis up,
+      List<Line> lines,
+      DoubleFunction<String> wording) {
+    Charts chart = new Charts(what + " by " + counted, TOP + HEIGHT + 44);
+    for (double tick : across.ticks()) {
+      chart.column(LEFT + WIDTH * across.part(tick), TOP + HEIGHT, across.label(tick));
+    }
+    for (double tick : up.ticks()) {
+      double y = TOP + HEIGHT * (1 - up.part(tick));
       chart.put("<path class=\"grid\" d=\"M%.1f %.1fh%.1f\"/>", LEFT, y, WIDTH);
-      chart.text(LEFT - 8, y + 4, "end", brief(Math.pow(10, power)) + "/s");
+      chart.text(LEFT - 8, y + 4, "end", up.label(tick));
     }
     chart.text(LEFT + WIDTH / 2, TOP + HEIGHT + 38, "middle", counted);
     StringBuilder legend = new StringBuilder();
     for (int i = 0; i < lines.size(); i++) {
-      chart.line(lines.get(i), "c" + i % COLOURS, across, up);
+      chart.line(lines.get(i), "c" + i % COLOURS, across, up, wording);
       legend.append(key("c" + i % COLOURS, lines.get(i).label));
     }
     return chart.out + "</svg>\n<p>" + legend + "</p>";
   }
 
   /** Draws a row for each device, with a bar for each of its launches. */
-  static String timeline(List<String> ids, List<Report.Span> spans) {
+  public static String timeline(List<String> ids, List<Report.Span> spans) {
     double bottom = TOP + ROW * ids.size();
     Charts chart = new Charts("each device's launches over time", bottom + 26);
     double end =
@@ -97,16 +111,19 @@ final class Charts {
         + "</p>";
   }
 
-  private void line(Line line, String colour, Axis across, Axis up) {
+  private void line(
+      Line line, String colour, Axis across, Axis up, DoubleFunction<String> wording) {
     StringBuilder points = new StringBuilder();
     for (Dot dot : line.dots) {
       double x = LEFT + WIDTH * across.part(dot.x);
-      double y = TOP + HEIGHT * (1 - up.part(dot.rate));
+      double y = TOP + HEIGHT * (1 - up.part(dot.y));
       points.append(String.format(Locale.ROOT, "%.1f,%.1f ", x, y));
-      put(
-          "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"><title>%s at %,.0f:"
-              + " %s</title></circle>",
-          colour, x, y, Html.escape(line.label), dot.x, TextTable.rate(dot.rate));
+      if (line.dots.size() <= MOST_DOTS) {
+        put(
+            "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"><title>%s at %,.0f:"
+                + " %s</title></circle>",
+            colour, x, y, Html.escape(line.label), dot.x, wording.apply(dot.y));
+      }
     }
     put("<polyline class=\"%s\" points=\"%s\"/>", colour, points);
   }
@@ -139,11 +156,5 @@ final class Charts {
 
   private static String key(String colour, String label) {
     return "<span class=\"key\"><i class=\"" + colour + "\"></i>" + Html.escape(label) + "</span>";
-  }
-
-  private static String brief(double value) {
-    int thousands = (int) Math.max(0, Math.min(4, Math.log10(value) / 3));
-    return Math.round(value / Math.pow(1000, thousands))
-        + List.of("", " k", " M", " G", " T").get(thousands);
   }
 }

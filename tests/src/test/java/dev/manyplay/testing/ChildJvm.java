@@ -1,4 +1,4 @@
-package dev.manyplay.devices;
+package dev.manyplay.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A JVM with no flags and no preload, as a player's would be. Closing kills it. */
-record ChildJvm(Process process, Path out, Path err) implements AutoCloseable {
-  static final String CLASS_PATH = System.getProperty("java.class.path");
+public record ChildJvm(Process process, Path out, Path err) implements AutoCloseable {
+  public static final String CLASS_PATH = System.getProperty("java.class.path");
 
-  static ChildJvm start(Path folder, Map<String, String> environment, String... arguments)
+  public static ChildJvm start(Path folder, Map<String, String> environment, String... arguments)
       throws IOException {
     List<String> line = new ArrayList<>();
     line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -29,12 +29,12 @@ record ChildJvm(Process process, Path out, Path err) implements AutoCloseable {
     return new ChildJvm(builder.start(), out, err);
   }
 
-  List<String> printed() throws IOException {
+  public List<String> printed() throws IOException {
     return Files.readAllLines(out);
   }
 
   /** Waits for a clean exit. */
-  List<String> lines() throws IOException, InterruptedException {
+  public List<String> lines() throws IOException, InterruptedException {
     try (ChildJvm self = this) {
       assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("it ends by itself").isTrue();
       assertThat(process.exitValue())
