@@ -12,6 +12,8 @@ import dev.manyplay.Notation;
 import dev.manyplay.Report;
 import dev.manyplay.States;
 import dev.manyplay.arena.Dealer;
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.MatchResult;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Hearts;
 import dev.manyplay.games.Othello;
@@ -40,6 +42,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -263,6 +266,38 @@ class NetworkSearchTest {
         .contains("there is no file " + file + "x");
     assertThat(Cli.run("search", "connect4", "--strategy", "policy").expect(2).err())
         .contains("net=");
+  }
+
+  @Test
+  void aJournalKnowsANetworkByItsWeightsAndNotByItsFile(@TempDir Path folder) throws IOException {
+    Path journal = folder.resolve("journal");
+    Function<String, Match> match =
+        file ->
+            Match.of(
+                    new ConnectFour(),
+                    Strategy.parse("policy:net=" + folder.resolve(file)),
+                    Strategy.random())
+                .games(2)
+                .journal(journal);
+    random(FOUR, 64, 1).save(folder.resolve("champion"));
+    HOST.match(match.apply("champion"));
+    Files.move(folder.resolve("champion"), folder.resolve("moved"));
+    random(FOUR, 64, 2).save(folder.resolve("champion"));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> HOST.match(match.apply("champion")))
+        .withMessageContaining("challenger: policy:net=");
+    assertThat(HOST.match(match.apply("moved")).resumedGames()).isEqualTo(2);
+  }
+
+  @Test
+  void aMatchOfBatchedSearchesIsTheSameWhenTheirLeavesShareAGpu() throws IOException {
+    Strategy batched = Strategy.uct().rollouts(12).batchWidth(4).network(random(FOUR, 64, 1));
+    Match match = Match.of(new ConnectFour(), batched, Strategy.random()).games(16);
+    try (Engine engine = Engines.open(FakeDevice.gpu("card"))) {
+      MatchResult found = engine.match(match);
+      assertThat(found.standing()).isEqualTo(HOST.match(match).standing());
+      assertThat(found.report().devices().get(0).work()).isPositive();
+    }
   }
 
   private static void assertSameTree(SearchResult found, SearchResult expected) {

@@ -88,7 +88,7 @@ public final class MatchConfig extends Settings<MatchConfig> {
 
   String describe(int player) {
     Seated seated = engines.get(player);
-    return seated == null ? search(player).toString() : seated.engine.toString();
+    return seated == null ? search(player).identity() : seated.engine.toString();
   }
 
   /** Returns how many of the two players are functions of the position, or may be. */

@@ -8,6 +8,7 @@ import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Evaluator;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -191,9 +192,18 @@ public final class SearchConfig extends Settings<SearchConfig> {
     return words;
   }
 
-  /** Returns the text that a strategy is parsed from, which journals keep. */
+  /** Returns the text that a strategy is parsed from. */
   @Override
   public String toString() {
+    return text(model == null ? null : model.source);
+  }
+
+  /** Returns the text that journals keep. It has a network's checksum, as its file may change. */
+  public String identity() {
+    return text(null);
+  }
+
+  private String text(@Nullable Path file) {
     String name = algorithm.name().toLowerCase(Locale.ROOT);
     StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
     int each = rolloutsPerLeaf;
@@ -213,8 +223,7 @@ public final class SearchConfig extends Settings<SearchConfig> {
     add(text, priorsPerPlayer() > 0, "priors", write(priors));
     add(text, evaluator != null, "evaluator", "custom");
     if (model != null) {
-      text.add(
-          "net=" + (model.source == null ? "%016x".formatted(model.checksum()) : model.source));
+      text.add("net=" + (file == null ? "%016x".formatted(model.checksum()) : file));
     }
     return text.toString();
   }
