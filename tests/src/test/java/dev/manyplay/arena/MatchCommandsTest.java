@@ -38,6 +38,16 @@ class MatchCommandsTest {
   }
 
   @Test
+  void aSweepGetsAOneSidedBound() {
+    // A score of 97.05% wins 100 games in a row once in twenty times.
+    assertThat(run("elo --counts 0,0,100").expect(0).out()).contains("Elo at least +606.8");
+    JsonNode lost = run("elo --counts 100,0,0 --json").expect(0).json();
+    assertThat(lost.get("eloAtMost").asDouble()).isCloseTo(-606.8, within(0.05));
+    assertThat(Elo.of(0, 100, 0).error()).isCloseTo(12.6, within(0.05));
+    assertThat(Elo.of(1, 0, 99).isOneSided()).isFalse();
+  }
+
+  @Test
   void theNumberOfThreadsChangesNothing() {
     JsonNode one = run(MATCH + " --games 9000 --elo1 40 --threads 1 --json").expect(0).json();
     JsonNode five = run(MATCH + " --games 9000 --elo1 40 --threads 5 --json").expect(0).json();

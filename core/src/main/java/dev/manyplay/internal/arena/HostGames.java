@@ -58,6 +58,7 @@ final class HostGames implements GameSource {
   static GameSource start(
       MatchSetup setup, int first, OutcomeQueue queue, EngineCore core, Meter meter) {
     HostGames games = new HostGames(setup, first, queue, core, meter);
+    meter.touch();
     // As one of the engine's calls, it ends with the engine.
     core.inBackground(games.ended, games::playAll);
     return games;
@@ -77,6 +78,7 @@ final class HostGames implements GameSource {
   public void stop() {
     ended.cancel(true);
     playing.acquireUninterruptibly();
+    meter.touch();
   }
 
   private boolean playAll() {

@@ -6,6 +6,7 @@ import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.gtp.UnusableEngine;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.search.SearchConfig;
@@ -192,6 +193,9 @@ public final class Referee {
     for (Outcome outcome : delivery.outcomes()) {
       if (isOver()) {
         break;
+      }
+      if (outcome.failure instanceof UnusableEngine noFaultOfTheRules) {
+        throw noFaultOfTheRules;
       }
       if (outcome.failure != null) {
         outcome.failure.addSuppressed(

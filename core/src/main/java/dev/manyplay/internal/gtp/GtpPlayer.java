@@ -33,7 +33,7 @@ public final class GtpPlayer implements AutoCloseable {
    * Returns the engine's move after these moves of a game, or nothing if it resigns.
    *
    * @throws Forfeit if it hangs, dies, refuses a legal move or makes an illegal one
-   * @throws IllegalArgumentException if it cannot be started, or does not play on this board
+   * @throws UnusableEngine if it cannot be started, or does not play on this board
    */
   public OptionalInt choose(int game, int[] moves) {
     GtpProcess engine = process == null ? new GtpProcess(config) : process;
@@ -57,8 +57,8 @@ public final class GtpPlayer implements AutoCloseable {
     GtpProcess.Answer sized = engine.ask("boardsize " + board.size());
     engine.noteDescendants();
     if (!sized.success()) {
-      throw new IllegalArgumentException(
-          "%s refuses \"boardsize %s\": %s".formatted(config, board.size(), sized.text()));
+      throw new UnusableEngine(
+          config, "refuses \"boardsize %s\": %s".formatted(board.size(), sized.text()));
     }
     demand(engine, "clear_board");
     position = States.copy(board.start());

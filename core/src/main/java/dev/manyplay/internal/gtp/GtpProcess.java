@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -35,7 +36,8 @@ final class GtpProcess implements AutoCloseable {
   private final Process process;
   private final Reader answers;
   private final Thread errorReader = Threads.daemon("gtp-errors", this::readErrors);
-  private final Thread atExit = Threads.daemon("gtp-exit", this::kill);
+  private final Thread atExit = Threads.daemon("gtp-exit", this::endWithProgram);
+  private final CountDownLatch programEnding = new CountDownLatch(1);
 
   /** Once the engine has died, the system no longer knows these as its descendants. */
   private final Set<ProcessHandle> descendants = new HashSet<>();
@@ -43,7 +45,7 @@ final class GtpProcess implements AutoCloseable {
   private Thread exchanger = Threads.daemon("gtp", () -> {});
   private volatile String lastError = "";
 
-  /** Throws {@link IllegalArgumentException} if there is no such program. */
+  /** Throws {@link UnusableEngine} if there is no such program. */
   GtpProcess(GtpConfig config) {
     this.config = config;
     List<String> command = new ArrayList<>(config.command());
@@ -51,7 +53,7 @@ final class GtpProcess implements AutoCloseable {
     try {
       process = new ProcessBuilder(command).start();
     } catch (IOException e) {
-      throw new IllegalArgumentException(config + " cannot be started: " + e.getMessage(), e);
+      throw new UnusableEngine(config, "cannot be started: " + e.getMessage());
     }
     answers = process.inputReader(UTF_8);
     errorReader.start();
@@ -83,7 +85,9 @@ final class GtpProcess implements AutoCloseable {
           "did not answer \"%s\" within %s ms".formatted(command, config.timeLimit().toMillis()));
     } catch (ExecutionException e) {
       if (e.getCause() instanceof IOException) {
-        throw new Forfeit(describeEnd() + " before it answered \"" + command + "\"" + lastWords());
+        String end = describeEnd();
+        checkProgramGoesOn();
+        throw new Forfeit(end + " before it answered \"" + command + "\"" + lastWords());
       }
       throw Threads.unchecked(Objects.requireNonNullElse(e.getCause(), e));
     } catch (InterruptedException e) {
@@ -153,6 +157,24 @@ final class GtpProcess implements AutoCloseable {
 
   private String describeEnd() {
     return awaitEnd() ? "exited with status " + process.exitValue() : "closed its input or output";
+  }
+
+  /** Ctrl-C reaches the engine too, and a journal must not keep that as a forfeit. */
+  private void checkProgramGoesOn() {
+    boolean signalled = !process.isAlive() && Integer.compareUnsigned(process.exitValue(), 128) > 0;
+    try {
+      if (!programEnding.await(signalled ? GRACE_MILLIS : 0, MILLISECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw new CancellationException("the match has ended");
+  }
+
+  private void endWithProgram() {
+    programEnding.countDown();
+    kill();
   }
 
   private String lastWords() {

@@ -109,6 +109,13 @@ public final class Meter {
     ran(jvm, units, newFrom, hostEnd, usage);
   }
 
+  /** Makes the report's time include this moment, for work that gives devices no job. */
+  public synchronized void touch() {
+    long now = System.nanoTime();
+    begin(now);
+    end = now;
+  }
+
   void jobProgress(double part) {
     progress = part;
   }
