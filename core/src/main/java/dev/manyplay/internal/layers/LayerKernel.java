@@ -43,7 +43,9 @@ enum LayerKernel implements JvmKernel {
   LayerKernel(int gpuLanes, int cpuLanes, int tensorGroup, Kind... buffers) {
     List<HandWritten> variants =
         List.of(
-            // GPU
+            variant("tensor", Suits.NVIDIA, "tensor.cl", tensorGroup, gpuLanes),
+            variant("tensor-wide", Suits.NONE, "tensor.cl", 256, gpuLanes),
+            variant("portable", Suits.GPU, "portable.cl", 256, gpuLanes),
             variant("cpu", Suits.ALL, "cpu.cl", 1, cpuLanes));
     List<Kind> kinds = Stream.concat(Stream.of(INT, INT), Stream.of(buffers)).toList();
     image =

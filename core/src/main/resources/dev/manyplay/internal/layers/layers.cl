@@ -6,7 +6,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #define FOR(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
-#define IN(type, name) global const type *restrict name, int name##_length
+// With `restrict`, loads could move past the ISSUE_LOADS of tensor.cl.
+#define IN(type, name) global const type *name, int name##_length
 #define OUT(type, name) global type *name, int name##_length
 #define ENTRY(name, buffers) \
   void manyplay_##name(OUT(int, control), IN(int, layout), buffers, int first_lane, int lanes)
