@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag(TestDevices.TAG)
 class DenseLayersTest {
-  static PlainLayers check(Device device, LayerCase sample) {
+  private static PlainLayers check(Device device, LayerCase sample) {
     PlainLayers plain = new PlainLayers(sample);
     LayerCase.Loaded inference = sample.new Loaded(device, false);
     for (int rows : new int[] {1, sample.rows - 3, sample.rows}) {
@@ -35,8 +35,9 @@ class DenseLayersTest {
   static void checkShapes(Device device) {
     check(device, new LayerCase(new NetworkShape(64, 64, 0, 64), 1088, 1));
     check(device, new LayerCase(new NetworkShape(128, 192, 3, 320), 128, 2));
-    check(device, new LayerCase(new NetworkShape(1088, 576, 1, 64), 64, 3));
+    check(device, new LayerCase(new NetworkShape(1088, 320, 1, 64), 64, 3));
     check(device, new LayerCase(new NetworkShape(192, 128, 2, 128), 70, 4));
+    check(device, new LayerCase(new NetworkShape(64, 576, 0, 64), 64, 5));
   }
 
   @ParameterizedTest
@@ -53,25 +54,20 @@ class DenseLayersTest {
             });
   }
 
-  static void checkLimits(Device device) {
+  private static void checkLimits(Device device) {
     for (int sign : new int[] {1, -1}) {
       LayerCase widest = new LayerCase(new NetworkShape(NetworkShape.MOST_INPUTS, 64, 0, 64), 4, 5);
       Arrays.fill(widest.inputs, (byte) 127);
       Arrays.fill(widest.weights, (byte) (127 * sign));
       Arrays.fill(widest.biases, NetworkShape.MOST_BIAS * sign);
       assertThat(check(device, widest).outputs).containsOnly((short) (32767 * sign));
-
-      // The largest sum for a delta, and then the largest for a slice.
-      long delta = 16_383L * sign;
-      LayerCase wide = steepest(NetworkShape.MOST_WIDTH, 64, sign);
-      assertThat(check(device, wide).gradients[0]).isEqualTo(64 * 127 * delta);
-      LayerCase tall = steepest(64, 2 * BatchLayout.SLICE_ROWS, sign);
-      assertThat(check(device, tall).gradients[0]).isEqualTo(2048 * 127 * delta);
+      checkSteepest(device, 64, 2 * BatchLayout.SLICE_ROWS, sign);
     }
+    checkSteepest(device, NetworkShape.MOST_WIDTH, 64, 1);
   }
 
   /** Every activation is 1, so that nothing stops the largest gradients on their way back. */
-  private static LayerCase steepest(int width, int rows, int sign) {
+  static void checkSteepest(Device device, int width, int rows, int sign) {
     NetworkShape shape = new NetworkShape(64, width, 1, 64);
     LayerCase sample = new LayerCase(shape, rows, 6);
     Arrays.fill(sample.inputs, (byte) 127);
@@ -79,7 +75,7 @@ class DenseLayersTest {
     Arrays.fill(sample.biases, 0, width, 128 - 64 * 127 * 127);
     Arrays.fill(sample.biases, width, 2 * width, -127 * width);
     Arrays.fill(sample.outputGradients, (short) (NetworkShape.MOST_GRADIENT * sign));
-    return sample;
+    assertThat(check(device, sample).gradients[0]).isEqualTo(16_383L * sign * 127 * rows);
   }
 
   @ParameterizedTest

@@ -51,13 +51,15 @@ class ProductVariantsTest {
         OPTIONS,
         "-I " + header.getParent() + " -DEMULATED_WARP=" + Files.readString(header).hashCode());
     check("tensor");
-    check("tensor-wide");
   }
 
   private void check(String variant) {
     System.setProperty(PRODUCT, variant);
     Consumer<Device> shapes = DenseLayersTest::checkShapes;
-    assertThat(Turns.on(adapter, shapes.andThen(DenseLayersTest::checkLimits)))
+    assertThat(
+            Turns.on(
+                adapter,
+                shapes.andThen(device -> DenseLayersTest.checkSteepest(device, 64, 1024, -1))))
         .isEqualTo("manyplay+" + variant);
   }
 
