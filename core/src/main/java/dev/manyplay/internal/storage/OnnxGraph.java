@@ -105,13 +105,13 @@ public final class OnnxGraph {
   }
 
   public String int32(int[] vector) {
-    ByteBuffer bytes = allocate(4 * vector.length);
+    ByteBuffer bytes = ByteBuffer.allocate(4 * vector.length).order(LITTLE_ENDIAN);
     bytes.asIntBuffer().put(vector);
     return constant(Element.INT32, bytes.array(), vector.length);
   }
 
   public String int64(long... vector) {
-    ByteBuffer bytes = allocate(8 * vector.length);
+    ByteBuffer bytes = ByteBuffer.allocate(8 * vector.length).order(LITTLE_ENDIAN);
     bytes.asLongBuffer().put(vector);
     return constant(Element.INT64, bytes.array(), vector.length);
   }

@@ -61,7 +61,8 @@ class RunFolderTest {
   }
 
   private static RoundRecord record(int number) {
-    Report.Share share = new Report.Share("a", "\"β\"", "c", "", 1L << 60, 2, 3, 4e-9, 5, 6, 7e22);
+    Report.Share share =
+        new Report.Share("a", "\"β\"", "c", "", 1L << 60, 2, 3, 4e-9, 5, 6, 7 * 1e22);
     Report.Failure failure = new Report.Failure("a", "lost", "two\nlines");
     Elo elo = new Elo(1, Double.POSITIVE_INFINITY, Double.NaN, -0.0, 1 / 3.0, 0.9);
     OptionalDouble llr = number % 2 == 1 ? OptionalDouble.of(-2.5) : OptionalDouble.empty();
