@@ -39,6 +39,7 @@ class TrainingDiagnosisTest {
   void kernelsThatTakeLongerWithMoreLanes() {
     TrainingDiagnosis findings = diagnose(lanes -> new Timings(lanes * SECOND / 1000, 0));
     assertThat(findings.parts(Phase.SELF_PLAY).bound()).isEqualTo(Bound.DEVICE);
+    assertThat(findings.parts(Phase.GATE).bound()).isEqualTo(Bound.DEVICE);
   }
 
   @Test

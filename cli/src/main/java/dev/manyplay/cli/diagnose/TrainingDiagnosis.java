@@ -12,9 +12,10 @@ import java.util.stream.Stream;
  * What limits each phase of a round. Time that grows with the work is the work's; time that does
  * not is latency.
  *
+ * @param games those of the round's self-play
  * @param compared the same round with another number of games
  */
-public record TrainingDiagnosis(Round round, Round compared, boolean gpu) {
+public record TrainingDiagnosis(Round round, int games, Round compared, boolean gpu) {
   /** What holds a phase back. */
   public enum Bound {
     DEVICE,
@@ -100,22 +101,20 @@ public record TrainingDiagnosis(Round round, Round compared, boolean gpu) {
 
   /** Returns how many of a phase's seconds of some kind grow with its work. */
   private double growing(Phase phase, ToDoubleFunction<Share> seconds) {
-    // A sequential test decides the gate's size, so its simulations go at the price of self-play's.
-    Phase priced = phase == Phase.GATE ? Phase.SELF_PLAY : phase;
-    double each =
-        (seconds.applyAsDouble(busiest(round, priced))
-                - seconds.applyAsDouble(busiest(compared, priced)))
-            / (work(round, priced) - work(compared, priced));
     double all = seconds.applyAsDouble(busiest(round, phase));
-    return each > 0 ? Math.min(each * work(round, phase), all) : 0;
-  }
-
-  private static double work(Round round, Phase phase) {
-    return switch (phase) {
-      case SELF_PLAY -> round.simulations();
-      case TRAINING -> round.positions();
-      case GATE -> round.gate().simulations();
-    };
+    if (phase == Phase.GATE) {
+      // A sequential test decides its length, so two gates cannot be compared. Its time divides as
+      // self-play's would with so few games.
+      double selfPlay = growing(Phase.SELF_PLAY, seconds);
+      double fixed = seconds.applyAsDouble(busiest(round, Phase.SELF_PLAY)) - selfPlay;
+      long played = round.report(phase).devices().stream().mapToLong(Share::work).sum();
+      double scaled = selfPlay * Math.max(played, round.gate().games()) / games;
+      return scaled > 0 ? all * scaled / (scaled + fixed) : 0;
+    }
+    double each =
+        (all - seconds.applyAsDouble(busiest(compared, phase)))
+            / (round.positions() - compared.positions());
+    return Math.max(0, Math.min(each * round.positions(), all));
   }
 
   private static double aroundLaunches(Share share) {

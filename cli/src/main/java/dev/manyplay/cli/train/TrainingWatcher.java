@@ -97,10 +97,7 @@ public final class TrainingWatcher {
   private synchronized void sayHowToResume() {
     catchUp(true);
     console.err().println();
-    console.note(
-        rounds.isEmpty()
-            ? "stopped before the end of a round"
-            : "stopped after round " + rounds.size() + "; the same command goes on from there");
+    console.note("stopped; the same command goes on from the last round that the folder holds");
   }
 
   private synchronized void catchUp(boolean last) {
