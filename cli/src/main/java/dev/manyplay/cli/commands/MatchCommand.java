@@ -36,7 +36,8 @@ import picocli.CommandLine.Option;
     description = {
       "Plays a challenger against a champion, and says whether it is stronger.",
       "SPEC is random, uct:sims=200,c=1.4, gumbel:sims=32 or uct:time=20ms. Other settings are"
-          + " leaf, horizon, priors=1/0/0.5, considered, width, depth and memory.",
+          + " leaf, horizon, priors=1/0/0.5, considered, width, depth, memory and net=FILE;"
+          + " policy:net=FILE is a network without search.",
       "SPEC may also be gtp:COMMAND, another program that speaks the Go Text Protocol."
     },
     footer = "%nExample: manyplay match connect4 --a uct:sims=400 --b uct:sims=200 --games 2000")
