@@ -6,6 +6,7 @@ import dev.manyplay.internal.check.PlainJava;
 import dev.manyplay.internal.check.PlayCounts;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
+import dev.manyplay.internal.check.SurveyCheck;
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
@@ -128,8 +129,15 @@ public final class GameCheck {
       }
       failure = e;
     }
-    if (!(failure instanceof LoopLimitException)) {
+    // So does the survey. Its finding comes last, since a fault of the rules explains it better.
+    Findings surveyed = new Findings();
+    boolean ends = !(failure instanceof LoopLimitException);
+    if (ends && SurveyCheck.run(batch.request.positions[0], batch.request.seed, surveyed)) {
       counts = RuleCheck.run(batch.request, findings);
+    }
+    if (findings.problems().isEmpty()) {
+      surveyed.problems().forEach(findings::problem);
+      surveyed.warnings().forEach(findings::warning);
     }
     if (failure != null && findings.problems().isEmpty()) {
       String place = FailedRollout.of(failure).orElseThrow().getMessage();

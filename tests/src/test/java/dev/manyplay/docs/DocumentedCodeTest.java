@@ -32,7 +32,7 @@ class DocumentedCodeTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"docs/guide.md", "README.md"})
+  @ValueSource(strings = {"docs/guide.md", "docs/features.md", "README.md"})
   void theJavaCompilesAndRuns(String name) throws Exception {
     String page = Files.readString(Path.of("..", name)).replace("\r\n", "\n");
     List<String> classes = compile(blocks(page, "java"));

@@ -1,10 +1,12 @@
 package dev.manyplay.internal.check;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.CompiledKernel;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +28,18 @@ public final class CodeCheck {
     return problems.isEmpty();
   }
 
-  /** Never launched. Unlike the rollout kernel, it reaches moves() beside a game's own policy. */
+  /**
+   * Never launched. Unlike the rollout kernel, it reaches features(), and moves() beside a game's
+   * own policy.
+   */
   @Kernel
   static void everyMethod(int lane, Simulator simulator, int[] words) {
     simulator.slot.load(words, 0);
     simulator.priors.view(words, 0, lane);
     simulator.redraw(lane);
+    FeatureWriter writer = new FeatureWriter(false);
+    writer.begin(words, 0, lane);
+    simulator.game.features(lane, new Features(writer));
     simulator.playOut(lane);
     words[0] = simulator.listMoves() + simulator.score(lane);
   }

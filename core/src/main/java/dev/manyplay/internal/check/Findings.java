@@ -46,6 +46,7 @@ public final class Findings {
   static String placeOf(Throwable thrown) {
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getClassName().startsWith(Simulator.class.getName())
+          || frame.getClassName().startsWith(SurveyCheck.class.getName())
           || frame.getClassName().startsWith(RuleCheck.class.getName())) {
         break;
       }

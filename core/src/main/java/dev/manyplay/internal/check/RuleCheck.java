@@ -1,10 +1,12 @@
 package dev.manyplay.internal.check;
 
+import dev.manyplay.Features;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.States;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.NodeGroup;
@@ -122,6 +124,9 @@ public final class RuleCheck {
       }
       int move = legal[picked];
       String name = checkName(move);
+      if (traits.ownFeatures() && player != Game.CHANCE) {
+        ask("features()", () -> describe(player));
+      }
       if (traits.hidden() && player != Game.CHANCE) {
         checkRedraw(player, legal);
       }
@@ -198,6 +203,13 @@ public final class RuleCheck {
       }
     }
     return legal;
+  }
+
+  /** Calls the features for what they may throw or change; {@link SurveyCheck} reads them. */
+  private int describe(int player) {
+    FeatureWriter writer = new FeatureWriter(false);
+    game.features(player, new Features(writer));
+    return writer.hash();
   }
 
   private static int[] sorted(int[] moves) {

@@ -56,13 +56,12 @@ final class SurveyedLines {
       lines.add(playLine(lines.size()));
     }
     if (turns == 0) {
-      throw new IllegalArgumentException(
+      throw new NothingToLearnException(
           lines.get(0).length == 0
-              ? "the game is over at the start, so a network has nothing to learn"
-              : "only chance moved in %d playouts, so a network has nothing to learn"
-                  .formatted(lines.size()));
+              ? "the game is over at the start"
+              : "only chance moved in " + lines.size() + " playouts");
     }
-    // The later lines give later positions, whose moves and features say more about the rules.
+    // Each probe comes from a later stage of the game than the one before.
     for (int line = 0; line < lines.size() && probes.size() < PROBES; line++) {
       addProbe(line, lines.get(line).length * probes.size() / PROBES);
     }
