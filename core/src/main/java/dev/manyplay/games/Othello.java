@@ -111,7 +111,7 @@ public final class Othello implements Game {
     out.bits(own, -1L);
     out.bits(other, -1L);
     out.bits(legal, -1L);
-    out.bits(legalSquares(other, own), -1L);
+    out.bits(legalSquares(/* own= */ other, /* other= */ own), -1L);
   }
 
   /** Only the half turn and the two diagonals leave the first four discs as they are. */

@@ -18,7 +18,7 @@ import java.util.List;
  * @param randomMoves whether it overrides {@code play(int, Playout)}
  * @param ownPolicy whether it overrides {@code pickMove}
  * @param ownFeatures whether it overrides {@code features}
- * @param symmetric whether it overrides {@code symmetries}
+ * @param symmetric whether it overrides {@link Game#symmetries}
  */
 public record GameTraits(
     int players,
