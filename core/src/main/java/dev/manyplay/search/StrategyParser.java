@@ -56,7 +56,8 @@ final class StrategyParser {
       String[] pair = setting.split("=", 2);
       if (setting.isBlank()) {
         continue;
-      } else if (pair.length < 2 && key.equals("net")) {
+      }
+      if (pair.length < 2 && key.equals("net")) {
         // A path may have commas.
         settings.merge(key, "," + setting.stripTrailing(), String::concat);
       } else if (pair.length < 2) {

@@ -90,6 +90,7 @@ class NetworkSearchTest {
     biases[shape.biasesAt(1) + FOUR.moveOutput(5)] = 3 * NetworkShape.BIAS_ONE;
     biases[shape.biasesAt(1) + FOUR.moveOutput(1)] = 2 * NetworkShape.BIAS_ONE;
     biases[shape.biasesAt(1) + FOUR.valueOutput(1, 0)] = NetworkShape.BIAS_ONE;
+    biases[shape.biasesAt(1) + FOUR.valueOutput(1, 1)] = -2 * NetworkShape.BIAS_ONE;
     Network network = load(new Model(FOUR, shape, new byte[shape.weightCount()], biases));
 
     SearchResult two = HOST.search(new ConnectFour(), Strategy.uct().rollouts(2).network(network));
@@ -103,6 +104,7 @@ class NetworkSearchTest {
       SearchResult result = policy.search(position);
       assertThat(result.move()).isEqualTo(expected);
       assertThat(result.rollouts()).isEqualTo(1);
+      assertThat(result.value()).isCloseTo(position.player() == 0 ? 0.5 : 0.119_203, within(1e-5));
       position.play(expected);
       policy.played(expected);
     }
@@ -175,7 +177,7 @@ class NetworkSearchTest {
           if (commands.stream().filter(Command.Launch.class::isInstance).count() == 2) {
             for (Command command : commands) {
               if (command instanceof Command.Read read && read.array() instanceof short[] outputs) {
-                outputs[read.to()] += 100;
+                outputs[read.to()]++;
               }
             }
           }

@@ -165,7 +165,7 @@ final class TrainCommand extends Subcommand {
             ? "The folder already has these rounds; a larger --rounds, or --time, adds more."
             : deviceTable(played));
     out.printf(
-        "%s positions in %s rounds, %s promoted; seed %s, the champion's checksum %s%n",
+        "%s positions to round %s, %s promoted; seed %s, the champion's checksum %s%n",
         TextTable.format(result.positions()),
         result.rounds().size(),
         result.promotions(),

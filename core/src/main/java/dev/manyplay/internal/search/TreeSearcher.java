@@ -124,6 +124,12 @@ public final class TreeSearcher implements Searcher {
     }
   }
 
+  /** Where only the root has been evaluated, as by a policy, the network's estimate stands in. */
+  private static float valueOf(Tree tree, int choice) {
+    boolean rootOnly = tree.visits(choice) == 0 && tree.visits(tree.root) > 0;
+    return tree.shape.network && rootOnly ? tree.estimate(tree.root) : tree.value(choice);
+  }
+
   private static SearchResult result(Search search, Pipeline pipeline, Meter meter) {
     Tree tree = search.tree;
     int choice = search.choice();
@@ -145,7 +151,7 @@ public final class TreeSearcher implements Searcher {
     } while (node != Tree.NONE && line.size() < LONGEST_LINE);
     return new SearchResult(
         tree.move(choice),
-        tree.value(choice),
+        valueOf(tree, choice),
         tree.proven(tree.root),
         pipeline.rollouts(),
         pipeline.inherited(),

@@ -159,7 +159,7 @@ public final class Tree {
   }
 
   /** Returns the score that a network expects for the player who moves at a node. */
-  float estimate(int node) {
+  public float estimate(int node) {
     return (float) words[estimateAt(node)] * 0x1p-24f;
   }
 
