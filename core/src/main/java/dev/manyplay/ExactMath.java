@@ -8,6 +8,7 @@ package dev.manyplay;
 public final class ExactMath {
   private static final int SIGNIFICAND = 0x7F_FFFF;
   private static final int ONE = 0x3F80_0000;
+  private static final int INFINITY = 0x7F80_0000;
   private static final int SQRT_HALF = 0x3F35_04F3;
 
   // ln 2 in two parts; the first is short, so that its multiples are exact.
@@ -19,6 +20,16 @@ public final class ExactMath {
   private static final long FIXED_ONE = 1L << 62;
   private static final long FIXED_LN2 = 0x2C5C_85FD_F473_DE6BL;
   private static final long FIXED_LOG2_E = 0x5C55_1D94_AE0B_F85EL;
+  private static final long FIXED_HALF_PI = 0x6487_ED51_10B4_611AL;
+
+  /** The bits of 1 / (2 pi), from 64 places before the point. */
+  private static final long[] TURNS_PER_RADIAN = {
+    0,
+    0x28BE_60DB_9391_054AL,
+    0x7F09_D5F4_7D4D_3770L,
+    0x36D8_A566_4F10_E410L,
+    0x7F94_58EA_F7AE_F158L
+  };
 
   private ExactMath() {}
 
@@ -95,6 +106,122 @@ public final class ExactMath {
     }
     boolean odd = whole && times < 0x1p24f && ((int) y & 1) != 0;
     return odd && Float.floatToIntBits(x) < 0 ? -result : result;
+  }
+
+  /** Returns the sine of an angle in radians, within 1 ulp however large the angle. */
+  public static float sin(float x) {
+    float size = Math.abs(x);
+    if (!(size >= 0x1p-12f && size < Float.POSITIVE_INFINITY)) {
+      return size < 1 ? x : Float.NaN;
+    }
+    long turns = turns(size);
+    return sineOfTurns(x < 0 ? -turns : turns);
+  }
+
+  /** Returns the cosine of an angle in radians, within 1 ulp however large the angle. */
+  public static float cos(float x) {
+    float size = Math.abs(x);
+    if (!(size >= 0x1p-12f && size < Float.POSITIVE_INFINITY)) {
+      return size < 1 ? 1 : Float.NaN;
+    }
+    return sineOfTurns(turns(size) + (1L << 62));
+  }
+
+  /** Returns the angle of the point (x, y), from -pi to pi, within 1 ulp. */
+  public static float atan2(float y, float x) {
+    if (Float.isNaN(x) || Float.isNaN(y)) {
+      return Float.NaN;
+    }
+    int across = Float.floatToIntBits(x) & Integer.MAX_VALUE;
+    int up = Float.floatToIntBits(y) & Integer.MAX_VALUE;
+    // With 61 fraction bits, to hold pi.
+    long angle = arctangent(Math.min(across, up), Math.max(across, up)) >> 1;
+    angle = up > across ? (FIXED_HALF_PI >> 1) - angle : angle;
+    angle = Float.floatToIntBits(x) < 0 ? FIXED_HALF_PI - angle : angle;
+    // A small angle has few bits in fixed point, and is as good as its tangent.
+    float result = angle < 1L << 48 && up != 0 ? Math.abs(y) / x : (float) angle * 0x1p-61f;
+    return Float.floatToIntBits(y) < 0 ? -result : result;
+  }
+
+  /**
+   * Returns the length of the vector (x, y), within 1 ulp, and exactly where a float holds it.
+   * Nothing overflows or underflows on the way.
+   */
+  public static float hypot(float x, float y) {
+    int one = Float.floatToIntBits(x) & Integer.MAX_VALUE;
+    int other = Float.floatToIntBits(y) & Integer.MAX_VALUE;
+    if (one == INFINITY || other == INFINITY) {
+      return Float.POSITIVE_INFINITY;
+    }
+    float longer = Float.intBitsToFloat(Math.max(one, other));
+    if (Float.isNaN(longer) || one == 0 || other == 0) {
+      return longer;
+    }
+    int large = normalBits(longer);
+    int small = normalBits(Float.intBitsToFloat(Math.min(one, other)));
+    long a = significand(large) << 7;
+    long b = (significand(small) << 7) >> Math.min((large >> 23) - (small >> 23), 63);
+    long square = a * a + b * b;
+    long guess = (long) (float) Math.sqrt((float) square);
+    long root = (guess + square / guess) >> 1;
+    return scale((float) root * 0x1p-30f, (large - ONE) >> 23);
+  }
+
+  /** Returns an angle in 2^-64 turns, so that whole turns overflow and vanish exactly. */
+  private static long turns(float radians) {
+    int bits = Float.floatToIntBits(radians);
+    int place = (bits >> 23) - 150 + Long.SIZE;
+    long low = turnBits(place + 32) & 0xFFFF_FFFFL;
+    return significand(bits) * turnBits(place) + ((significand(bits) * low) >>> 32);
+  }
+
+  private static long turnBits(int place) {
+    int word = place >> 6;
+    return (TURNS_PER_RADIAN[word] << place) | (TURNS_PER_RADIAN[word + 1] >>> 1 >>> ~place);
+  }
+
+  private static float sineOfTurns(long turns) {
+    int quarter = (int) ((turns + (1L << 61)) >>> 62);
+    long r = Math.multiplyHigh(turns << 2, FIXED_HALF_PI);
+    long z = times(r, r);
+    boolean cosine = (quarter & 1) != 0;
+    long sum = cosine ? FIXED_ONE / 3_628_800 : FIXED_ONE / 39_916_800;
+    sum = (cosine ? FIXED_ONE / 40_320 : FIXED_ONE / 362_880) - times(sum, z);
+    sum = (cosine ? FIXED_ONE / 720 : FIXED_ONE / 5040) - times(sum, z);
+    sum = (cosine ? FIXED_ONE / 24 : FIXED_ONE / 120) - times(sum, z);
+    sum = (cosine ? FIXED_ONE / 2 : FIXED_ONE / 6) - times(sum, z);
+    sum = FIXED_ONE - times(sum, z);
+    float result = (float) (cosine ? sum : times(sum, r)) * 0x1p-62f;
+    return quarter < 2 ? result : -result;
+  }
+
+  /** Returns in fixed point the angle whose tangent is the ratio of two floats, given as bits. */
+  private static long arctangent(int smaller, int larger) {
+    if (smaller == 0 || larger == INFINITY) {
+      return smaller == INFINITY ? FIXED_HALF_PI >> 1 : 0;
+    }
+    int above = normalBits(Float.intBitsToFloat(smaller));
+    int below = normalBits(Float.intBitsToFloat(larger));
+    int shift = Math.min((below >> 23) - (above >> 23), 63);
+    long a = significand(above);
+    long t = (((a << 38) / significand(below)) << 24) >> shift;
+    long start = 0;
+    if (t > FIXED_ONE / 12 * 5) {
+      // Measured from the diagonal, the tangent is small enough for the series.
+      long b = significand(below) << shift;
+      t = (((a - b) << 36) / (a + b)) << 26;
+      start = FIXED_HALF_PI >> 1;
+    }
+    long z = times(t, t);
+    long series = 0;
+    for (int n = 21; n > 0; n -= 2) {
+      series = FIXED_ONE / n - times(series, z);
+    }
+    return start + times(series, t);
+  }
+
+  private static long significand(int normalBits) {
+    return (normalBits & SIGNIFICAND) | (1 << 23);
   }
 
   /** Works in fixed point, because the power multiplies the logarithm's rounding error. */

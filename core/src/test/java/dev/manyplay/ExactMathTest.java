@@ -50,6 +50,52 @@ class ExactMathTest {
   }
 
   @Test
+  void sinAndCosAreWithinOneUlp() {
+    assertThat(worstError(ExactMath::sin, StrictMath::sin)).isLessThan(1);
+    assertThat(worstError(ExactMath::cos, StrictMath::cos)).isLessThan(1);
+    for (int quarters = 1; quarters < 50_000; quarters++) {
+      float x = (float) (quarters * Math.PI / 2);
+      assertThat(error(ExactMath.sin(x), StrictMath.sin(x))).isLessThan(1);
+      assertThat(error(ExactMath.cos(x), StrictMath.cos(x))).isLessThan(1);
+    }
+  }
+
+  @Test
+  void atan2AndHypotAreWithinOneUlp() {
+    SplittableRandom random = new SplittableRandom(2);
+    double worst = 0;
+    for (int i = 0; i < 400_000; i++) {
+      int bits = random.nextInt();
+      int near = (bits + (random.nextInt() >> random.nextInt(32))) ^ (i << 31);
+      worst = Math.max(worst, planeError(Float.intBitsToFloat(bits), Float.intBitsToFloat(near)));
+    }
+    for (float x : EDGES) {
+      for (float y : EDGES) {
+        for (int signs = 0; signs < 4; signs++) {
+          worst = Math.max(worst, planeError(signs % 2 == 0 ? x : -x, signs < 2 ? y : -y));
+        }
+      }
+    }
+    assertThat(worst).isLessThan(1);
+  }
+
+  private static double planeError(float x, float y) {
+    return Math.max(
+        error(ExactMath.atan2(y, x), StrictMath.atan2(y, x)),
+        error(ExactMath.hypot(x, y), StrictMath.hypot(x, y)));
+  }
+
+  @Test
+  void hypotIsExactOnWholeTriangles() {
+    for (int m = 2; m < 2800; m += 7) {
+      for (int n = 1; n < m; n += 5) {
+        assertThat(ExactMath.hypot((float) (m * m - n * n), (float) (2 * m * n)))
+            .isEqualTo((float) (m * m + n * n));
+      }
+    }
+  }
+
+  @Test
   void powIsWithinOneUlp() {
     SplittableRandom random = new SplittableRandom(1);
     double worst = 0;

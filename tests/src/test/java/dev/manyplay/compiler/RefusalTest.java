@@ -51,9 +51,12 @@ class RefusalTest {
           | n += new ArrayList<Integer>().size(); | creates a java.util.ArrayList | use an array
           | n += (int) (Math.random() * 2); | Math.random | Playout
           | n += (int) Math.exp(move); | Math.exp | ExactMath
-          | Integer boxed = move; n += boxed; | Integer.valueOf | without boxing
+          | Integer a = move, b = n; if (a == b) n++; | by identity | use equals
+          | Integer a = 0; while (n < move) a = a + n++; | outlives | before the loop
           | if (move > 0) rule(move - 1); | recursion | write a loop
-          static final List<Long> L = List.of(1L); | n += L.size(); | List.size | use an array
+          static final List<Long> L = new ArrayList<>(); | n += L.size(); | List.size | use an array
+          static final List<int[]> L = List.of(new int[1]); | n += L.size(); | can change | an array
+          | n += new Object() {}.hashCode(); | Object.hashCode | of your own
           static int count; | count++; | mutable static field count | static final
           static final int[] T = {1, 2}; | T[move] = 2; | writes to Bad.T | ordinary field
           @Shared final int[] map = {1, 2}; | map[move]++; | writes to Bad.map | ordinary field
@@ -62,9 +65,9 @@ class RefusalTest {
           | n += new int[move].length; | size is not a constant | @Shared final int
           | n += new int[1 << 20].length; | 1048576 elements | smaller
           | try { n /= move; } catch (RuntimeException e) { n++; } | try | test the condition
-          | Runnable r = () -> n++; r.run(); | lambda | write a loop
+          | Runnable r = () -> n++, s = r; if (r == s) n++; | by identity | use equals
           | System.out.println(move); | System.out | remove it
-          final int[][] g = new int[2][2]; | g[0] = g[move]; | replaces an object in Bad.g | copy
+          int[] last; | last = new int[] {move}; | keeps a new int[] in Bad | in the constructor
           | int[] a = {0}; while (n < move) a = new int[] {a[0] + n++}; | outlives | before the loop
           """)
   void namesThePlaceThePathAndTheWayOut(String members, String rule, String what, String instead)
@@ -82,20 +85,52 @@ class RefusalTest {
       textBlock =
           """
           final List<Integer> log = new ArrayList<>(); | Bad.log is a java.util.List | transient
-          int[] cells = new int[2]; | Bad.cells is not final | make it final
-          final int[][] rows = new int[2][]; | Bad.rows[] is null | constructor
-          record P(int x) {} P at = new P(1); | Bad.at is a record | its components
+          int[] cells = {1}; void change() { cells = null; } | Bad.cells is assigned | final field
+          Integer last; void change() { last = n; } | Bad.last is a box | primitive
+          record P(int x) {} P at = new P(1); void change() { at = null; } | Bad.at is a record | its components
           @Shared int size; | Bad.size is @Shared but not final | make it final
           final byte[] big = new byte[65_533]; | takes 65537 bytes | 64 KiB
           """)
   void namesTheFieldThatCannotBeState(String members, String what, String instead)
       throws Exception {
-    assertThat(problems(members, "n++;")).singleElement().asString().contains(what, instead);
+    String rule = members.contains("change()") ? "change();" : "n++;";
+    assertThat(problems(members, rule)).first().asString().contains(what, instead);
   }
 
   @Test
   void listsEveryProblemAtOnce() throws Exception {
     assertThat(problems("static int count;", "n += Math.random(); count++; n += Math.sin(n);"))
         .hasSize(3);
+  }
+
+  @Test
+  void listsProblemsBehindARefusedCall() throws Exception {
+    String members =
+        "abstract static class Unit { abstract int hit(); } static class Knight extends Unit { int hit() { return (int) Math.pow(2, 3); } } static final Map<Integer, Unit> UNITS = new HashMap<>();";
+    assertThat(
+            problems(
+                members,
+                "n += UNITS.get(move).hit(); UNITS.keySet().forEach(k -> n += Math.cos(k));"))
+        .satisfiesExactly(
+            first -> assertThat(first).contains("Map.get"),
+            second -> assertThat(second).contains("ExactMath.pow"),
+            third -> assertThat(third).contains("Map.keySet"),
+            fourth -> assertThat(fourth).contains("ExactMath.cos"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400, 1, nested deeper than the limit of 256", "40, 2, limit of 200000 calls"})
+  void refusesChainsAndTreesOfCalls(int depth, int callsEach, String what) throws Exception {
+    StringBuilder members = new StringBuilder("static void m0() {}");
+    for (int i = 1; i <= depth; i++) {
+      members
+          .append("static void m" + i + "() {")
+          .append(("m" + (i - 1) + "();").repeat(callsEach))
+          .append('}');
+    }
+    assertThat(problems(members.toString(), "m" + depth + "();"))
+        .singleElement()
+        .asString()
+        .contains(what);
   }
 }

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,11 +33,19 @@ import org.objectweb.asm.tree.VarInsnNode;
 /**
  * Finds which existing objects a game's methods may write, compare, or use by way of a static. It
  * follows references through the bytecode, whatever the order of statements, and a virtual call
- * counts for every known class that has the method. It does not see into the JDK's collections.
+ * counts for every known class that has the method. Whatever the rules hand to a lambda or a class
+ * of java.util may come out of any other.
  */
 final class AccessScan implements Opcodes {
   /** Stands beside the names of fields, for the elements of an array. */
   private static final String ELEMENTS = "[]";
+
+  /** The flow of all that passes through lambdas, collections and optionals. */
+  private static final String HANDED_ON = "handed on";
+
+  private static final String EQUALS = "equals(Ljava/lang/Object;)Z";
+  private static final Set<String> CALLS_EQUALS =
+      Set.of("equals", "contains", "indexOf", "lastIndexOf");
 
   private static final Set<String> WRITES_FIRST_ARGUMENT =
       Set.of("fill", "sort", "setAll", "parallelSort", "parallelSetAll", "parallelPrefix");
@@ -81,7 +90,14 @@ final class AccessScan implements Opcodes {
   /** Whether {@code ==} may be applied to two objects that are not enums. */
   boolean compares;
 
-  private final Set<Class<?>> classes = new LinkedHashSet<>();
+  /** Whether the rules may look into the objects of {@link JdkValues}, and not just carry them. */
+  boolean readsJdkValues;
+
+  private final Set<String> lambdaMethods = new HashSet<>();
+  private final Set<Target> opened = new HashSet<>();
+  private final Map<InvokeDynamicInsnNode, MethodInsnNode> lambdaCalls = new HashMap<>();
+
+  final Set<Class<?>> classes = new LinkedHashSet<>();
   private final Set<String> called = new HashSet<>();
   private final Map<MethodNode, List<Step>> bodies = new IdentityHashMap<>();
 
@@ -141,6 +157,9 @@ final class AccessScan implements Opcodes {
         case IF_ACMPEQ, IF_ACMPNE -> compare(in.get(0), in.get(1));
         case GETSTATIC -> add(at, readStatic(user, (FieldInsnNode) at));
         case INVOKEDYNAMIC -> {
+          if (intoNewClasses) {
+            invokeDynamic(user, (InvokeDynamicInsnNode) at, in);
+          }
           for (Object argument : ((InvokeDynamicInsnNode) at).bsmArgs) {
             if (argument instanceof Handle body && body.getTag() >= H_INVOKEVIRTUAL) {
               boolean virtual = body.getTag() != H_INVOKESTATIC;
@@ -160,6 +179,9 @@ final class AccessScan implements Opcodes {
           }
         }
         default -> {
+          if (at.getOpcode() != AASTORE) {
+            in.get(0).removeIf(target -> target.object instanceof Object[]);
+          }
           write(in.get(0), member);
           add(member, in.get(in.size() - 1));
         }
@@ -174,6 +196,7 @@ final class AccessScan implements Opcodes {
     Class<?> owner = resolve(user, call.owner);
     if (intoNewClasses) {
       changed |= classes.addAll(ancestry(owner));
+      handOn(owner, call, in);
     }
     String signature = call.name + call.desc;
     List<String> prefixes =
@@ -186,7 +209,10 @@ final class AccessScan implements Opcodes {
       call(prefix + signature, in);
       add(call, flow(prefix + signature));
     }
-    for (Class<?> type : List.copyOf(classes)) {
+    for (Class<?> type :
+        Type.getReturnType(call.desc).getSort() < Type.ARRAY
+            ? List.<Class<?>>of()
+            : List.copyOf(classes)) {
       for (MethodNode method : METHODS.get(type)) {
         if (method.name.equals(call.name) && method.desc.equals(call.desc) && !in.isEmpty()) {
           add(call, inlineGetter(type, method, in.get(0)));
@@ -208,6 +234,111 @@ final class AccessScan implements Opcodes {
     } else {
       in.forEach(argument -> add(ELEMENTS, read(argument, ELEMENTS)));
     }
+  }
+
+  private void invokeDynamic(Class<?> user, InvokeDynamicInsnNode site, List<Set<Target>> in)
+      throws ClassNotFoundException {
+    if (site.bsm.getOwner().endsWith("ObjectMethods") && site.name.equals("equals")) {
+      for (Field field : Fields.of(user)) {
+        in.forEach(side -> add(HANDED_ON, read(side, field.getName())));
+        add(HANDED_ON, flow(field.getName()));
+      }
+      compareHandedOn();
+    } else if (site.bsm.getOwner().endsWith("LambdaMetafactory")) {
+      changed |= lambdaMethods.add(site.name);
+      Handle body = (Handle) site.bsmArgs[1];
+      int opcode = body.getTag() == H_INVOKESTATIC ? INVOKESTATIC : INVOKEVIRTUAL;
+      MethodInsnNode call =
+          lambdaCalls.computeIfAbsent(
+              site,
+              unused ->
+                  new MethodInsnNode(opcode, body.getOwner(), body.getName(), body.getDesc()));
+      List<Set<Target>> all = new ArrayList<>(in);
+      if (body.getTag() == H_NEWINVOKESPECIAL) {
+        all.add(0, Set.of());
+      }
+      int words =
+          (Type.getArgumentsAndReturnSizes(call.desc) >> 2) - (opcode == INVOKESTATIC ? 1 : 0);
+      all.addAll(handedOn(words - all.size()));
+      invoke(user, call, all);
+      add(HANDED_ON, flow(call));
+    }
+  }
+
+  private void handOn(Class<?> owner, MethodInsnNode call, List<Set<Target>> in) {
+    boolean jdk = Fields.isPlatform(owner) && !owner.isArray();
+    boolean holds =
+        jdk
+            && (owner == Iterable.class || owner.getPackageName().startsWith("java.util"))
+            && owner != Arrays.class
+            && !call.name.equals("requireNonNull")
+            && !call.name.equals("checkIndex");
+    if (holds || (owner.isInterface() && lambdaMethods.contains(call.name))) {
+      in.forEach(argument -> add(HANDED_ON, argument));
+      add(call, flow(HANDED_ON));
+      if (call.desc.startsWith("([")) {
+        add(HANDED_ON, read(in.get(0), ELEMENTS));
+        add(HANDED_ON, flow(ELEMENTS));
+      }
+    }
+    if (holds) {
+      callBack();
+    }
+    if (jdk && CALLS_EQUALS.contains(call.name) && owner != Arrays.class) {
+      compareHandedOn();
+    }
+    readsJdkValues |=
+        holds
+            || JdkValues.isOptional(owner)
+            || owner == Number.class
+            || owner == Comparable.class
+            || (JdkValues.isBox(owner) && call.getOpcode() != INVOKESTATIC);
+  }
+
+  /** The JDK's code may call any method that a class implements for one of its interfaces. */
+  private void callBack() {
+    for (Class<?> type : classes) {
+      for (Class<?> face : type.getInterfaces()) {
+        for (Method method : Fields.isPlatform(face) ? face.getMethods() : new Method[0]) {
+          String signature = method.getName() + Type.getMethodDescriptor(method);
+          call(signature, handedOn(2 * method.getParameterCount() + 1));
+          add(HANDED_ON, flow(signature));
+        }
+      }
+    }
+  }
+
+  private void compareHandedOn() {
+    readsJdkValues = true;
+    compare(flow(HANDED_ON), flow(HANDED_ON));
+    call(EQUALS, handedOn(2));
+  }
+
+  private List<Set<Target>> handedOn(int words) {
+    return Collections.nCopies(words, Set.copyOf(flow(HANDED_ON)));
+  }
+
+  /**
+   * Returns whether the rules may store an object of a static in a field, or with none in an array.
+   */
+  boolean storesStatic(@Nullable Field field, Class<?> type) {
+    return flow(field == null ? ELEMENTS : field.getName()).stream()
+        .anyMatch(target -> target.viaStatic && type.isInstance(target.object));
+  }
+
+  /** Returns whether the rules may assign an object's field, or with none its elements. */
+  boolean assigns(Object object, @Nullable Field field) {
+    return written
+        .getOrDefault(object, Set.of())
+        .contains(field == null ? ELEMENTS : field.getName());
+  }
+
+  static List<MethodNode> methodsOf(Class<?> type) {
+    return METHODS.get(type);
+  }
+
+  static boolean isForHost(MethodNode method) {
+    return HOST_METHODS.contains(method.name + method.desc) || method.name.equals("main");
   }
 
   /** Keeps the results of a getter apart for each call, since records are read through them. */
@@ -309,6 +440,12 @@ final class AccessScan implements Opcodes {
   /** A field that holds one constant of an enum may come to hold any. */
   private Set<Target> targets(@Nullable Object value, boolean viaStatic) {
     Set<Target> all = new HashSet<>();
+    if (value != null
+        && intoNewClasses
+        && JdkValues.includes(value.getClass())
+        && opened.add(new Target(value, viaStatic))) {
+      JdkValues.contents(value).forEach(held -> add(HANDED_ON, targets(held, viaStatic)));
+    }
     if (value != null && !Fields.isOpaque(value)) {
       for (Object one :
           value instanceof Enum<?> constant
@@ -331,11 +468,11 @@ final class AccessScan implements Opcodes {
     changed |= flow(key).addAll(targets);
   }
 
-  private static Class<?> resolve(Class<?> user, String name) throws ClassNotFoundException {
+  static Class<?> resolve(Class<?> user, String name) throws ClassNotFoundException {
     return Class.forName(name.replace('/', '.'), false, user.getClassLoader());
   }
 
-  private static List<Class<?>> ancestry(@Nullable Class<?> type) {
+  static List<Class<?>> ancestry(@Nullable Class<?> type) {
     List<Class<?>> all = new ArrayList<>();
     if (type != null && !Fields.isPlatform(type) && !type.isArray() && !type.isHidden()) {
       all.add(type);

@@ -132,7 +132,8 @@ public final class GraphCopier {
     return !layout.comparesObjects()
         && !new Reachable(Collections.singleton(old))
             .containsAny(layout.objectsToPlayOn(root).toArray())
-        && new GraphEquality(none, none, Set.of(), false).same(wanted, got);
+        && new GraphEquality(none, none, Set.of(), false, layout.readsJdkValues())
+            .same(wanted, got);
   }
 
   private static UnsupportedGameException refusal(Class<?> record, String what) {

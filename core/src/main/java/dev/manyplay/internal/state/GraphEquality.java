@@ -21,11 +21,18 @@ final class GraphEquality {
   private final Deque<Object> pending = new ArrayDeque<>();
   private final Set<Object> statics;
   private final boolean compares;
+  private final boolean readsJdkValues;
   private final Map<Object, List<Object>> seen = new IdentityHashMap<>(8);
 
   /** Pairs the nodes of two states, whatever they hold. A static object equals only itself. */
-  GraphEquality(Object[] ones, Object[] others, Set<Object> statics, boolean compares) {
+  GraphEquality(
+      Object[] ones,
+      Object[] others,
+      Set<Object> statics,
+      boolean compares,
+      boolean readsJdkValues) {
     this.compares = compares;
+    this.readsJdkValues = readsJdkValues;
     this.statics = statics;
     for (int i = 0; i < ones.length; i++) {
       partners.put(ones[i], others[i]);
@@ -46,7 +53,7 @@ final class GraphEquality {
       return one == other;
     }
     if (Fields.isOpaque(one) && Fields.isOpaque(other)) {
-      return true;
+      return sameValue(one, other);
     }
     if (one != other && (statics.contains(one) || statics.contains(other))) {
       return false;
@@ -67,6 +74,28 @@ final class GraphEquality {
     pending.add(one);
     pending.add(other);
     return taken.put(other, one) == null && one.getClass() == other.getClass();
+  }
+
+  private boolean sameValue(Object one, Object other) {
+    if (!readsJdkValues
+        || !(JdkValues.includes(one.getClass()) || JdkValues.includes(other.getClass()))) {
+      return true;
+    }
+    List<?> mine = JdkValues.contents(one);
+    List<?> theirs = JdkValues.contents(other);
+    if (one instanceof List<?> list
+        && !(JdkValues.isList(one.getClass())
+            && JdkValues.isList(other.getClass())
+            && JdkValues.takesNull(list) == JdkValues.takesNull((List<?>) other))) {
+      return false;
+    } else if (mine.isEmpty()) {
+      return one.equals(other);
+    }
+    boolean same = mine.size() == theirs.size() && (one instanceof List) == (other instanceof List);
+    for (int i = 0; same && i < mine.size(); i++) {
+      same = pair(mine.get(i), theirs.get(i));
+    }
+    return same;
   }
 
   private boolean sameContents(Object one, Object other) {

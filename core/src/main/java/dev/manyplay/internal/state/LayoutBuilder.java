@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Derives a layout from an instance, and lists all that keeps it from being a state. */
@@ -26,6 +28,9 @@ final class LayoutBuilder {
   final List<StateLayout.Alias> aliases = new ArrayList<>();
   final List<Edge> shared = new ArrayList<>();
   final List<Edge> toStatics = new ArrayList<>();
+  final List<Edge> toNull = new ArrayList<>();
+  final List<Edge> toImmutables = new ArrayList<>();
+  final Map<Column, Referents> referents = new HashMap<>();
   final AccessScan access;
 
   /** The objects of statics whose identity the rules can tell, and their parts. */
@@ -73,6 +78,7 @@ final class LayoutBuilder {
       List<Column> columns = group.type().isArray() ? elements(group) : fields(group);
       groups.add(new NodeGroup(group.path(), group.type(), List.copyOf(group.nodes()), columns));
     }
+    findReferents();
     if (bytes > MAX_BYTES) {
       problems.add(
           "the state of "
@@ -100,13 +106,19 @@ final class LayoutBuilder {
         group.nodes().forEach(node -> shared.add(new Edge(node, field, 0, path)));
       } else if (isValue(field.getType())) {
         columns.add(column(field, field.getType(), group.nodes().size()));
-      } else if (!field.getType().isArray() && isForeign(field.getType())) {
+      } else if (!Fields.isFinal(field) && isAssigned(group, field)) {
+        if (JdkValues.isBox(field.getType())) {
+          problems.add(path + " is a box that changes; use a primitive, and some value for null");
+        } else {
+          columns.add(column(field, field.getType(), group.nodes().size()));
+        }
+      } else if (isForeign(field.getType())
+          && group.nodes().stream()
+              .map(node -> Fields.get(field, objects.get(node)))
+              .anyMatch(
+                  value ->
+                      value != null && Fields.isOpaque(value) && !JdkValues.isImmutable(value))) {
         refuseForeign(path, field.getType());
-      } else if (field.getType().isRecord()) {
-        problems.add(path + " is a record that changes; keep its components as fields");
-      } else if (!Fields.isFinal(field)) {
-        problems.add(
-            path + " is not final; make it final and change its contents, or keep an index");
       } else {
         Map<Class<?>, NodeGroup> children = new LinkedHashMap<>();
         for (int node : group.nodes()) {
@@ -124,7 +136,7 @@ final class LayoutBuilder {
 
   private List<Column> elements(NodeGroup group) {
     Class<?> element = group.type().getComponentType();
-    if (isValue(element)) {
+    if (isValue(element) || isAssigned(group, null)) {
       long count = group.nodes().stream().mapToLong(node -> nodes.get(node).length()).sum();
       return List.of(column(null, element, count));
     }
@@ -139,17 +151,73 @@ final class LayoutBuilder {
     return List.of();
   }
 
+  private boolean isAssigned(NodeGroup group, @Nullable Field field) {
+    return group.nodes().stream().anyMatch(node -> access.assigns(objects.get(node), field));
+  }
+
+  /** Runs once all nodes are known, since a reference may point at any. */
+  private void findReferents() {
+    List<Object> named = null;
+    Object[] all = objects.toArray();
+    for (NodeGroup group : groups) {
+      for (Column column : group.columns()) {
+        if (!column.holdsReferences()) {
+          continue;
+        }
+        Class<?> type = column.type();
+        Field field = column.field();
+        List<@Nullable Object> held = new ArrayList<>();
+        group.nodes().forEach(node -> held.addAll(StateLayout.held(field, all[node])));
+        int[] own =
+            IntStream.range(0, all.length).filter(node -> type.isInstance(all[node])).toArray();
+        // Constants are read-only, so needless ones would keep the rules from writing through it.
+        List<Object> constants = List.of();
+        if (own.length == 0
+            || type.isAssignableFrom(String.class)
+            || access.storesStatic(field, type)
+            || held.stream().anyMatch(value -> value != null && !places.containsKey(value))) {
+          named = named == null ? StaticObjects.namedBy(access.classes) : named;
+          constants = named.stream().filter(type::isInstance).toList();
+        }
+        Referents choices = new Referents(own, constants);
+        referents.put(column, choices);
+        String path = group.path() + (field == null ? "[]" : "." + field.getName());
+        for (Object value : held) {
+          if (value != null && choices.encode(value, all) < 0) {
+            refuseHomeless(path, value);
+          }
+        }
+      }
+    }
+  }
+
+  private void refuseHomeless(String path, Object value) {
+    if (value instanceof Record) {
+      problems.add(
+          path
+              + " is a record that changes; keep its components as fields, or take it from a static final table");
+    } else if (Fields.isOpaque(value) && !(value instanceof String)) {
+      refuseForeign(path, value.getClass());
+    } else {
+      problems.add(
+          path
+              + " is assigned by the rules, and its "
+              + value.getClass().getSimpleName()
+              + " is kept nowhere else; keep it in a final field or array too, or in a static final");
+    }
+  }
+
   private Column column(@Nullable Field field, Class<?> type, long count) {
     Column column = new Column(field, type, (int) words, (int) count);
     words += count * column.wordsEach();
-    bytes += count * (type.isEnum() ? Integer.BYTES : Kind.of(type).bytes());
+    bytes += count * (type.isPrimitive() ? Kind.of(type).bytes() : Integer.BYTES);
     return column;
   }
 
   private void add(
       @Nullable Object value, Edge edge, String groupPath, Map<Class<?>, NodeGroup> siblings) {
     if (value == null) {
-      problems.add(groupPath + " is null; have the constructor make it, with a flag if unused");
+      toNull.add(edge);
       return;
     }
     if (statics.contains(value)) {
@@ -157,12 +225,17 @@ final class LayoutBuilder {
       return;
     }
     Class<?> type = value.getClass();
-    if (Fields.isOpaque(value) || value instanceof Enum) {
+    if (JdkValues.isImmutable(value)) {
+      toImmutables.add(edge);
+      return;
+    }
+    if (Fields.isOpaque(value)) {
       refuseForeign(groupPath, type);
       return;
     }
     if (type.isRecord()) {
-      problems.add(groupPath + " is a record, which cannot change; use a class, or @Shared");
+      problems.add(
+          groupPath + " is a record that holds objects which can change; use a class, or @Shared");
       return;
     }
     Integer known = places.putIfAbsent(value, nodes.size());
@@ -200,7 +273,7 @@ final class LayoutBuilder {
   }
 
   private static boolean isForeign(Class<?> type) {
-    return type != Object.class && Fields.isPlatform(type);
+    return type != Object.class && !type.isArray() && Fields.isPlatform(type);
   }
 
   private static boolean isValue(Class<?> type) {

@@ -15,10 +15,14 @@ public record NodeGroup(String path, Class<?> type, List<Integer> nodes, List<Co
    * The values of one field of every member, or with no field the elements of every member. A long
    * or a double takes two words, low first; an enum is its ordinal plus 1, or 0 for null.
    *
-   * @param type a primitive or an enum
    * @param at the first word
    */
   public record Column(@Nullable Field field, Class<?> type, int at, int count) {
+    /** Returns whether it holds the codes of {@link Referents}. */
+    public boolean holdsReferences() {
+      return !type.isPrimitive() && !type.isEnum();
+    }
+
     public int wordsEach() {
       return wordsOf(type);
     }

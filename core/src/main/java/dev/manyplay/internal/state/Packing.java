@@ -87,9 +87,9 @@ public final class Packing {
   }
 
   /**
-   * Fills an array of primitives or enums.
+   * Fills an array.
    *
-   * @param constants for enums, null and then the constants in order
+   * @param constants unless it holds primitives, what each code stands for
    */
   public static void unpackArray(int[] from, int at, Object array, @Nullable Object[] constants) {
     if (array instanceof int[] values) {
@@ -141,5 +141,23 @@ public final class Packing {
   @SuppressWarnings("EnumOrdinal") // Packed states are never stored.
   public static int code(@Nullable Enum<?> constant) {
     return constant == null ? 0 : constant.ordinal() + 1;
+  }
+
+  /** Returns the place of an object among those that {@link Referents#byCode} lists. */
+  public static int code(@Nullable Object value, @Nullable Object[] byCode) {
+    for (int code = 0; code < byCode.length; code++) {
+      if (byCode[code] == value) {
+        return code;
+      }
+    }
+    throw new IllegalStateException("a state refers to an object that it cannot pack");
+  }
+
+  /** Packs an array of references. */
+  public static void packReferences(
+      @Nullable Object[] values, int[] to, int at, @Nullable Object[] byCode) {
+    for (int i = 0; i < values.length; i++) {
+      to[at + i] = code(values[i], byCode);
+    }
   }
 }

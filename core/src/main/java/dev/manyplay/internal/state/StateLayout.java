@@ -37,12 +37,16 @@ public final class StateLayout {
   private record SharedData(List<@Nullable Object> roots, Reachable reachable) {}
 
   /** One field of one node, or with no field all its elements. */
-  private record Step(int node, @Nullable Field field, Class<?> type, int at) {}
+  private record Step(
+      int node, @Nullable Field field, Class<?> type, int at, @Nullable Referents referents) {}
 
   private final Node[] nodes;
   private final List<NodeGroup> groups;
   private final Alias[] aliases;
   private final Edge[] toStatics;
+  private final Edge[] toNull;
+  private final Edge[] toImmutables;
+  private final Map<Column, Referents> referents;
   private final List<Edge> sharedNumbers = new ArrayList<>();
   private final List<Edge> sharedObjects = new ArrayList<>();
   private final Set<Object> statics;
@@ -50,6 +54,7 @@ public final class StateLayout {
   private final Map<Object, Set<String>> usedViaStatic;
   private final List<Edge> toWrittenData = new ArrayList<>();
   private final boolean compares;
+  private final boolean readsJdkValues;
   private final Step[] steps;
   private final int words;
   private final int bytes;
@@ -62,6 +67,10 @@ public final class StateLayout {
     groups = List.copyOf(from.groups);
     aliases = from.aliases.toArray(new Alias[0]);
     toStatics = from.toStatics.toArray(new Edge[0]);
+    toNull = from.toNull.toArray(new Edge[0]);
+    toImmutables = from.toImmutables.toArray(new Edge[0]);
+    referents = Map.copyOf(from.referents);
+    readsJdkValues = from.access.readsJdkValues;
     statics = from.statics;
     words = (int) from.words;
     bytes = (int) from.bytes;
@@ -70,6 +79,7 @@ public final class StateLayout {
       (field.getType().isPrimitive() ? sharedNumbers : sharedObjects).add(edge);
     }
     sharedObjects.addAll(from.toStatics);
+    sharedObjects.addAll(from.toImmutables);
     comparedViaStatic = from.access.comparedViaStatic;
     usedViaStatic = from.access.usedViaStatic;
     compares = from.access.compares;
@@ -89,7 +99,8 @@ public final class StateLayout {
                   for (Column column : group.columns()) {
                     int at = column.at();
                     for (int node : group.nodes()) {
-                      out.accept(new Step(node, column.field(), column.type(), at));
+                      out.accept(
+                          new Step(node, column.field(), column.type(), at, referents.get(column)));
                       int count = column.field() == null ? nodes[node].length() : 1;
                       at += count * column.wordsEach();
                     }
@@ -139,6 +150,22 @@ public final class StateLayout {
     return groups;
   }
 
+  /** Returns what a column of references may point at. */
+  public Referents referents(Column column) {
+    return Objects.requireNonNull(referents.get(column));
+  }
+
+  /** Returns the value of an object's field, or with no field its elements. */
+  static List<@Nullable Object> held(@Nullable Field field, Object owner) {
+    return field == null
+        ? Arrays.asList((Object[]) owner)
+        : Collections.singletonList(Fields.get(field, owner));
+  }
+
+  boolean readsJdkValues() {
+    return readsJdkValues;
+  }
+
   /** Returns whether an instance has this layout's classes, array lengths and aliases. */
   public boolean fits(Object state) {
     return collect(state, new Object[nodes.length]) == null;
@@ -169,7 +196,12 @@ public final class StateLayout {
     Object[] objects = nodes(state);
     try {
       for (Step step : steps) {
-        if (step.field == null) {
+        if (step.referents != null) {
+          int word = at + step.at;
+          for (Object value : held(step.field, objects[step.node])) {
+            to[word++] = step.referents.encode(value, objects);
+          }
+        } else if (step.field == null) {
           Packing.packArray(objects[step.node], to, at + step.at);
         } else {
           Packing.packField(step.field, objects[step.node], to, at + step.at);
@@ -181,10 +213,22 @@ public final class StateLayout {
   }
 
   public void unpack(int[] from, int at, Object state) {
-    Object[] objects = nodes(state);
+    Object[] objects = new Object[nodes.length];
+    // What its changing references point at now does not matter, since they are overwritten.
+    String mismatch = collectFixed(state, objects);
+    if (mismatch != null) {
+      throw new IllegalArgumentException(mismatch);
+    }
     try {
       for (Step step : steps) {
-        if (step.field == null) {
+        if (step.referents != null && step.field != null) {
+          step.field.set(objects[step.node], step.referents.decode(from[at + step.at], objects));
+        } else if (step.referents != null) {
+          @Nullable Object[] elements = (Object[]) objects[step.node];
+          for (int i = 0; i < elements.length; i++) {
+            elements[i] = step.referents.decode(from[at + step.at + i], objects);
+          }
+        } else if (step.field == null) {
           Packing.unpackArray(
               from,
               at + step.at,
@@ -230,7 +274,7 @@ public final class StateLayout {
         return null;
       }
     }
-    GraphEquality equality = new GraphEquality(ones, others, statics, compares);
+    GraphEquality equality = new GraphEquality(ones, others, statics, compares, readsJdkValues);
     for (Edge edge : sharedObjects) {
       if (!equality.same(edge.follow(ones), edge.follow(others))) {
         return edge.path();
@@ -334,7 +378,10 @@ public final class StateLayout {
     Reachable shared = new Reachable(sharedRoots(objects));
     Set<Object> copied = shared.leadingTo(objects);
     for (Object object : shared.objects()) {
-      if (!copied.contains(object) && (object instanceof Record || statics.contains(object))) {
+      if (!copied.contains(object)
+          && (object instanceof Record
+              || statics.contains(object)
+              || referents.values().stream().anyMatch(each -> each.hasConstant(object)))) {
         rest.add(object);
       }
     }
@@ -370,6 +417,11 @@ public final class StateLayout {
   }
 
   private @Nullable String collect(Object state, Object[] objects) {
+    String mismatch = collectFixed(state, objects);
+    return mismatch != null ? mismatch : findStrayReference(objects);
+  }
+
+  private @Nullable String collectFixed(Object state, Object[] objects) {
     for (int i = 0; i < nodes.length; i++) {
       Node node = nodes[i];
       Object value = i == 0 ? state : node.edge().follow(objects);
@@ -399,7 +451,35 @@ public final class StateLayout {
         return edge.path() + " is not the object of a static field";
       }
     }
+
+    for (Edge edge : toNull) {
+      if (edge.follow(objects) != null) {
+        return edge.path() + " is not null";
+      }
+    }
+    for (Edge edge : toImmutables) {
+      Object value = edge.follow(objects);
+      if (value == null || !JdkValues.isImmutable(value)) {
+        return edge.path() + " is not an immutable value";
+      }
+    }
     return findAlias(objects);
+  }
+
+  private @Nullable String findStrayReference(Object[] objects) {
+    for (int i = 0; i < steps.length && !referents.isEmpty(); i++) {
+      Step step = steps[i];
+      if (step.referents != null) {
+        for (Object value : held(step.field, objects[step.node])) {
+          if (step.referents.encode(value, objects) < 0) {
+            return nodes[step.node].edge().path()
+                + (step.field == null ? "[]" : "." + step.field.getName())
+                + " refers to an object that is neither part of the state nor of a static final";
+          }
+        }
+      }
+    }
+    return null;
   }
 
   private static String aliasing(Node node, Node twin) {

@@ -4,6 +4,7 @@ import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.Fields;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,5 +114,12 @@ public final class ClassFile {
       throw new UnsupportedGameException(
           List.of(type.getName() + " uses " + e.getMessage() + ", which is not on the class path"));
     }
+  }
+
+  /** Returns a class or a primitive that this one's code names. */
+  public Class<?> resolve(Type named) {
+    return named.getSort() >= Type.ARRAY
+        ? resolve(named.getInternalName())
+        : MethodType.fromMethodDescriptorString("()" + named.getDescriptor(), null).returnType();
   }
 }

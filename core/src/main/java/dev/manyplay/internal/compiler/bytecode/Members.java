@@ -30,7 +30,7 @@ public final class Members {
         return type;
       }
     }
-    Class<?> inherited = fromInterfaces(owner, name, descriptor);
+    Class<?> inherited = fromInterfaces(List.of(owner), name, descriptor);
     if (inherited != null) {
       return inherited;
     }
@@ -55,11 +55,23 @@ public final class Members {
         return type;
       }
     }
-    Class<?> inherited = fromInterfaces(receiver, name, descriptor);
+    Class<?> inherited = fromInterfaces(List.of(receiver), name, descriptor);
     if (inherited == null) {
       throw missing(receiver, name);
     }
     return inherited;
+  }
+
+  /** Returns the class whose method a lambda of some interfaces inherits. */
+  public static Class<?> inherited(List<Class<?>> interfaces, String name, String descriptor) {
+    Class<?> found =
+        ClassFile.of(Object.class).access(name, descriptor) >= 0
+            ? Object.class
+            : fromInterfaces(interfaces, name, descriptor);
+    if (found == null) {
+      throw missing(interfaces.get(0), name);
+    }
+    return found;
   }
 
   /** A package-private method is overridden in its package, or through one that widens it there. */
@@ -79,9 +91,12 @@ public final class Members {
   }
 
   /** Returns the most specific interface with the method, preferring one that has a body. */
-  private static @Nullable Class<?> fromInterfaces(Class<?> owner, String name, String descriptor) {
+  private static @Nullable Class<?> fromInterfaces(
+      List<Class<?>> owners, String name, String descriptor) {
     List<Class<?>> declaring =
-        supertypes(owner).stream()
+        owners.stream()
+            .flatMap(owner -> supertypes(owner).stream())
+            .distinct()
             .filter(
                 t -> t.isInterface() && isInstanceMethod(ClassFile.of(t).access(name, descriptor)))
             .toList();

@@ -12,6 +12,8 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** A method with its loop limits, and what lowering needs to know of its blocks. Read-only. */
@@ -156,8 +158,45 @@ public final class MethodBody {
 
   /** Returns the line of the first {@code try} or {@code synchronized}, or -1. */
   public int handlerLine() {
-    return method.tryCatchBlocks.isEmpty()
-        ? -1
-        : LoopLimits.line(method.tryCatchBlocks.get(0).start);
+    return method.tryCatchBlocks.stream()
+        .filter(block -> !wrapsForPattern(block))
+        .mapToInt(block -> LoopLimits.line(block.start))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /**
+   * A record pattern catches what an accessor throws only to throw again, which ends a rollout too.
+   */
+  private static boolean wrapsForPattern(TryCatchBlockNode block) {
+    boolean wraps = false;
+    for (AbstractInsnNode at = block.handler; at != null; at = at.getNext()) {
+      if (at.getOpcode() == Opcodes.ATHROW) {
+        return wraps;
+      } else if (at.getOpcode() >= Opcodes.IFEQ && at.getOpcode() <= Opcodes.RETURN) {
+        return false;
+      }
+      wraps |= at instanceof TypeInsnNode made && made.desc.equals("java/lang/MatchException");
+    }
+    return false;
+  }
+
+  /**
+   * Returns whether the compiler wrote the method: a lambda's body, a bridge or a record's {@code
+   * equals}.
+   */
+  public boolean isGenerated() {
+    return (method.access & Opcodes.ACC_SYNTHETIC) != 0
+        || (owner.type().isRecord()
+            && method.name.equals("equals")
+            && (method.access & Opcodes.ACC_FINAL) != 0);
+  }
+
+  public boolean isStatic() {
+    return (method.access & Opcodes.ACC_STATIC) != 0;
+  }
+
+  public String descriptor() {
+    return method.desc;
   }
 }

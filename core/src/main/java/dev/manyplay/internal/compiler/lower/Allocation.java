@@ -6,6 +6,7 @@ import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.JdkValues;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,15 +32,31 @@ final class Allocation {
   }
 
   Reference newObject(Class<?> type) {
-    if (Fields.isPlatform(type) && type != Object.class) {
+    if (Fields.isPlatform(type) && type != Object.class && !JdkValues.isOptional(type)) {
       pass.refuse("creates a " + type.getName(), RefusalAdvice.forClass(type));
       return Reference.REFUSED;
     }
-    Region region = pass.call.allocation(type, () -> pass.heap.localObject(type));
+    return newObject(type, type);
+  }
+
+  /** The key tells apart several objects that one instruction makes. */
+  Reference newObject(Class<?> type, Object key) {
+    Region region = pass.call.allocation(key, () -> pass.heap.localObject(type));
     region.birth = ++count;
-    for (Field field : Fields.of(type)) {
+    for (Field field : ValueObjects.fields(type)) {
       Column.Mutable column = (Column.Mutable) pass.heap.field(region, field);
       column.write(pass.code, Constant.of(0), column.zero().operand());
+    }
+    return Reference.to(region, 0);
+  }
+
+  /** Makes an object that has fixed parts in place of fields. */
+  Reference newComposite(Class<?> type, String key, List<Value> parts) {
+    Region region = pass.call.allocation(key, () -> pass.heap.localComposite(type, parts));
+    // With nothing to overwrite, it may outlive the turn of a loop.
+    region.birth = parts.isEmpty() ? 0 : ++count;
+    for (int i = 0; i < parts.size(); i++) {
+      ((Column.Mutable) region.parts.get(i)).store(pass.code, Constant.of(0), parts.get(i));
     }
     return Reference.to(region, 0);
   }
@@ -49,7 +66,7 @@ final class Allocation {
     long elements = 1;
     for (Value dimension : dimensions) {
       if (!(dimension.operand() instanceof Constant length)) {
-        if (!pass.isStandIn(dimension)) {
+        if (!pass.isStandIn(dimension) && !pass.search.isUnderWay()) {
           pass.refuse(
               "creates an array whose size is not a constant",
               "size it by a literal, a static final, a @Shared final int or another array's"
@@ -108,6 +125,7 @@ final class Allocation {
       boolean older = region.origin != Origin.LOCAL || (region.birth > 0 && region.birth <= before);
       if (older) {
         List<Column> columns = new ArrayList<>(region.fields.values());
+        columns.addAll(region.parts);
         if (region.elements != null) {
           columns.add(region.elements);
         }

@@ -55,6 +55,10 @@ sealed interface Column {
   final class Mutable implements Column {
     private final Kind kind;
     final @Nullable PointsToSet targets;
+
+    /** In a state, how its references are packed, which limits what they may point at. */
+    @Nullable ReferenceCodes codes;
+
     private final @Nullable Variable variable;
     private final @Nullable Memory memory;
     private boolean watched;

@@ -6,13 +6,16 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.NodeGroup;
+import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +33,7 @@ final class Heap {
   private final StaticData statics;
   private final IdentityHashMap<Object, Reference> located = new IdentityHashMap<>();
   private final List<Region> regions = new ArrayList<>();
+  private final Map<Object, Integer> texts = new HashMap<>();
 
   /** The objects that belong to the position in a slot. */
   final Set<Object> states = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -61,6 +65,7 @@ final class Heap {
       Map<String, Object> held = slot.layout().staticsIn(slot.state);
       String path = held.keySet().stream().findFirst().orElse("") + ", the object of a static";
       locateAll(new ArrayList<>(held.values()), Origin.CONSTANT, path);
+      addReferenceColumns(slot.layout(), nodes);
     } else if (object instanceof Object[] elements) {
       Arrays.stream(elements).forEach(element -> findStates(element, seen));
     } else if (!object.getClass().isArray()) {
@@ -68,6 +73,33 @@ final class Heap {
         if (Fields.isFinal(field) && !Fields.isShared(field) && !Fields.isTransient(field)) {
           findStates(Fields.get(field, object), seen);
         }
+      }
+    }
+  }
+
+  private void addReferenceColumns(StateLayout layout, Object[] nodes) {
+    for (NodeGroup group : layout.groups()) {
+      Region region = locate(nodes[group.nodes().get(0)], Origin.STATE, "").regions().get(0);
+      for (NodeGroup.Column part : group.columns()) {
+        if (!part.holdsReferences()) {
+          continue;
+        }
+        List<@Nullable Object> referents = layout.referents(part).byCode(nodes);
+        referents.forEach(statics.graph()::add);
+        List<Reference> byCode =
+            locateAll(referents, Origin.CONSTANT, "a static " + part.type().getSimpleName());
+        Field field = part.field();
+        Column.Mutable column;
+        if (field == null) {
+          int total = measure(region, region.members.stream().mapToInt(Array::getLength).toArray());
+          column = (Column.Mutable) mutableArray(region, part.type(), total, "");
+          region.elements = column;
+        } else {
+          column = (Column.Mutable) mutableField(region, field);
+          region.fields.put(field, column);
+        }
+        byCode.forEach(column::admit);
+        column.codes = new ReferenceCodes(names, byCode);
       }
     }
   }
@@ -105,7 +137,14 @@ final class Heap {
         fresh.computeIfAbsent(object.getClass(), type -> new ArrayList<>()).add(object);
       }
     }
-    fresh.values().forEach(members -> add(origin, path, members));
+    fresh.forEach(
+        (type, members) ->
+            add(
+                JdkValues.includes(type) || (origin == Origin.STATE && type.isRecord())
+                    ? Origin.CONSTANT
+                    : origin,
+                path,
+                members));
     List<Reference> references = new ArrayList<>();
     for (Object object : objects) {
       references.add(object == null ? Reference.NULL : Objects.requireNonNull(located.get(object)));
@@ -142,6 +181,40 @@ final class Heap {
     return add(Origin.LOCAL, type, "new " + type.getSimpleName(), 1, List.of());
   }
 
+  Region localComposite(Class<?> type, List<Value> parts) {
+    Region region = localObject(type);
+    for (Value part : parts) {
+      region.parts.add(
+          new Column.Mutable(
+              part instanceof Reference, true, names.variable(part.operand().kind())));
+    }
+    return region;
+  }
+
+  /**
+   * Returns the parts of a lambda, which are its captured values; of a list, which are its elements
+   * and whether it takes null; or of a string, which is the number of its text.
+   */
+  List<Column> parts(Region region) {
+    if (region.parts.isEmpty() && region.type == String.class) {
+      int[] numbers =
+          region.members.stream()
+              .mapToInt(text -> texts.computeIfAbsent(text, unused -> texts.size()))
+              .toArray();
+      region.parts.add(Column.Fixed.ofPrimitives(names.identifier("texts"), numbers));
+    } else if (region.parts.isEmpty() && JdkValues.isList(region.type)) {
+      List<@Nullable Object> arrays = new ArrayList<>();
+      region.members.forEach(list -> arrays.add(((List<?>) list).toArray()));
+      int[] takesNull =
+          region.members.stream()
+              .mapToInt(list -> JdkValues.takesNull((List<?>) list) ? 1 : 0)
+              .toArray();
+      region.parts.add(fixedReferences(arrays, Origin.CONSTANT, region.path));
+      region.parts.add(Column.Fixed.ofPrimitives(names.identifier("takesNull"), takesNull));
+    }
+    return region.parts;
+  }
+
   Region localArrays(Class<?> type, int count, int length) {
     Region region = add(Origin.LOCAL, type, "local", count, List.of());
     int[] lengths = new int[count];
@@ -151,7 +224,10 @@ final class Heap {
   }
 
   Column field(Region region, Field field) {
-    return region.fields.computeIfAbsent(field, key -> newField(region, Fields.open(field)));
+    return region.fields.computeIfAbsent(
+        field,
+        key ->
+            newField(region, ValueObjects.hasOpenFields(region.type) ? field : Fields.open(field)));
   }
 
   private Column newField(Region region, Field field) {
@@ -170,10 +246,14 @@ final class Heap {
     }
     List<@Nullable Object> values = new ArrayList<>();
     for (Object member : region.members) {
-      values.add(
-          member instanceof Enum
-              ? statics.read(field, member)
-              : statics.graph().get(field, member));
+      if (ValueObjects.hasOpenFields(region.type)) {
+        values.add(ValueObjects.read(field, member));
+      } else {
+        values.add(
+            member instanceof Enum
+                ? statics.read(field, member)
+                : statics.graph().get(field, member));
+      }
     }
     if (!type.isPrimitive()) {
       return fixedReferences(values, shared ? Origin.CONSTANT : region.origin, path);

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -97,14 +98,12 @@ final class HeapAccess {
 
   Operand isInstance(Reference reference, Class<?> type) {
     return isIn(
-        reference,
-        reference.regions().stream().filter(region -> type.isAssignableFrom(region.type)).toList());
+        reference, reference.regions().stream().filter(region -> region.isA(type)).toList());
   }
 
   /** Checks that a reference is null or of a type, and returns it without the other regions. */
   Reference cast(Reference reference, Class<?> type) {
-    List<Region> fitting =
-        reference.regions().stream().filter(region -> type.isAssignableFrom(region.type)).toList();
+    List<Region> fitting = reference.regions().stream().filter(region -> region.isA(type)).toList();
     if (fitting.size() == reference.regions().size()) {
       return reference;
     }
@@ -118,6 +117,10 @@ final class HeapAccess {
     if (Fields.isPlatform(field.getDeclaringClass())) {
       if (field.getName().equals("$assertionsDisabled")) {
         return new Primitive(Constant.of(1));
+      }
+      Object constant = ValueObjects.constant(field);
+      if (constant != null) {
+        return pass.heap.locate(constant, Origin.CONSTANT, path);
       }
       pass.refuse("uses " + path + ", which exists on the host only", "remove it from the rules");
       return null;
@@ -139,7 +142,9 @@ final class HeapAccess {
   }
 
   @Nullable Value getField(Reference owner, Field field) {
-    if (!isOnDevices(field)) {
+    if (!isOnDevices(field)
+        || (field.getDeclaringClass() == Optional.class
+            && !owner.regions().stream().allMatch(pass.values::isReadable))) {
       return null;
     }
     return onMember(
@@ -160,7 +165,8 @@ final class HeapAccess {
           "remove transient to make it state, or use it in toString and moveName only");
       return false;
     }
-    if (Fields.isPlatform(field.getDeclaringClass())) {
+    if (Fields.isPlatform(field.getDeclaringClass())
+        && !ValueObjects.hasOpenFields(field.getDeclaringClass())) {
       pass.refuse(
           "uses a field of " + field.getDeclaringClass().getName(), "use a class of your own");
       return false;
@@ -210,7 +216,27 @@ final class HeapAccess {
 
   private @Nullable Value store(Region region, Column column, Operand index, Value value) {
     if (column instanceof Column.Mutable mutable) {
-      mutable.store(pass.code, index, value);
+      ReferenceCodes codes = mutable.codes;
+      Region stray =
+          codes == null
+              ? null
+              : ((Reference) value)
+                  .regions().stream()
+                      .filter(target -> !codes.covers(target))
+                      .findFirst()
+                      .orElse(null);
+      if (stray != null) {
+        pass.refuse(
+            "keeps a "
+                + (stray.origin == Origin.LOCAL ? "new " : "")
+                + stray.type.getSimpleName()
+                + " in "
+                + region.path
+                + ", which can refer only to the state's own objects and to those of static finals",
+            "make it in the constructor and change its fields, or take it from a static final table");
+      } else if (codes == null || !pass.isStandIn(value)) {
+        mutable.store(pass.code, index, value);
+      }
     } else if (region.isEnumValues()) {
       // Only a copy can be written, since the array itself is private to its enum.
       pass.copyEnumValues();

@@ -11,8 +11,14 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** One inlined copy of a method. It keeps what one pass learns about that copy for the next. */
 final class InlinedCall {
+  private static final int MAX_ENTRIES = 16;
+
   final @Nullable InlinedCall caller;
   final MethodBody method;
+  final int depth;
+
+  /** All that the arguments may point into. */
+  List<Region> objects = List.of();
 
   /** The line and instruction being lowered. */
   int line;
@@ -26,6 +32,7 @@ final class InlinedCall {
   InlinedCall(@Nullable InlinedCall caller, MethodBody method) {
     this.caller = caller;
     this.method = method;
+    this.depth = caller == null ? 0 : caller.depth + 1;
   }
 
   InlinedCall callee(MethodBody target) {
@@ -45,14 +52,29 @@ final class InlinedCall {
     return loopTargets.computeIfAbsent(List.of(header, local), key -> new PointsToSet());
   }
 
-  boolean isWithin(MethodBody target) {
-    return method == target || (caller != null && caller.isWithin(target));
+  /**
+   * Returns whether a call from here is recursion. Generated and built-in code may be entered again
+   * for other objects, as when one comparator or record holds another.
+   */
+  boolean recurs(MethodBody target, List<Region> targetObjects) {
+    int entries = 0;
+    for (InlinedCall at = this; at != null; at = at.caller) {
+      if (at.method == target
+          && (!(at.isBuiltIn() || target.isGenerated())
+              || at.objects.equals(targetObjects)
+              || ++entries == MAX_ENTRIES)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether the method stands in for the JDK, so that its lines mean nothing to a user. */
   boolean isBuiltIn() {
     Class<?> owner = method.owner().type();
-    return Fields.isPlatform(owner) || owner == Substitutes.class;
+    return Fields.isPlatform(owner)
+        || owner == Substitutes.class
+        || owner.getNestHost() == ListSubstitutes.class;
   }
 
   String place() {

@@ -2,21 +2,25 @@ package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.bytecode.Members;
 import dev.manyplay.internal.compiler.bytecode.MethodBody;
 import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
+import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.kernel.Atomics;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.Instances;
+import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +32,12 @@ import org.objectweb.asm.tree.MethodInsnNode;
 /** Finds what a call runs and inlines it. A null result is void, refused or never reached. */
 final class Inliner {
   private static final int MAX_STATEMENTS = 500_000;
+  private static final int MAX_CALLS = 200_000;
+  private static final int MAX_DEPTH = 256;
 
   private final Pass pass;
   private final JdkMethods jdk;
+  private int inlined;
 
   Inliner(Pass pass) {
     this.pass = pass;
@@ -38,7 +45,10 @@ final class Inliner {
   }
 
   @Nullable Value invoke(MethodInsnNode call, List<Value> arguments) {
-    Class<?> owner = pass.call.method.owner().resolve(call.owner);
+    return invoke(pass.call.method.owner().resolve(call.owner), call, arguments);
+  }
+
+  @Nullable Value invoke(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
     if (owner.isArray() && call.name.equals("clone")) {
       return jdk.cloneArray((Reference) arguments.get(0), owner);
     }
@@ -48,6 +58,8 @@ final class Inliner {
       return run(owner, call, arguments);
     }
     if (!exact && pass.isStandIn(arguments.get(0))) {
+      pass.search.inImplementers(owner, call);
+      pass.search.inLambdas(arguments);
       return null;
     }
     Class<?> declarer =
@@ -57,30 +69,52 @@ final class Inliner {
     }
     return pass.access.dispatch(
         (Reference) arguments.get(0),
-        region -> implementer(region.type, declarer, call),
-        (implementer, receiver) -> {
+        region ->
+            region.lambda != null && !isPrivate(declarer, call)
+                ? region
+                : (Object) implementer(region.type, declarer, call),
+        (target, receiver) -> {
           List<Value> narrowed = new ArrayList<>(arguments);
           narrowed.set(0, receiver);
-          return run(implementer, call, narrowed);
+          if (target instanceof Region lambda) {
+            return pass.lambdas.call(lambda, call, narrowed);
+          }
+          return target == ListSubstitutes.class
+              ? pass.values.callOnList(call.name, call.desc, narrowed)
+              : run((Class<?>) target, call, narrowed);
         });
+  }
+
+  private static boolean isPrivate(Class<?> declarer, MethodInsnNode call) {
+    return (ClassFile.of(declarer).access(call.name, call.desc) & Opcodes.ACC_PRIVATE) != 0;
   }
 
   private static Class<?> implementer(Class<?> receiver, Class<?> declarer, MethodInsnNode call) {
     if (receiver.isArray()) {
       return Object.class;
     }
-    if (Fields.isPlatform(receiver) && Fields.isPlatform(declarer) && declarer.isInterface()) {
+    if (JdkValues.isList(receiver)) {
+      return ValueObjects.isListMethod(call.name, call.desc) ? ListSubstitutes.class : List.class;
+    }
+    if (Fields.isPlatform(receiver)
+        && !JdkValues.includes(receiver)
+        && !receiver.isHidden()
+        && Collection.class.isAssignableFrom(receiver)
+        && declarer.isInterface()) {
       // The refusal then names List, and not the class behind it.
-      return declarer;
+      return declarer == Iterable.class ? Collection.class : declarer;
     }
     return receiver.isHidden()
         ? receiver
         : Members.implementer(receiver, declarer, call.name, call.desc);
   }
 
-  private @Nullable Value run(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
+  /** Runs the method of one class, without dispatch. */
+  @Nullable Value run(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
     if (owner.isHidden()) {
-      pass.refuse("calls a lambda", RefusalAdvice.LAMBDAS);
+      pass.refuse(
+          "calls a lambda that was made before the rollout",
+          "make it in the rules, or use an enum with a method");
       return null;
     } else if (Fields.isPlatform(owner)) {
       return jdk.call(owner, call.name, call.desc, arguments);
@@ -103,24 +137,40 @@ final class Inliner {
     } else if (method.isNative()) {
       pass.refuse("calls " + method.name() + ", which has no Java body", "write it in Java");
       return null;
-    } else if (caller.isWithin(method)) {
-      pass.refuse(
-          "calls " + method.name() + " by recursion",
-          "write a loop, with an array of fixed length as its stack");
-      return null;
-    } else if (pass.code.size() > MAX_STATEMENTS) {
-      throw new UnsupportedGameException(
-          List.of(
-              caller.place()
-                  + ": with every call inlined, the code passes the limit of "
-                  + MAX_STATEMENTS
-                  + " operations; call large methods from fewer places, such as one loop"));
     }
+    List<Region> objects = new ArrayList<>();
+    for (Value argument : arguments) {
+      if (argument instanceof Reference reference) {
+        objects.addAll(reference.regions());
+      }
+    }
+    if (caller.recurs(method, objects)) {
+      pass.refuse("calls " + method.name() + " by recursion", RefusalAdvice.STACK);
+      return null;
+    }
+    checkLimits();
     pass.call = caller.callee(method);
+    pass.call.objects = objects;
     Value result = new MethodWalk(pass).run(arguments);
     pass.call = caller;
     pass.atLine(caller.line);
     return result;
+  }
+
+  private void checkLimits() {
+    String fewer = "call large methods from fewer places, such as one loop";
+    String tooLarge = "with every call inlined, the code passes the limit of ";
+    if (pass.call.depth >= MAX_DEPTH) {
+      pass.refuse(
+          "calls are nested deeper than the limit of " + MAX_DEPTH, "use a loop, or fewer layers");
+    } else if (pass.code.size() > MAX_STATEMENTS) {
+      pass.refuse(tooLarge + MAX_STATEMENTS + " operations", fewer);
+    } else if (++inlined > MAX_CALLS) {
+      pass.refuse(tooLarge + MAX_CALLS + " calls", fewer);
+    } else {
+      return;
+    }
+    throw new UnsupportedGameException(pass.problems());
   }
 
   private @Nullable Value atomic(Op op, List<Value> arguments) {
@@ -160,12 +210,18 @@ final class Inliner {
   @Nullable Value invokeDynamic(InvokeDynamicInsnNode call, List<Value> arguments) {
     String factory = call.bsm.getOwner();
     if (call.bsm.getName().equals("typeSwitch")
-        && Arrays.stream(call.bsmArgs).allMatch(label -> label instanceof Type)) {
+        && Arrays.stream(call.bsmArgs)
+            .allMatch(label -> label instanceof Type type && type.getSort() >= Type.ARRAY)) {
       return typeSwitch(call.bsmArgs, (Reference) arguments.get(0), arguments.get(1).operand());
     } else if (factory.endsWith("StringConcatFactory")) {
       pass.refuse("builds a string", RefusalAdvice.STRINGS);
-    } else if (factory.endsWith("LambdaMetafactory")) {
-      pass.refuse("makes a lambda or method reference", RefusalAdvice.LAMBDAS);
+    } else if (LambdaSite.isOne(call)) {
+      return pass.lambdas.make(new LambdaSite(pass.call.method.owner(), call), arguments);
+    } else if (factory.endsWith("ObjectMethods") && call.name.equals("equals")) {
+      return pass.values.sameRecord(
+          pass.call.method.owner().type(),
+          (Reference) arguments.get(0),
+          (Reference) arguments.get(1));
     } else if (factory.endsWith("ObjectMethods")) {
       pass.refuse("uses a record's generated " + call.name, "work on its components");
     } else {
@@ -179,10 +235,13 @@ final class Inliner {
     CodeBuilder code = pass.code;
     Operand chosen = Constant.of(labels.length);
     for (int i = labels.length - 1; i >= 0; i--) {
-      Class<?> type = pass.call.method.owner().resolve(((Type) labels[i]).getInternalName());
+      Class<?> type = pass.call.method.owner().resolve((Type) labels[i]);
       Operand reached = code.op(Op.LE, restart, Constant.of(i));
       Operand matches = code.op(Op.AND, reached, pass.access.isInstance(target, type));
       chosen = code.op(Op.SELECT, matches, Constant.of(i), chosen);
+    }
+    if (target.refused()) {
+      return new Primitive(code.variable(Kind.INT));
     }
     Operand present = pass.access.isInstance(target, Object.class);
     return new Primitive(code.op(Op.SELECT, present, chosen, Constant.of(-1)));

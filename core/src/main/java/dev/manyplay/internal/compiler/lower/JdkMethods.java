@@ -7,8 +7,11 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
-import java.lang.invoke.MethodType;
+import dev.manyplay.internal.state.JdkValues;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,9 @@ final class JdkMethods {
           "toRadians",
           "unsignedMultiplyHigh");
 
+  private static final Set<String> BOX_METHODS =
+      Set.of("compareTo", "equals", "hashCode", "isInfinite", "isNaN");
+
   private final Pass pass;
 
   JdkMethods(Pass pass) {
@@ -50,7 +56,7 @@ final class JdkMethods {
 
   @Nullable Value call(Class<?> owner, String name, String descriptor, List<Value> arguments) {
     boolean math = owner == Math.class || owner == StrictMath.class;
-    boolean number = isBox(owner) && owner != Character.class;
+    boolean number = JdkValues.isBox(owner) && owner != Character.class;
     if ((math || number) && isOfPrimitives(descriptor, arguments)) {
       Operand[] operands = arguments.stream().map(Value::operand).toArray(Operand[]::new);
       Operand direct = operation(name, operands);
@@ -65,6 +71,17 @@ final class JdkMethods {
       }
     }
     String method = owner.getSimpleName() + "." + name;
+    if (JdkValues.isBox(owner) && name.equals("valueOf") && arguments.get(0) instanceof Primitive) {
+      return pass.values.box(owner, arguments.get(0), name);
+    } else if (method.equals("Comparator.naturalOrder")
+        || method.equals("Comparator.reverseOrder")) {
+      return substitute(name, descriptor, arguments);
+    } else if (method.equals("Comparator.reversed")) {
+      return substitute(
+          "reverseOrder", "(Ljava/util/Comparator;)Ljava/util/Comparator;", arguments);
+    } else if (isPlainCode(owner, name, descriptor)) {
+      return own(owner, name, descriptor, arguments);
+    }
     boolean integerArrays = descriptor.matches("\\((\\[[ZBSCIJ]){2}\\)Z");
     if (owner == Arrays.class && name.equals("equals") && integerArrays) {
       return substitute("sameElements", "([I[I)Z", arguments);
@@ -76,6 +93,9 @@ final class JdkMethods {
       case "Object.<init>", "Record.<init>" -> null;
       case "Enum.ordinal" -> ordinal((Reference) arguments.get(0));
       case "Enum.compareTo" -> compareOrdinals(arguments);
+      case "List.of" -> pass.values.listOf(descriptor, arguments);
+      case "String.equals" ->
+          pass.values.sameText((Reference) arguments.get(0), (Reference) arguments.get(1));
       case "System.arraycopy" -> arraycopy(arguments);
       case "Objects.checkIndex" ->
           descriptor.equals("(II)I")
@@ -88,6 +108,11 @@ final class JdkMethods {
       case "Arrays.fill",
           "Arrays.rangeCheck",
           "Character.compare",
+          "Character.hashCode",
+          "Objects.equals",
+          "Objects.isNull",
+          "Objects.nonNull",
+          "Objects.requireNonNullElse",
           "Enum.equals",
           "Object.equals",
           "Objects.requireNonNull" ->
@@ -96,8 +121,22 @@ final class JdkMethods {
     };
   }
 
-  static boolean isBox(Class<?> type) {
-    return MethodType.methodType(type).hasWrappers();
+  /** Returns whether the JDK's own code for a method only passes values on, or tests them. */
+  private static boolean isPlainCode(Class<?> owner, String name, String descriptor) {
+    int flags = ClassFile.of(owner).access(name, descriptor);
+    if (flags < 0
+        || Modifier.isAbstract(flags)
+        || name.equals("toString")
+        || name.equals("stream")) {
+      return false;
+    } else if (JdkValues.isBox(owner)) {
+      return !Modifier.isStatic(flags) && (name.endsWith("Value") || BOX_METHODS.contains(name));
+    }
+    return JdkValues.isOptional(owner)
+        || owner == Iterator.class
+        || owner == Iterable.class
+        || (owner == Comparator.class && !name.startsWith("nulls"))
+        || owner.getPackageName().equals("java.util.function");
   }
 
   private static boolean isOfPrimitives(String descriptor, List<Value> arguments) {
@@ -154,6 +193,7 @@ final class JdkMethods {
           "calls " + owner.getSimpleName() + "." + name + ", which devices cannot run",
           RefusalAdvice.forMethod(owner, name));
     }
+    pass.search.inLambdas(arguments);
     return null;
   }
 
@@ -168,11 +208,16 @@ final class JdkMethods {
   }
 
   private @Nullable Value compareOrdinals(List<Value> arguments) {
-    Value one = ordinal((Reference) arguments.get(0));
-    Value other = ordinal((Reference) arguments.get(1));
-    return one == null || other == null
-        ? null
-        : new Primitive(pass.code.op(Op.SUB, one.operand(), other.operand()));
+    return pass.access.dispatch(
+        (Reference) arguments.get(0),
+        region -> ((Enum<?>) region.members.get(0)).getDeclaringClass(),
+        (type, constant) -> {
+          Value one = ordinal(constant);
+          Value other = ordinal(pass.access.cast((Reference) arguments.get(1), type));
+          return one == null || other == null
+              ? null
+              : new Primitive(pass.code.op(Op.SUB, one.operand(), other.operand()));
+        });
   }
 
   private @Nullable Value arraycopy(List<Value> arguments) {

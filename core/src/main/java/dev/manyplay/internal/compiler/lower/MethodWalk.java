@@ -11,7 +11,6 @@ import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Statement;
-import dev.manyplay.internal.state.Fields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -161,8 +160,11 @@ final class MethodWalk {
     if (left.refused() || right.refused()) {
       return code.variable(Kind.INT);
     }
-    if (isOpaque(left) && isOpaque(right)) {
-      pass.refuse("compares objects of the JDK", "use numbers or enums");
+    // In the JDK's equals methods, this only spares the comparison of contents that follows.
+    boolean shortcut =
+        call.isBuiltIn() && method.name().equals("equals") && method.owner().type() != Object.class;
+    if (!shortcut && lacksIdentity(left) && lacksIdentity(right)) {
+      pass.refuse("compares objects of the JDK by identity", "use equals, numbers or enums");
     }
     if (left.regions().stream().anyMatch(r -> r.isEnumValues() && right.regions().contains(r))) {
       pass.copyEnumValues();
@@ -173,9 +175,8 @@ final class MethodWalk {
     return possible ? code.op(Op.EQ, left.operand(), right.operand()) : Constant.of(0);
   }
 
-  private static boolean isOpaque(Reference reference) {
-    return reference.regions().stream()
-        .anyMatch(region -> !region.members.isEmpty() && Fields.isOpaque(region.members.get(0)));
+  private static boolean lacksIdentity(Reference reference) {
+    return reference.regions().stream().anyMatch(Region::lacksIdentity);
   }
 
   private void lowerSwitch(

@@ -19,6 +19,8 @@ final class Pass {
   /** Derived from a class, because a shaded jar has other package names. */
   private static final String INTERNAL = Kernel.class.getPackageName().replaceFirst("\\w+$", "");
 
+  private static final int MAX_CALLERS = 32;
+
   final CodeBuilder code;
   final Heap heap;
   final StaticData statics;
@@ -26,6 +28,9 @@ final class Pass {
   final HeapAccess access;
   final Allocation allocation;
   final Inliner calls;
+  final Lambdas lambdas;
+  final ValueObjects values;
+  final ProblemSearch search;
   InlinedCall call;
 
   private final Map<String, String> problems = new LinkedHashMap<>();
@@ -41,6 +46,9 @@ final class Pass {
     this.access = new HeapAccess(this);
     this.allocation = new Allocation(this);
     this.calls = new Inliner(this);
+    this.lambdas = new Lambdas(this);
+    this.values = new ValueObjects(this);
+    this.search = new ProblemSearch(this);
   }
 
   void atLine(int line) {
@@ -66,8 +74,13 @@ final class Pass {
     }
     String problem = at.place() + ": " + what + "; " + instead;
     StringBuilder text = new StringBuilder(problem);
-    for (InlinedCall from = at.caller; from != null && !isLibrary(from); from = from.caller) {
-      text.append("\n    called from ").append(from.place());
+    int listed = 0;
+    for (InlinedCall from = at.caller;
+        from != null && (from.isBuiltIn() || !isLibrary(from));
+        from = from.caller) {
+      if (!from.isBuiltIn() && listed++ < MAX_CALLERS) {
+        text.append("\n    called from ").append(from.place());
+      }
     }
     problems.putIfAbsent(problem, text.toString());
   }
@@ -82,6 +95,10 @@ final class Pass {
 
   private static boolean isLibrary(InlinedCall call) {
     return call.method.owner().type().getName().startsWith(INTERNAL);
+  }
+
+  boolean hasProblems() {
+    return !problems.isEmpty();
   }
 
   List<String> problems() {

@@ -1,7 +1,11 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.JdkValues;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +39,12 @@ final class Region {
 
   final Map<Field, Column> fields = new LinkedHashMap<>();
 
+  /** What stands for fields in a lambda, a list or a string; see {@link Heap#parts}. */
+  final List<Column> parts = new ArrayList<>();
+
+  /** For a lambda, where it is made. */
+  @Nullable LambdaSite lambda;
+
   /** The elements of all member arrays, end to end. */
   @Nullable Column elements;
 
@@ -57,5 +67,21 @@ final class Region {
   /** Returns whether this is the array that an enum's {@code values()} clones. */
   boolean isEnumValues() {
     return origin == Origin.CONSTANT && path.endsWith("$VALUES");
+  }
+
+  boolean isA(Class<?> other) {
+    return lambda == null
+        ? other.isAssignableFrom(type)
+        : lambda.interfaces().stream().anyMatch(other::isAssignableFrom);
+  }
+
+  /**
+   * Returns whether the JVM may share or copy the members as it likes, so that {@code ==} on them
+   * says nothing.
+   */
+  boolean lacksIdentity() {
+    return members.isEmpty()
+        ? lambda != null || JdkValues.includes(type)
+        : Fields.isOpaque(members.get(0));
   }
 }

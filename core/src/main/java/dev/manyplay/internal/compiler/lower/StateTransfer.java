@@ -63,7 +63,13 @@ final class StateTransfer {
               Operand offset = code.op(Op.MUL, i, Constant.of(part.wordsEach()));
               Operand word =
                   code.op(Op.ADD, start, code.op(Op.ADD, offset, Constant.of(part.at())));
-              if (loading) {
+              ReferenceCodes codes = column.codes;
+              if (codes != null && loading) {
+                column.write(code, i, codes.decode(code, words.load(code, word).operand()));
+              } else if (codes != null) {
+                ((Column.Mutable) words)
+                    .write(code, word, codes.encode(code, column.load(code, i).operand()));
+              } else if (loading) {
                 column.write(code, i, decode(part.type(), words, word));
               } else {
                 encode(part.type(), column.load(code, i).operand(), (Column.Mutable) words, word);

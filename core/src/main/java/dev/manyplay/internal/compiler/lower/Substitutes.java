@@ -1,6 +1,7 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.kernel.Terminates;
+import java.util.Comparator;
 
 /** What devices run in place of JDK methods of the same signature whose own code they cannot. */
 @Terminates
@@ -93,5 +94,17 @@ final class Substitutes {
       same &= a[i] == b[i];
     }
     return same;
+  }
+
+  static <T extends Comparable<T>> Comparator<T> naturalOrder() {
+    return (a, b) -> a.compareTo(b);
+  }
+
+  static <T extends Comparable<T>> Comparator<T> reverseOrder() {
+    return (a, b) -> b.compareTo(a);
+  }
+
+  static <T> Comparator<T> reverseOrder(Comparator<T> order) {
+    return (a, b) -> order.compare(b, a);
   }
 }

@@ -11,6 +11,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -72,7 +73,11 @@ final class SlotClass implements Opcodes {
   }
 
   /** Points a generated slot at the twins of the objects in the original slot. */
-  static void bind(Object twin, StateSlot<?> slot, Function<Object, @Nullable Object> twinOf) {
+  static void bind(
+      Object twin,
+      StateSlot<?> slot,
+      Function<Object, @Nullable Object> twinOf,
+      UnaryOperator<@Nullable Object> twinOfReferent) {
     Object[] nodes = slot.layout().nodes(slot.state);
     List<NodeGroup> groups = slot.layout().groups();
     for (int index = 0; index < groups.size(); index++) {
@@ -86,8 +91,12 @@ final class SlotClass implements Opcodes {
       }
       set(twin, members(index), twinOf.apply(members));
       for (int column = 0; column < group.columns().size(); column++) {
-        Object byCode = Packing.constantsByCode(group.columns().get(column).type());
-        set(twin, constants(index, column), twinOf.apply(byCode));
+        NodeGroup.Column part = group.columns().get(column);
+        Object byCode =
+            part.holdsReferences()
+                ? slot.layout().referents(part).byCode(nodes).stream().map(twinOfReferent).toArray()
+                : twinOf.apply(Packing.constantsByCode(part.type()));
+        set(twin, constants(index, column), byCode);
       }
     }
   }
@@ -130,7 +139,7 @@ final class SlotClass implements Opcodes {
       if (loading) {
         loadField(field, constants);
       } else {
-        storeField(field);
+        storeField(field, constants);
       }
       code.visitIincInsn(AT, column.wordsEach());
     }
@@ -148,6 +157,11 @@ final class SlotClass implements Opcodes {
       code.visitVarInsn(ALOAD, MEMBER);
       ownField(constants, OBJECTS);
       call(Packing.class, "unpackArray", "([IILjava/lang/Object;" + OBJECTS + ")V");
+    } else if (column.holdsReferences()) {
+      code.visitVarInsn(ALOAD, MEMBER);
+      wordsAndOffset();
+      ownField(constants, OBJECTS);
+      call(Packing.class, "packReferences", "(" + OBJECTS + "[II" + OBJECTS + ")V");
     } else {
       code.visitVarInsn(ALOAD, MEMBER);
       wordsAndOffset();
@@ -165,7 +179,7 @@ final class SlotClass implements Opcodes {
   private void loadField(Field field, String constants) {
     Class<?> type = field.getType();
     code.visitVarInsn(ALOAD, MEMBER);
-    if (type.isEnum()) {
+    if (!type.isPrimitive()) {
       ownField(constants, OBJECTS);
     }
     wordsAndOffset();
@@ -178,14 +192,14 @@ final class SlotClass implements Opcodes {
       call(Float.class, "intBitsToFloat", "(I)F");
     } else if (type == double.class) {
       call(Double.class, "longBitsToDouble", "(J)D");
-    } else if (type.isEnum()) {
+    } else if (!type.isPrimitive()) {
       code.visitInsn(AALOAD);
       code.visitTypeInsn(CHECKCAST, Type.getInternalName(type));
     }
     memberField(PUTFIELD, field);
   }
 
-  private void storeField(Field field) {
+  private void storeField(Field field, String constants) {
     Class<?> type = field.getType();
     wordsAndOffset();
     code.visitVarInsn(ALOAD, MEMBER);
@@ -196,6 +210,9 @@ final class SlotClass implements Opcodes {
       call(Double.class, "doubleToLongBits", "(D)J");
     } else if (type.isEnum()) {
       call(Packing.class, "code", "(Ljava/lang/Enum;)I");
+    } else if (!type.isPrimitive()) {
+      ownField(constants, OBJECTS);
+      call(Packing.class, "code", "(Ljava/lang/Object;" + OBJECTS + ")I");
     }
     if (type == long.class || type == double.class) {
       call(Words.class, "putLong", "([IIJ)V");

@@ -3,6 +3,7 @@ package dev.manyplay.internal.compiler.reference;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.Instances;
+import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -47,8 +48,10 @@ final class TwinCopier {
 
   @SuppressWarnings("EnumOrdinal") // A twin keeps its original's.
   private @Nullable Object shell(@Nullable Object original) {
-    if (original == null || Fields.isOpaque(original)) {
-      return original;
+    if (original == null) {
+      return null;
+    } else if (Fields.isOpaque(original)) {
+      return valueTwin(original);
     }
     Class<?> type = original.getClass();
     boolean primitives = type.isArray() && !(original instanceof Object[]);
@@ -78,6 +81,24 @@ final class TwinCopier {
     return twin;
   }
 
+  /**
+   * Makes again those lists and optionals that devices read, around the twins of their contents.
+   */
+  private @Nullable Object valueTwin(Object original) {
+    List<?> contents = JdkValues.contents(original);
+    if (contents.isEmpty() || !JdkValues.isImmutable(original)) {
+      return original;
+    } else if (constants != null) {
+      return constants.copy(original);
+    }
+    Object twin = twins.get(original);
+    if (twin == null) {
+      twin = JdkValues.withContents(original, contents.stream().map(this::shell).toList());
+      twins.put(original, twin);
+    }
+    return twin;
+  }
+
   private void fill(Object original, Object twin) {
     if (original instanceof Object[]) {
       Object[] elements = (Object[]) statics.graph().elements(original);
@@ -100,7 +121,7 @@ final class TwinCopier {
         }
       }
       if (original instanceof StateSlot<?> slot) {
-        SlotClass.bind(twin, slot, this::shell);
+        SlotClass.bind(twin, slot, this::shell, referent -> shellOf(referent, slot.state, false));
       }
     }
   }
