@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [two-devices, no-opencl, one-device, two-vendors, awkward]
+        stage: [two-devices, no-opencl, one-device, two-vendors, awkward, rusticl, packaged]
         java: [17]
         include:
           - { stage: two-devices, java: 25 }
@@ -33,6 +33,27 @@ jobs:
         if: matrix.stage == 'two-vendors' || matrix.stage == 'awkward'
         with: { init-shell: none }
       - run: .ci/run ${{ matrix.stage }}
+
+  # The tests have not passed on these systems yet, so a failure does not block a merge.
+  other-systems:
+    name: ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    continue-on-error: true
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2022, macos-14]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17, cache: maven }
+      - run: scripts\manyplay.cmd rollout connect4 --rollouts 1000
+        if: runner.os == 'Windows'
+        shell: cmd
+      - run: scripts/manyplay rollout connect4 --rollouts 1000
+        if: runner.os == 'macOS'
+      - run: mvn -B verify
 
   releases:
     runs-on: ubuntu-24.04

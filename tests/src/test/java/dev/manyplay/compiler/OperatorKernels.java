@@ -9,6 +9,11 @@ final class OperatorKernels {
   static final int INT_CASES = 55;
   static final int LONG_CASES = 53;
   static final int FLOAT_CASES = 29;
+  static final int ROUNDING_CASES = 10;
+
+  /** This case of {@link #doubles} casts to float, and the next one back again. */
+  static final int DOUBLE_TO_FLOAT = 29;
+
   static final int DOUBLE_CASES = 35;
 
   private OperatorKernels() {}
@@ -247,6 +252,29 @@ final class OperatorKernels {
     float a = Float.intBitsToFloat((int) in[4 * lane + 1]);
     float b = Float.intBitsToFloat((int) in[4 * lane + 2]);
     out[lane] = (bits(a / b) << 32) ^ bits((float) Math.sqrt(a));
+  }
+
+  /** The operations that round, for far more values than {@link #floats} could take in the time. */
+  @Kernel
+  static void rounding(int lane, long[] in, long[] out) {
+    float a = Float.intBitsToFloat((int) in[4 * lane + 1]);
+    float b = Float.intBitsToFloat((int) in[4 * lane + 2]);
+    float c = Float.intBitsToFloat((int) in[4 * lane + 3]);
+    out[lane] =
+        switch ((int) in[4 * lane]) {
+          case 0 -> (bits(a + b) << 32) ^ bits(a - b);
+          case 1 -> (bits(a * b) << 32) ^ bits(a % b);
+          case 2 -> (bits(a / b) << 32) ^ bits((float) Math.sqrt(a));
+          case 3 -> (bits(Math.fma(a, b, c)) << 32) ^ bits(Math.fma(a, b, -(a * b)));
+          // A compiler that simplifies these as it would real numbers gets them wrong.
+          case 4 -> (bits(a * 0) << 32) ^ bits(a + 0);
+          case 5 -> (bits(0 - a) << 32) ^ bits(a - a);
+          case 6 -> (bits(a * 3 * 7) << 32) ^ bits(a + 3 + 7);
+          case 7 -> (bits(a * b + a * c) << 32) ^ bits(a + b - b);
+          case 8 -> (bits(0 / a) << 32) ^ bits(1 / (float) Math.sqrt(a));
+          default ->
+              (bits(a < 1 ? a : 1) << 32) ^ flags(a == b, a != b, a < b, a <= b, a > 0, a < 0);
+        };
   }
 
   private static long bits(float value) {

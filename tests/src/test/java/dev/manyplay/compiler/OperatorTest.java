@@ -106,6 +106,7 @@ class OperatorTest {
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)
   void doubles(Adapter device) {
+    TestDevices.skipOnLlvmpipe(device);
     long[] bits = Arrays.stream(REALS).mapToLong(Double::doubleToLongBits).toArray();
     long[] in = Differential.inputs(OperatorKernels.DOUBLE_CASES, bits);
     Differential.check(device, OperatorKernels.class, "doubles", in);
@@ -126,6 +127,51 @@ class OperatorTest {
     } finally {
       System.clearProperty("manyplay.opencl.exactRoutines");
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_BUILT_IN)
+  void aDeviceThatFlushesDenormalsKeepsJavasResults(Adapter device) {
+    System.setProperty("manyplay.opencl.options", "-cl-denorms-are-zero");
+    System.setProperty("manyplay.opencl.guardDenormals", "true");
+    try {
+      Differential.check(device, OperatorKernels.class, "rounding", tinyFloats());
+      floats(device);
+      if (!TestDevices.isLlvmpipe(device)) {
+        // The option flushes doubles too, which no device does by itself, so only casts are run.
+        long[] in = Differential.inputs(1, tinyDoubles());
+        for (int lane = 0; lane < in.length / 4; lane++) {
+          in[4 * lane] = OperatorKernels.DOUBLE_TO_FLOAT + lane % 2;
+        }
+        Differential.check(device, OperatorKernels.class, "doubles", in);
+      }
+    } finally {
+      System.clearProperty("manyplay.opencl.options");
+      System.clearProperty("manyplay.opencl.guardDenormals");
+    }
+  }
+
+  private static long[] tinyDoubles() {
+    return IntStream.range(-50, 50)
+        .mapToDouble(i -> i % 2 == 0 ? i * 0x1p-152 : Math.copySign(0x1p-126, i) - i * 0x1p-150)
+        .mapToLong(Double::doubleToLongBits)
+        .toArray();
+  }
+
+  /** Values whose sums, products and quotients lie around the denormals, many of them ties. */
+  private static long[] tinyFloats() {
+    SplittableRandom random = new SplittableRandom(2);
+    int[] exponents = {0, 0, 1, 2, 22, 29, 32, 52, 62, 103, 124, 127, 148, 252};
+    long[] values = Arrays.copyOf(floatBits(), 250);
+    for (int i = REALS.length; i < values.length; i++) {
+      int exponent = exponents[i % exponents.length];
+      exponent += exponent > 2 ? random.nextInt(3) : 0;
+      int fraction = i % 5 == 0 ? 0x7fffff : random.nextInt(1 << 23);
+      fraction =
+          i % 3 == 0 ? fraction >> random.nextInt(24) : fraction & (-1 << random.nextInt(24));
+      values[i] = (random.nextInt(2) << 31) | (exponent << 23) | fraction;
+    }
+    return Differential.inputs(OperatorKernels.ROUNDING_CASES, values);
   }
 
   /** Edge values, any bits, denormals, and powers of two that make ties of tiny quotients. */

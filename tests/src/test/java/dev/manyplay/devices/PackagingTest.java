@@ -8,24 +8,36 @@ import dev.manyplay.testing.ChildJvm;
 import dev.manyplay.testing.TestDevices;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.module.ModuleFinder;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Probes and workers find the library's classes however a game is shipped. */
 class PackagingTest {
@@ -38,6 +50,90 @@ class PackagingTest {
 
   @Test
   void fromOneMergedJarWithASpaceInItsName() throws Exception {
+    assertWorks(List.of("-cp", mergedJar(folder).toString()));
+  }
+
+  /** Loads a host as Spring Boot does: its classes say that they lie in a jar inside the jar. */
+  static final class NestingLauncher extends ClassLoader {
+    private final ProtectionDomain domain;
+
+    private NestingLauncher(String location) throws IOException {
+      super(getPlatformClassLoader());
+      URLStreamHandler handler =
+          new URLStreamHandler() {
+            @Override
+            protected URLConnection openConnection(URL url) throws IOException {
+              throw new IOException("not readable: " + url);
+            }
+          };
+      URL url = new URL(null, location, handler);
+      domain = new ProtectionDomain(new CodeSource(url, (Certificate[]) null), null);
+    }
+
+    @Override
+    protected @Nullable URL findResource(String name) {
+      return getSystemResource(name);
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      try (InputStream in = getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
+        if (in == null) {
+          throw new ClassNotFoundException(name);
+        }
+        byte[] bytes = in.readAllBytes();
+        return defineClass(name, bytes, 0, bytes.length, domain);
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+      System.setProperty("java.class.path", "");
+      new NestingLauncher(arguments[0])
+          .loadClass(Host.class.getName())
+          .getMethod("main", String[].class)
+          .invoke(null, (Object) new String[] {"cache"});
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"jar:file:%s!/BOOT-INF/lib/a.jar!/", "jar:nested:%s/!BOOT-INF/lib/a.jar!/"})
+  void fromAJarInsideAJarLeavingNoCopy(String form) throws Exception {
+    Path outer = folder.resolve("boot game.jar");
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(outer))) {
+      out.setLevel(Deflater.NO_COMPRESSION);
+      out.putNextEntry(new ZipEntry("BOOT-INF/lib/a.jar"));
+      Files.copy(mergedJar(folder), out);
+    }
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    assertRight(
+        ChildJvm.start(
+            folder,
+            Map.of(),
+            "-Djava.io.tmpdir=" + temporary,
+            NestingLauncher.class.getName(),
+            form.formatted(outer.toUri().getRawPath())));
+    assertThat(temporary).isDirectoryNotContaining("glob:**/manyplay-*");
+  }
+
+  @Test
+  @Tag("packaged")
+  @EnabledIfEnvironmentVariable(named = "MANYPLAY_TEST_SLOW", matches = ".+")
+  void fromADefaultJpackageImage() throws Exception {
+    Path input = Files.createDirectory(folder.resolve("input"));
+    List<String> line = new ArrayList<>(List.of("--type", "app-image", "--name", "My Game"));
+    line.addAll(List.of("--input", input.toString(), "--dest", folder.toString()));
+    line.addAll(List.of("--main-jar", mergedJar(input).getFileName().toString()));
+    line.addAll(List.of("--main-class", Host.class.getName()));
+    ToolProvider jpackage = ToolProvider.findFirst("jpackage").orElseThrow();
+    assertThat(jpackage.run(System.out, System.err, line.toArray(String[]::new))).isZero();
+    assertThat(folder.resolve("My Game/lib/runtime/bin/java")).doesNotExist();
+    assertRight(ChildJvm.start(folder.resolve("My Game/bin/My Game"), folder, Map.of(), "cache"));
+  }
+
+  private static Path mergedJar(Path folder) throws IOException {
     Path jar = folder.resolve("my game.jar");
     Set<String> names = new HashSet<>();
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
@@ -48,7 +144,7 @@ class PackagingTest {
         }
       }
     }
-    assertWorks(List.of("-cp", jar.toString()));
+    return jar;
   }
 
   private static void merge(Path root, Set<String> names, ZipOutputStream out) throws IOException {
@@ -87,8 +183,10 @@ class PackagingTest {
   private void assertWorks(List<String> options) throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(options);
     arguments.addAll(List.of(Host.class.getName(), "cache"));
-    assertThat(ChildJvm.start(folder, Map.of(), arguments.toArray(String[]::new)).lines())
-        .endsWith("alive")
-        .anyMatch(line -> line.startsWith("right"));
+    assertRight(ChildJvm.start(folder, Map.of(), arguments.toArray(String[]::new)));
+  }
+
+  private static void assertRight(ChildJvm host) throws IOException, InterruptedException {
+    assertThat(host.lines()).endsWith("alive").anyMatch(line -> line.startsWith("right"));
   }
 }

@@ -113,6 +113,26 @@ class WorkerTest {
     assertThat(ended(pid)).isTrue();
   }
 
+  record Property(String name) implements WorkerTask<String> {
+    @Override
+    public String run() {
+      return System.getProperty(name) + ProcessHandle.current().info().commandLine().orElse("");
+    }
+  }
+
+  @Test
+  void propertiesArriveWholeAndStayOffTheCommandLine() {
+    String awkward = "C:\\\"Program Files\";\u0416\u65e5";
+    System.setProperty("manyplay.awkward", awkward);
+    try {
+      assertThat(Workers.ask(COMMAND, new Property("manyplay.awkward"), LIMIT))
+          .startsWith(awkward)
+          .doesNotContain("manyplay.awkward", "java.io.tmpdir", ".channel");
+    } finally {
+      System.clearProperty("manyplay.awkward");
+    }
+  }
+
   @Test
   void aDeadWorkerIsLostWithItsLastWords() {
     try (WorkerProcess worker = WorkerProcess.start(COMMAND)) {

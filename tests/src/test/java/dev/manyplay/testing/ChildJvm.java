@@ -16,8 +16,14 @@ public record ChildJvm(Process process, Path out, Path err) implements AutoClose
 
   public static ChildJvm start(Path folder, Map<String, String> environment, String... arguments)
       throws IOException {
-    List<String> line = new ArrayList<>();
-    line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    return start(
+        Path.of(System.getProperty("java.home"), "bin", "java"), folder, environment, arguments);
+  }
+
+  public static ChildJvm start(
+      Path launcher, Path folder, Map<String, String> environment, String... arguments)
+      throws IOException {
+    List<String> line = new ArrayList<>(List.of(launcher.toString()));
     line.addAll(List.of(arguments));
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");

@@ -103,6 +103,18 @@ public final class TestDevices {
         : abort("the test needs " + count + have);
   }
 
+  /** Mesa's software device has no double, and cuts a lane's loops short after 65,535 turns. */
+  public static boolean isLlvmpipe(Adapter device) {
+    return device.facts().name().startsWith("llvmpipe");
+  }
+
+  /** Skips a test that needs double or long loops, on the one device known to lack both. */
+  public static void skipOnLlvmpipe(Adapter device) {
+    if (isLlvmpipe(device)) {
+      abort("llvmpipe has neither double nor long loops");
+    }
+  }
+
   public static Stream<Named<Adapter>> eachKind() {
     if (REQUIRED_BACKEND != null) {
       usable(REQUIRED_BACKEND);

@@ -3,6 +3,7 @@ package dev.manyplay.internal.schedule;
 import dev.manyplay.Report;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
+import dev.manyplay.internal.device.UnusedGpus;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class Failover {
         failure = apply(dispatcher, state, task, cause);
       }
     }
-    log(failure, cause);
+    log(state, failure, cause);
   }
 
   /** Gives up on each device whose call has passed its deadline. */
@@ -39,7 +40,7 @@ final class Failover {
           state.thread.interrupt();
         }
       }
-      log(failure, cause);
+      log(state, failure, cause);
     }
   }
 
@@ -151,9 +152,13 @@ final class Failover {
     }
   }
 
-  private static void log(Report.@Nullable Failure failure, @Nullable DeviceException cause) {
+  private static void log(
+      DeviceState state, Report.@Nullable Failure failure, @Nullable DeviceException cause) {
     if (failure != null) {
-      // The report is the place for failures; a game's console is not, unless it asks.
+      if (state.device.facts().gpu() && cause != null && cause.reason() != Reason.OUT_OF_MEMORY) {
+        UnusedGpus.warn(state.device.facts().name(), failure.message());
+      }
+      // Beyond that the report is the place for failures; a game's console is not, unless it asks.
       System.getLogger("dev.manyplay")
           .log(Level.DEBUG, failure.device() + ": " + failure.message(), cause);
     }

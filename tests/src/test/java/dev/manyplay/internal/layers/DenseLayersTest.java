@@ -81,6 +81,7 @@ class DenseLayersTest {
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)
   void noSumOverflowsAtTheLimits(Adapter adapter) {
+    TestDevices.skipOnLlvmpipe(adapter);
     Turns.on(adapter, DenseLayersTest::checkLimits);
   }
 

@@ -29,6 +29,7 @@ public final class OpenClEmitter {
   private final StringBuilder body = new StringBuilder();
   private final Map<Kind, Set<Integer>> variables = new EnumMap<>(Kind.class);
   private boolean needsRoutines;
+  private boolean needsGuards;
 
   private OpenClEmitter(Program program, OpenClTarget target) {
     this.program = program;
@@ -49,7 +50,12 @@ public final class OpenClEmitter {
     if (program.needsDoubles()) {
       text.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     }
-    text.append('\n').append(needsRoutines ? ExactRoutines.SOURCE : "").append("__kernel ");
+    text.append('\n').append(needsRoutines || needsGuards ? ExactRoutines.SOURCE : "");
+    if (needsGuards) {
+      text.append(DenormalGuards.SOURCE);
+      text.append(program.needsDoubles() ? DenormalGuards.CONVERSIONS : "");
+    }
+    text.append("__kernel ");
     if (placement.usesLocalMemory()) {
       text.append("__attribute__((reqd_work_group_size(" + target.groupSize() + ", 1, 1)))\n");
     }
@@ -119,11 +125,7 @@ public final class OpenClEmitter {
   private void write(Statement statement) {
     statement.operands().forEach(this::use);
     if (statement instanceof Statement.Assign assign) {
-      needsRoutines |=
-          !target.roundsDivision()
-              && assign.target().kind() == Kind.FLOAT
-              && (assign.op() == Op.DIV || assign.op() == Op.SQRT);
-      assign(assign.target(), CSyntax.expression(assign, target.roundsDivision()));
+      assign(assign.target(), expression(assign));
     } else if (statement instanceof Statement.Load load) {
       assign(load.target(), placement.element(load.memory(), operand(load.index())));
     } else if (statement instanceof Statement.Store store) {
@@ -145,6 +147,20 @@ public final class OpenClEmitter {
       // That one needs no code, since a failed check has stopped the lane already.
       throw new IllegalArgumentException("no OpenCL for " + statement);
     }
+  }
+
+  private String expression(Statement.Assign assign) {
+    String guarded =
+        target.keepsDenormals() ? null : DenormalGuards.expression(assign, target.roundsDivision());
+    if (guarded != null) {
+      needsGuards = true;
+      return guarded;
+    }
+    needsRoutines |=
+        !target.roundsDivision()
+            && assign.target().kind() == Kind.FLOAT
+            && (assign.op() == Op.DIV || assign.op() == Op.SQRT);
+    return CSyntax.expression(assign, target.roundsDivision());
   }
 
   private void write(Block.Exit exit, int next) {

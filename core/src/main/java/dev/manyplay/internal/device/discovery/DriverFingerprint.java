@@ -22,6 +22,7 @@ final class DriverFingerprint {
           "RUSTICL_",
           "LP_",
           "MESA_",
+          "MANYPLAY_ALLOW_",
           "CUDA_",
           "NVIDIA_",
           "GPU_",

@@ -7,6 +7,7 @@ import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.device.LeftOut;
 import dev.manyplay.internal.device.Session;
+import dev.manyplay.internal.device.UnusedGpus;
 import dev.manyplay.internal.device.discovery.DriverSurvey.Finding;
 import dev.manyplay.internal.device.opencl.KernelTuning;
 import dev.manyplay.internal.device.opencl.OpenClDevice;
@@ -42,7 +43,9 @@ public final class OpenClBackend implements Backend {
       devices.add(finding.device());
     }
     List<Adapter> adapters = new ArrayList<>();
-    for (OpenClDevice device : DeviceOrder.arrange(devices)) {
+    List<OpenClDevice> arranged = DeviceOrder.arrange(devices);
+    MissedGpus.among(arranged, Path.of("/sys/bus/pci/devices")).forEach(UnusedGpus::warn);
+    for (OpenClDevice device : arranged) {
       Finding finding = findings.get(device.identity());
       if (finding == null || !device.usable()) {
         adapters.add(new LeftOut(facts(adapters.size(), device, false)));

@@ -5,6 +5,7 @@ import dev.manyplay.internal.device.discovery.DriverSurvey.Finding;
 import dev.manyplay.internal.device.opencl.OpenClDevice;
 import dev.manyplay.internal.device.opencl.OpenClDevice.DeviceLimits;
 import dev.manyplay.internal.device.opencl.OpenClDevice.FloatSupport;
+import dev.manyplay.internal.device.opencl.Vendor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the survey of the drivers, for this process and on disk. Thread-safe. */
 final class SurveyCache {
   /** Raise it when the format changes, or what a probe looks for. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   private static @Nullable DriverSurvey latest;
   private static String latestKey = "";
@@ -98,15 +99,17 @@ final class SurveyCache {
         stamps.put(in.readUTF(), in.readUTF());
       }
       return new DriverSurvey(findings, stamps, in.readLong());
-    } catch (IOException malformed) {
+    } catch (IOException | IllegalArgumentException malformed) {
       return null;
     }
   }
 
   private static void write(OpenClDevice device, DataOutputStream out) throws IOException {
     out.writeUTF(device.platform());
+    out.writeUTF(device.platformVersion());
     out.writeInt(device.index());
     out.writeUTF(device.name());
+    out.writeUTF(device.vendor().name());
     out.writeUTF(device.driver());
     out.writeBoolean(device.gpu());
     out.writeInt(device.limits().computeUnits());
@@ -125,8 +128,10 @@ final class SurveyCache {
   private static OpenClDevice read(DataInputStream in) throws IOException {
     return new OpenClDevice(
         in.readUTF(),
+        in.readUTF(),
         in.readInt(),
         in.readUTF(),
+        Vendor.valueOf(in.readUTF()),
         in.readUTF(),
         in.readBoolean(),
         new DeviceLimits(in.readInt(), in.readInt(), in.readLong(), in.readLong(), in.readLong()),

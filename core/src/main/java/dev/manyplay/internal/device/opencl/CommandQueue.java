@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class CommandQueue {
   private static final int SHAPES_KEPT = 256;
 
-  /** Some drivers make times up: rusticl says 1 ns. The host's clock then stands in. */
-  private static final int SHORTEST_KERNEL_NANOS = 10;
-
   private record PendingEvent(cl_event event, boolean launch) {}
 
   /** Each list goes wholly to one queue: the one that keeps times, or the faster one. */
@@ -42,10 +39,11 @@ final class CommandQueue {
   private final List<PendingEvent> pending = new ArrayList<>();
   private final ByteBuffer answer = InfoQuery.output(Long.BYTES);
   private final Pointer toAnswer = Pointer.to(answer);
+  private final DeviceClock clock = new DeviceClock();
   private CommandTimer sample = new CommandTimer();
   private boolean timed;
   private boolean lastHasNoEvent;
-  private boolean clockless;
+  private boolean launched;
   private long started;
   private long kernelNanos;
   private long transferNanos;
@@ -78,7 +76,7 @@ final class CommandQueue {
     }
     sample = samples.computeIfAbsent(shape, unknown -> new CommandTimer());
     timed = sample.wantsTiming();
-    clockless = false;
+    launched = false;
     kernelNanos = 0;
     transferNanos = 0;
     started = System.nanoTime();
@@ -137,8 +135,7 @@ final class CommandQueue {
     if (!timed) {
       return sample.untimed(wall);
     }
-    return sample.timed(
-        clockless ? new Timings(wall, 0) : new Timings(kernelNanos, transferNanos), wall);
+    return sample.timed(clock.check(new Timings(kernelNanos, transferNanos), launched, wall), wall);
   }
 
   /** After a failure, waits for the commands before it, so that smaller work can be tried. */
@@ -201,7 +198,7 @@ final class CommandQueue {
     long nanos = start == 0 ? 0 : Math.max(0, time(event, CL.CL_PROFILING_COMMAND_END) - start);
     if (command.launch()) {
       kernelNanos += nanos;
-      clockless |= nanos < SHORTEST_KERNEL_NANOS;
+      launched = true;
     } else {
       transferNanos += nanos;
     }

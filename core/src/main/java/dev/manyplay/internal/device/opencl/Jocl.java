@@ -35,7 +35,7 @@ final class Jocl {
       return;
     }
     unpacked = true;
-    String name = LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName(LIBRARY));
+    String name = libraryFile();
     Path file = Path.of(System.getProperty("java.io.tmpdir"), name);
     try (InputStream resource = LibUtils.class.getResourceAsStream("/lib/" + name)) {
       if (resource != null) {
@@ -49,6 +49,22 @@ final class Jocl {
       // It may be another user's file, which must not be loaded.
       System.setProperty("uniqueLibraryNames", "true");
     }
+  }
+
+  private static String libraryFile() {
+    return LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName(LIBRARY));
+  }
+
+  static String whyNotLoaded(LinkageError error) {
+    String message = String.valueOf(error.getMessage());
+    if (message.contains("Implementation library could not be loaded")) {
+      return Platforms.NO_DRIVER;
+    } else if (LibUtils.class.getResource("/lib/" + libraryFile()) == null) {
+      return "JOCL has no native library for %s on %s; put one named %s on java.library.path"
+          .formatted(System.getProperty("os.name"), System.getProperty("os.arch"), libraryFile());
+    }
+    return "JOCL does not load from java.io.tmpdir, which must be writable and allow running code: "
+        + message.lines().findFirst().orElse("");
   }
 
   static void check(int status, String call) {

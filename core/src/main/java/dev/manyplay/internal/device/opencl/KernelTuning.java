@@ -34,6 +34,7 @@ public final class KernelTuning {
     return new OpenClTarget(
         device.arithmetic().roundedDivision()
             && !Boolean.getBoolean("manyplay.opencl.exactRoutines"),
+        device.arithmetic().denormals() && !Boolean.getBoolean("manyplay.opencl.guardDenormals"),
         group,
         (int) Math.min(local, room),
         property("privateBytes", device.gpu() ? GPU_PRIVATE_BYTES : CPU_PRIVATE_BYTES),
@@ -44,6 +45,7 @@ public final class KernelTuning {
   static OpenClTarget narrowed(OpenClTarget target, int largestGroup) {
     return new OpenClTarget(
         target.roundsDivision(),
+        target.keepsDenormals(),
         Integer.highestOneBit(largestGroup),
         0,
         target.privateBytesPerLane(),
@@ -89,7 +91,7 @@ public final class KernelTuning {
     int perUnit = 4 * CPU_GROUP;
     if (device.gpu()) {
       // Intel counts each execution unit as a compute unit.
-      perUnit = device.platform().startsWith("Intel") ? 128 : 2048;
+      perUnit = device.vendor() == Vendor.INTEL ? 128 : 2048;
     }
     return device.limits().computeUnits() * Math.max(1, property("lanesPerUnit", perUnit));
   }

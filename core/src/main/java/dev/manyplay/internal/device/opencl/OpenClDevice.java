@@ -12,8 +12,10 @@ import java.io.Serializable;
  */
 public record OpenClDevice(
     String platform,
+    String platformVersion,
     int index,
     String name,
+    Vendor vendor,
     String driver,
     boolean gpu,
     DeviceLimits limits,
@@ -34,8 +36,10 @@ public record OpenClDevice(
   public static OpenClDevice absent(String platform, String reason) {
     return new OpenClDevice(
         platform,
+        "",
         -1,
         platform,
+        Vendor.OTHER,
         "",
         false,
         new DeviceLimits(0, 0, 0, 0, 0),
@@ -47,7 +51,18 @@ public record OpenClDevice(
 
   public OpenClDevice leftOut(String why) {
     return new OpenClDevice(
-        platform, index, name, driver, gpu, limits, arithmetic, uuid, pciAddress, why);
+        platform,
+        platformVersion,
+        index,
+        name,
+        vendor,
+        driver,
+        gpu,
+        limits,
+        arithmetic,
+        uuid,
+        pciAddress,
+        why);
   }
 
   public boolean usable() {
@@ -63,12 +78,25 @@ public record OpenClDevice(
     return String.join("|", platform, Integer.toString(index), name, driver, pciAddress);
   }
 
-  /** Returns whether another platform's device is the same card. Names prove nothing. */
+  /**
+   * Returns whether another platform's device is, or may be, the same card. Names prove nothing.
+   */
   public boolean sameCard(OpenClDevice other) {
     return gpu
         && other.gpu
         && !(platform.equals(other.platform) && driver.equals(other.driver))
-        && ((!uuid.isEmpty() && uuid.equals(other.uuid))
+        && ((vendor != Vendor.OTHER && vendor == other.vendor && (anonymous() || other.anonymous()))
+            || (!uuid.isEmpty() && uuid.equals(other.uuid))
             || (!pciAddress.isEmpty() && pciAddress.equals(other.pciAddress)));
+  }
+
+  /** Microsoft's layer shows every card of the machine again, and tells only its vendor. */
+  private boolean anonymous() {
+    return platform.equals("OpenCLOn12") && uuid.isEmpty() && pciAddress.isEmpty();
+  }
+
+  /** Returns all that a built program depends on, besides its source and options. */
+  String compilerIdentity() {
+    return String.join("|", platform, platformVersion, name, driver);
   }
 }

@@ -73,11 +73,6 @@ public final class OpenClSession implements Session {
       throw new DeviceException(
           Reason.UNSUPPORTED, "the code uses double, which " + device.name() + " lacks");
     }
-    if (!device.arithmetic().denormals() && program.needsDenormals()) {
-      throw new DeviceException(
-          Reason.UNSUPPORTED,
-          "the code computes with float, and " + device.name() + " flushes denormals to zero");
-    }
     try {
       return handles.addKernel(
           program.isHandWritten()

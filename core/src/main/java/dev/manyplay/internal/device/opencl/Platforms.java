@@ -74,17 +74,7 @@ public final class Platforms {
         addPlatform(platform);
       }
     } catch (LinkageError e) {
-      String message = String.valueOf(e.getMessage());
-      boolean noLoader = message.contains("Implementation library could not be loaded");
-      String first = message.lines().findFirst().orElse("");
-      devices.add(
-          OpenClDevice.absent(
-              "OpenCL",
-              noLoader
-                  ? NO_DRIVER
-                  : "JOCL does not load from java.io.tmpdir, which must be writable and allow"
-                      + " running code: "
-                      + first));
+      devices.add(OpenClDevice.absent("OpenCL", Jocl.whyNotLoaded(e)));
     }
   }
 
@@ -128,21 +118,25 @@ public final class Platforms {
       return;
     }
     for (int index = 0; index < ids.length; index++) {
-      OpenClDevice device = describe(platformName, index, ids[index]);
+      OpenClDevice device =
+          describe(platformName, info.text(CL.CL_PLATFORM_VERSION), index, ids[index]);
       devices.add(device);
       located.add(new Located(device, platform, ids[index]));
     }
   }
 
-  private static OpenClDevice describe(String platform, int index, cl_device_id id) {
+  private static OpenClDevice describe(
+      String platform, String version, int index, cl_device_id id) {
     InfoQuery info = (name, size, value, need) -> CL.clGetDeviceInfo(id, name, size, value, need);
     String extensions = info.text(CL.CL_DEVICE_EXTENSIONS);
     long type = info.number(CL.CL_DEVICE_TYPE);
     long floats = info.number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
     return new OpenClDevice(
         platform,
+        version,
         index,
         info.text(CL.CL_DEVICE_NAME),
+        Vendor.of(info.number(CL.CL_DEVICE_VENDOR_ID), info.text(CL.CL_DEVICE_VENDOR)),
         info.text(CL.CL_DRIVER_VERSION),
         // A simulator claims to be of every type.
         (type & CL.CL_DEVICE_TYPE_GPU) != 0 && (type & CL.CL_DEVICE_TYPE_CPU) == 0,
@@ -169,6 +163,9 @@ public final class Platforms {
       return "the driver has no compiler";
     } else if (version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
       return "OpenCL 1.2 is needed, and the device has " + version;
+    } else if (info.text(CL.CL_DEVICE_NAME).startsWith("llvmpipe")
+        && System.getenv("MANYPLAY_ALLOW_LLVMPIPE") == null) {
+      return "llvmpipe silently cuts loops short after 65,535 turns; use PoCL for the processor";
     } else if (info.text(CL.CL_DEVICE_PROFILE).equals("EMBEDDED_PROFILE")
         && !extensions.contains("cles_khr_int64")) {
       return "the device has no 64-bit integers";

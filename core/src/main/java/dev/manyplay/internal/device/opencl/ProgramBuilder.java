@@ -29,8 +29,7 @@ record ProgramBuilder(
   }
 
   Built build(String source, String entry, String options) {
-    String key =
-        DiskCache.key(List.of(device.platform(), device.name(), device.driver(), options, source));
+    String key = DiskCache.key(List.of(device.compilerIdentity(), options, source));
     byte[] cached = cache.find(key);
     if (cached != null) {
       try {

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * How to start a worker's JVM.
@@ -23,9 +24,10 @@ public record WorkerCommand(
   private static final List<String> HOST_OPTIONS =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
-  /** JOCL finds or unpacks its native library by these. */
-  private static final List<String> SHARED_PROPERTIES =
-      List.of("java.io.tmpdir", "java.library.path");
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+
+  /** The launcher of an application made by jpackage sets this to its own path. */
+  private static final String APPLICATION = "jpackage.app-path";
 
   private static final List<String> COMMON_OPTIONS =
       List.of(
@@ -42,10 +44,17 @@ public record WorkerCommand(
     environment = Map.copyOf(environment);
   }
 
-  /** Runs this JVM's launcher, or the one that {@code manyplay.java} names, on this library. */
+  /**
+   * Runs this JVM's launcher, or the one that {@code manyplay.java} names, on this library. A
+   * packaged application that has no {@code bin/java} lends its own launcher.
+   */
   public static WorkerCommand standard() {
-    String launcher = File.separatorChar == '\\' ? "java.exe" : "java";
+    String launcher = WINDOWS ? "java.exe" : "java";
     Path own = Path.of(System.getProperty("java.home"), "bin", launcher);
+    String application = System.getProperty(APPLICATION);
+    if (application != null && !Files.exists(own)) {
+      own = Path.of(application);
+    }
     Path java = Path.of(System.getProperty("manyplay.java", own.toString()));
     return new WorkerCommand(java, List.of(), ClassPaths.library(), Map.of());
   }
@@ -77,26 +86,51 @@ public record WorkerCommand(
     return new WorkerCommand(java, options, classPath, all);
   }
 
-  ProcessBuilder builder(Path channel) {
-    List<String> line = new ArrayList<>(List.of(java.toString()));
-    line.addAll(COMMON_OPTIONS);
-    for (String name : System.getProperties().stringPropertyNames()) {
-      if (name.startsWith("manyplay.") || SHARED_PROPERTIES.contains(name)) {
-        line.add("-D" + name + "=" + System.getProperty(name));
-      }
-    }
-    line.addAll(options);
-    List<String> entries = classPath.stream().map(Path::toString).toList();
-    line.addAll(List.of("-cp", String.join(File.pathSeparator, entries)));
-    line.addAll(List.of(WorkerMain.class.getName(), channel.toString()));
-    ProcessBuilder builder = new ProcessBuilder(line).redirectErrorStream(true);
+  ProcessBuilder builder(WorkerFiles files) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
     Map<String, String> variables = builder.environment();
     HOST_OPTIONS.forEach(variables::remove);
+    List<String> line = new ArrayList<>(COMMON_OPTIONS);
+    String libraries = System.getProperty("java.library.path", "");
+    if (WINDOWS) {
+      // There the JVM makes this property of PATH, whose quotes a command line would not survive.
+      variables.put("PATH", libraries);
+    } else {
+      line.add("-Djava.library.path=" + libraries);
+    }
+    line.addAll(options);
+    List<Path> entries = files.unpack(classPath);
+    if (isApplication()) {
+      line.add("-javaagent:" + files.agent(entries));
+      variables.put(
+          "JAVA_TOOL_OPTIONS",
+          line.stream().map(WorkerCommand::quoted).collect(Collectors.joining(" ")));
+      // With this, the launcher would take itself to be halfway through starting.
+      variables.remove("_JPACKAGE_LAUNCHER");
+      line.clear();
+    } else {
+      line.add("-cp");
+      line.add(
+          entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+      line.add(WorkerMain.class.getName());
+    }
+    line.add(0, java.toString());
+    builder.command(line);
     if (Files.exists(signalChainer())) {
       preloadSignalChainer(variables);
     }
     variables.putAll(environment);
     return builder;
+  }
+
+  private boolean isApplication() {
+    String application = System.getProperty(APPLICATION);
+    return application != null && java.equals(Path.of(application));
+  }
+
+  /** The JVM joins quoted pieces as a shell does, and has no escape. */
+  private static String quoted(String option) {
+    return "'" + option.replace("'", "'\"'\"'") + "'";
   }
 
   /** Returns this command with the host's own preloads only, to see what a driver does to it. */
@@ -122,7 +156,10 @@ public record WorkerCommand(
   }
 
   private Path signalChainer() {
-    Path launcher = java.toAbsolutePath();
+    Path launcher =
+        isApplication()
+            ? Path.of(System.getProperty("java.home"), "bin", "java")
+            : java.toAbsolutePath();
     try {
       launcher = launcher.toRealPath();
     } catch (IOException missing) {

@@ -9,8 +9,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** The entry point of a worker process. It ends when its input closes, as the parent's end does. */
 public final class WorkerMain implements Channel.Peer {
@@ -29,14 +29,22 @@ public final class WorkerMain implements Channel.Peer {
 
   private WorkerMain() {}
 
+  /** Runs as an agent in a packaged application, whose own main method is then never reached. */
+  public static void premain(@Nullable String unused) throws IOException {
+    main(new String[0]);
+  }
+
   public static void main(String[] arguments) throws IOException {
     WorkerMain main = new WorkerMain();
-    Channel channel = Channel.worker(Path.of(arguments[0]), main);
+    InputStream input = new FileInputStream(FileDescriptor.in);
+    Greeting greeting = Greeting.read(input);
+    greeting.properties().forEach(System.getProperties()::put);
+    Channel channel = Channel.worker(greeting.channel(), main);
     Thread server = new Thread(null, () -> main.serve(channel), "manyplay-worker", STACK_BYTES);
     server.start();
-    try (InputStream in = new FileInputStream(FileDescriptor.in)) {
+    try (input) {
       byte[] rings = new byte[64];
-      while (in.read(rings) >= 0) {
+      while (input.read(rings) >= 0) {
         channel.wake();
       }
     } finally {

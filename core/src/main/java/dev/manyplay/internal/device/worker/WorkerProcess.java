@@ -21,6 +21,7 @@ public final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private static final Path SHELL = Path.of("/bin/sh");
 
   private final Path file;
+  private final WorkerFiles files;
   private final Channel channel;
   private final Process process;
   private final @Nullable Process guard;
@@ -47,24 +48,41 @@ public final class WorkerProcess implements Channel.Peer, AutoCloseable {
   private WorkerProcess(WorkerCommand command, Path file) throws IOException {
     this.file = file;
     channel = Channel.parent(file, this);
-    process = command.builder(file).start();
+    files = new WorkerFiles(file);
+    try {
+      process = command.builder(files).start();
+    } catch (IOException e) {
+      files.delete();
+      throw e;
+    }
     NativeHandles.acquired();
-    guard = startGuard(process.pid(), file);
+    guard = startGuard(process.pid(), file, files.folder());
     listener = Threads.daemon("worker-" + process.pid(), this::listen);
     listener.start();
+    try {
+      Greeting.to(file).write(process.getOutputStream());
+    } catch (IOException e) {
+      // The first request finds the worker dead, and reports its last words.
+      log("a worker's input is closed", e);
+    }
   }
 
   /**
    * A worker halts when its input closes, but a driver that hangs while loading holds a lock that
    * halting needs. So a shell waits on a second pipe, and kills the worker if this process dies.
    */
-  private static @Nullable Process startGuard(long worker, Path file) {
+  private static @Nullable Process startGuard(long worker, Path file, Path folder) {
     try {
-      String script = "trap '' INT HUP TERM; read -r line; kill -9 \"$0\"; rm -f \"$1\"";
+      String script = "trap '' INT HUP TERM; read -r line; kill -9 \"$0\"; rm -rf \"$1\" \"$2\"";
       // Under Wine the shell exists, but a Windows process number means another process to it.
       return File.separatorChar == '/' && Files.isExecutable(SHELL)
           ? new ProcessBuilder(
-                  SHELL.toString(), "-c", script, Long.toString(worker), file.toString())
+                  SHELL.toString(),
+                  "-c",
+                  script,
+                  Long.toString(worker),
+                  file.toString(),
+                  folder.toString())
               .start()
           : null;
     } catch (IOException e) {
@@ -188,6 +206,11 @@ public final class WorkerProcess implements Channel.Peer, AutoCloseable {
     }
     Threads.join(listener, EXIT_WAIT_MILLIS);
     delete(file);
+    try {
+      files.delete();
+    } catch (IOException e) {
+      log("cannot remove " + files.folder(), e);
+    }
     NativeHandles.released();
   }
 
