@@ -10,6 +10,7 @@ import dev.manyplay.internal.swarm.Simulation;
 import dev.manyplay.internal.swarm.SwarmLimits;
 import dev.manyplay.internal.swarm.World;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ public final class Swarm implements AutoCloseable {
 
   /** Returns the version of the algorithm. Releases with the same version give the same bits. */
   public static int version() {
-    return 1;
+    return 2;
   }
 
   /**
@@ -76,7 +77,8 @@ public final class Swarm implements AutoCloseable {
 
   /**
    * Sends an agent to a point at its top speed, where it stops. On the way it bears right by under
-   * a degree, so that agents which meet in perfect symmetry pass each other.
+   * a degree, and by more when others hold it up. It steps aside for agents that it holds up, also
+   * after it has arrived.
    */
   public void setGoal(int id, float x, float y) {
     current()
@@ -113,6 +115,15 @@ public final class Swarm implements AutoCloseable {
   public void setTopSpeed(int id, float topSpeed) {
     current()
         .setTrait(slotOf(id), Traits.TOP_SPEED, SwarmLimits.magnitude("the top speed", topSpeed));
+  }
+
+  /**
+   * Sets a priority from the default of 0 to 255. An agent does not yield to those of lower
+   * priority: they do all the avoiding, and it walks through any that cannot get away.
+   */
+  public void setPriority(int id, int priority) {
+    Arguments.checkRange("the priority", priority, 0, Standing.HIGHEST_PRIORITY);
+    current().setPriority(slotOf(id), priority);
   }
 
   /** Takes one step. */
@@ -170,6 +181,14 @@ public final class Swarm implements AutoCloseable {
   /** Returns a hash of every agent's id, position and velocity, whatever their order. */
   public long checksum() {
     return current().checksum();
+  }
+
+  /**
+   * Returns a sentence for each thing that will make the present agents move badly: floats too
+   * coarse for their steps, or a neighbour distance too short for their size and speed.
+   */
+  public List<String> warnings() {
+    return open().warnings();
   }
 
   /**

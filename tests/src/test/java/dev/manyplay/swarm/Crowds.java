@@ -52,6 +52,7 @@ final class Crowds {
       float y = 1.5f * rank - 14.25f;
       swarm.add(id, x, y, 0.4f + i % 3 * 0.1f, 1 + i % 4 * 0.5f);
       swarm.setGoal(id, -x / 4, -y / 4);
+      swarm.setPriority(id, i % 50 == 0 ? 1 : 0);
     }
     return swarm;
   }

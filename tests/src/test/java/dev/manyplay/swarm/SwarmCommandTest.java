@@ -71,12 +71,11 @@ class SwarmCommandTest {
     }
   }
 
-  /** Among blocks, two agents that round a corner from both sides can wedge each other for good. */
   @ParameterizedTest
-  @CsvSource({"circle, 100", "crossing, 100", "corridor, 100", "blocks, 98"})
-  void agentsArriveInAStandardScene(String scene, int arrivals) {
+  @ValueSource(strings = {"circle", "crossing", "corridor", "blocks"})
+  void agentsArriveInAStandardScene(String scene) {
     JsonNode result = swarm("--scene", scene, "--count", 100, "--json").expect(0).json();
-    assertThat(result.get("arrived").asInt()).isEqualTo(arrivals);
+    assertThat(result.get("arrived").asInt()).isEqualTo(100);
     assertThat(result.get("overlaps").asInt()).isZero();
     assertThat(result.get("secondsPerStep").asDouble()).isPositive();
     assertThat(result.at("/devices/0/agentSteps").asLong())

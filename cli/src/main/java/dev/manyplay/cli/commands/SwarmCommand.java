@@ -111,6 +111,7 @@ final class SwarmCommand extends Subcommand {
         AtomicFile page = html == null ? null : AtomicFile.create(html);
         Engine engine = engineOptions.open(console);
         Swarm swarm = scene.open(engine)) {
+      swarm.warnings().forEach(console::note);
       SceneRunner run = new SceneRunner(scene, swarm, steps);
       ReplayPage replay = page == null ? null : new ReplayPage(scene);
       try (Progress ignored = new Progress(console, "steps", run.mostSteps(), run::steps)) {

@@ -1,8 +1,10 @@
 package dev.manyplay.internal.swarm;
 
 import static dev.manyplay.internal.swarm.kernel.Layout.putReal;
+import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,6 +24,9 @@ public final class AgentStore {
   int[] traits = new int[0];
 
   private final IntIntHashMap slots = new IntIntHashMap();
+
+  /** The agents whose priority is above 0. */
+  private int prioritised;
 
   public int size() {
     return slots.size();
@@ -46,6 +51,7 @@ public final class AgentStore {
     }
     slots.put(id, slot);
     traits[slot * Traits.WORDS + Traits.ID] = id;
+    traits[slot * Traits.WORDS + Traits.FLAGS] = 0;
     setMotion(slot, Motion.X, x, y);
     setMotion(slot, Motion.VX, 0, 0);
     setTrait(slot, Traits.RADIUS, radius);
@@ -56,6 +62,7 @@ public final class AgentStore {
 
   /** Removes an agent; the last one takes its slot. */
   public void remove(int slot) {
+    setPriority(slot, 0);
     int last = size() - 1;
     int id = idAt(slot);
     slots.put(idAt(last), slot);
@@ -79,9 +86,29 @@ public final class AgentStore {
   }
 
   public void setAim(int slot, boolean goal, float x, float y) {
-    traits[slot * Traits.WORDS + Traits.HAS_GOAL] = goal ? 1 : 0;
+    int flags = slot * Traits.WORDS + Traits.FLAGS;
+    traits[flags] = (traits[flags] & ~Traits.HAS_GOAL) | (goal ? Traits.HAS_GOAL : 0);
     setTrait(slot, Traits.AIM_X, x);
     setTrait(slot, Traits.AIM_Y, y);
+  }
+
+  public void setPriority(int slot, int priority) {
+    int flags = slot * Traits.WORDS + Traits.FLAGS;
+    prioritised += Integer.signum(priority) - Integer.signum(traits[flags] & ~Traits.HAS_GOAL);
+    traits[flags] = (traits[flags] & Traits.HAS_GOAL) | (priority << Standing.PRIORITY_SHIFT);
+    changedTraits.set(slot / PAGE);
+  }
+
+  boolean hasPriorities() {
+    return prioritised > 0;
+  }
+
+  boolean hasGoal(int slot) {
+    return (traits[slot * Traits.WORDS + Traits.FLAGS] & Traits.HAS_GOAL) != 0;
+  }
+
+  float trait(int slot, int trait) {
+    return real(traits, slot * Traits.WORDS + trait);
   }
 
   /** Copies, for every slot, the pair that starts at {@link Motion#X} or {@link Motion#VX}. */

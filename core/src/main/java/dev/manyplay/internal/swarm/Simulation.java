@@ -5,6 +5,7 @@ import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.ResidentRunner;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import java.util.List;
 
 /**
  * A swarm that outlives its devices. The store is the checkpoint, and it is only ever edited when
@@ -15,6 +16,7 @@ public final class Simulation implements AutoCloseable {
   private static final int CHECKPOINT_STEPS = 256;
 
   private final Meter meter;
+  private final World world;
   private final AgentStore store = new AgentStore();
   private final ResidentRunner runner;
 
@@ -25,6 +27,7 @@ public final class Simulation implements AutoCloseable {
   private long emptySteps;
 
   public Simulation(Scheduler scheduler, World world) {
+    this.world = world;
     meter = scheduler.newMeter();
     runner =
         new ResidentRunner(
@@ -56,6 +59,10 @@ public final class Simulation implements AutoCloseable {
       runner.close();
     }
     runner.step(steps, meter);
+  }
+
+  public List<String> warnings() {
+    return SwarmWarnings.of(current(), world);
   }
 
   public long steps() {

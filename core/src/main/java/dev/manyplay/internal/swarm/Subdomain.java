@@ -70,6 +70,7 @@ final class Subdomain {
   /** Queues the pages of the store that have changed. It must be as recent as this subdomain. */
   void send(AgentStore store) {
     slots = store.size();
+    buffers.control[Control.PRIORITIES] = store.hasPriorities() ? 1 : 0;
     sendPages(store.changedTraits, buffers.traits, store.traits, Traits.WORDS);
     sendPages(store.changedMotion, buffers.motion, store.motion, Motion.WORDS);
     if (!store.changedMotion.isEmpty()) {

@@ -38,6 +38,7 @@ final class SwarmBuffers {
   private final int order;
   private final int points;
   private final int bodies;
+  private final int standings;
 
   /** The levels of the prefix sum. The first are the buckets' counts and starts. */
   private final List<Integer> values = new ArrayList<>();
@@ -51,6 +52,7 @@ final class SwarmBuffers {
     bind(device);
     commands = new CommandList(device, device.allocate(Kind.INT, Control.WORDS), control);
     bodies = device.allocate(Kind.INT, capacity * Body.WORDS);
+    standings = device.allocate(Kind.INT, capacity);
     traits = device.allocate(Kind.INT, capacity * Traits.WORDS);
     motion = device.allocate(Kind.FLOAT, capacity * Motion.WORDS);
     points = device.allocate(Kind.FLOAT, capacity * 2);
@@ -89,11 +91,12 @@ final class SwarmBuffers {
     launch(SwarmKernel.COUNT, slots, motion, values.get(0));
     prefixSum(0, control[Control.BUCKETS] + 1);
     launch(SwarmKernel.PLACE, slots, motion, values.get(0), sums.get(0), order);
-    launch(SwarmKernel.GATHER, present, sums.get(0), order, motion, traits, points, bodies);
+    launch(
+        SwarmKernel.GATHER, present, sums.get(0), order, motion, traits, points, bodies, standings);
   }
 
   void steer(int lanes) {
-    launch(steering, lanes, sums.get(0), points, bodies, walls, motion);
+    launch(steering, lanes, sums.get(0), points, bodies, standings, walls, motion);
   }
 
   private void prefixSum(int level, int length) {

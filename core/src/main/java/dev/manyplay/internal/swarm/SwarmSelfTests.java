@@ -37,6 +37,7 @@ final class SwarmSelfTests {
     world.describe(control, AGENTS);
     new Strip(Motion.Y, -8, 11, world.margin).describe(control);
     control[LaunchProof.NONCE] = 12345;
+    control[Control.PRIORITIES] = 1;
     int runs = control[Control.BUCKETS] / PrefixSum.RUN + 1;
     int[] counts = new int[runs * PrefixSum.RUN];
     int[] starts = new int[counts.length];
@@ -44,6 +45,7 @@ final class SwarmSelfTests {
     int[] order = new int[AGENTS];
     float[] points = new float[2 * AGENTS];
     int[] bodies = new int[Body.WORDS * AGENTS];
+    int[] standings = new int[AGENTS];
     int[] packed = new int[PackedAgent.WORDS * AGENTS];
     sample(SwarmKernel.COUNT, AGENTS, control, motion, counts);
     IntStream.range(0, AGENTS).forEach(lane -> GridKernels.count(lane, control, motion, counts));
@@ -54,13 +56,24 @@ final class SwarmSelfTests {
     sample(SwarmKernel.PLACE, AGENTS, control, motion, counts, starts, order);
     IntStream.range(0, AGENTS)
         .forEach(lane -> GridKernels.place(lane, control, motion, counts, starts, order));
-    sample(SwarmKernel.GATHER, AGENTS, control, starts, order, motion, traits, points, bodies);
+    sample(
+        SwarmKernel.GATHER,
+        AGENTS,
+        control,
+        starts,
+        order,
+        motion,
+        traits,
+        points,
+        bodies,
+        standings);
     IntStream.range(0, AGENTS)
         .forEach(
             lane ->
-                GridKernels.gather(lane, control, starts, order, motion, traits, points, bodies));
+                GridKernels.gather(
+                    lane, control, starts, order, motion, traits, points, bodies, standings));
     for (SwarmKernel kernel : List.of(SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
-      sample(kernel, AGENTS, control, starts, points, bodies, world.walls, motion);
+      sample(kernel, AGENTS, control, starts, points, bodies, standings, world.walls, motion);
     }
     sample(SwarmKernel.PACK, AGENTS, control, motion, packed);
     IntStream.range(0, AGENTS).forEach(lane -> ExchangeKernels.pack(lane, control, motion, packed));
@@ -83,6 +96,7 @@ final class SwarmSelfTests {
       if (!lattice) {
         store.setMotion(slot, Motion.VX, 2 * random.nextFloat() - 1, 2 * random.nextFloat() - 1);
       }
+      store.setPriority(slot, i % 11 == 0 ? 1 : 0);
       store.setAim(slot, i % 3 != 0, i % 5 == 0 ? x : 2 * random.nextFloat(), i % 5 == 0 ? y : -1);
     }
     return store;

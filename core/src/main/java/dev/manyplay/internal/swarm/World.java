@@ -1,6 +1,7 @@
 package dev.manyplay.internal.swarm;
 
 import static dev.manyplay.internal.swarm.kernel.Layout.putReal;
+import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.swarm.kernel.Grid;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
@@ -44,6 +45,18 @@ public final class World {
     settings[Control.NEIGHBOURS] = neighbours;
     putReal(settings, Control.COLUMNS_PER_UNIT, COLUMNS_PER_RANGE / margin);
     putReal(settings, Control.ROWS_PER_UNIT, ROWS_PER_RANGE / margin);
+  }
+
+  float timeStep() {
+    return real(settings, Control.TIME_STEP);
+  }
+
+  float range() {
+    return real(settings, Control.RANGE);
+  }
+
+  boolean heedsNeighbours() {
+    return settings[Control.NEIGHBOURS] > 0;
   }
 
   /** Returns the size of the grid's table: at least a bucket for each agent. */

@@ -5,12 +5,14 @@ import static dev.manyplay.internal.swarm.kernel.Layout.real;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 
 /**
  * The half-plane that each neighbour leaves to an agent (section 4 of the ORCA paper).
  *
  * <p>The relative velocities that collide within the horizon form a cone with a round tip. The
- * agent takes half of the shortest way from the present relative velocity to that cone's border.
+ * agent takes half of the shortest way from the present relative velocity to that cone's border. Of
+ * two agents with different priorities, the lower takes all of it.
  */
 @Terminates
 final class AgentAvoidance {
@@ -25,7 +27,8 @@ final class AgentAvoidance {
       VelocityProgram program,
       int[] control,
       float[] points,
-      int[] bodies) {
+      int[] bodies,
+      int[] standings) {
     float x = points[2 * self];
     float y = points[2 * self + 1];
     float vx = real(bodies, self * Body.WORDS + Body.VX);
@@ -33,6 +36,8 @@ final class AgentAvoidance {
     float radius = real(bodies, self * Body.WORDS + Body.RADIUS);
     float horizonRate = real(control, Control.HORIZON_RATE);
     float stepRate = real(control, Control.STEP_RATE);
+    boolean priorities = control[Control.PRIORITIES] != 0;
+    int priority = Standing.priority(standings[self]);
     for (int i = 0; i < neighbours.size; i++) {
       int other = neighbours.record(i);
       float toX = points[2 * other] - x;
@@ -74,7 +79,11 @@ final class AgentAvoidance {
       normalX *= scale;
       normalY *= scale;
       float escape = tip ? contact * rate - root : -(normalX * closingX + normalY * closingY);
-      program.require(normalX, normalY, normalX * vx + normalY * vy + 0.5f * escape);
+      int lead = priorities ? priority - Standing.priority(standings[other]) : 0;
+      if (lead <= 0) {
+        float share = lead == 0 ? 0.5f : 1;
+        program.require(normalX, normalY, normalX * vx + normalY * vy + share * escape);
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 
 /**
@@ -19,6 +20,9 @@ import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 public final class GridKernels {
   /** The most by which an agent bears right of its goal, in radians. */
   private static final float VEER = 1f / 64;
+
+  /** Within this many radii of its goal, an agent makes way for those who have farther to go. */
+  private static final float NEAR = 6f;
 
   private GridKernels() {}
 
@@ -62,7 +66,8 @@ public final class GridKernels {
       float[] motion,
       int[] traits,
       float[] points,
-      int[] bodies) {
+      int[] bodies,
+      int[] standings) {
     LaunchProof.sign(lane, control);
     if (lane >= starts[control[Control.BUCKETS]]) {
       return;
@@ -79,10 +84,18 @@ public final class GridKernels {
     float topSpeed = real(traits, trait + Traits.TOP_SPEED);
     float wishX = real(traits, trait + Traits.AIM_X);
     float wishY = real(traits, trait + Traits.AIM_Y);
-    if (traits[trait + Traits.HAS_GOAL] != 0) {
+    int flags = traits[trait + Traits.FLAGS];
+    int standing = flags & ~Traits.HAS_GOAL;
+    if ((flags & Traits.HAS_GOAL) != 0) {
       float toX = wishX - x;
       float toY = wishY - y;
       float distance = (float) Math.sqrt(toX * toX + toY * toY);
+      float size = Float.intBitsToFloat(radius);
+      int stage = distance <= NEAR * size ? Standing.NEARLY_THERE : Standing.UNDER_WAY;
+      standing |= (distance <= size ? Standing.ARRIVED : stage) << Standing.STAGE_SHIFT;
+      int goal =
+          AgentAvoidance.scramble(traits[trait + Traits.AIM_X]) + traits[trait + Traits.AIM_Y];
+      standing |= AgentAvoidance.scramble(goal) & Standing.GOAL_MASK;
       boolean lands = distance <= topSpeed * real(control, Control.TIME_STEP);
       float rate = lands ? real(control, Control.STEP_RATE) : topSpeed / distance;
       // Agents in perfect symmetry would wait for each other for ever.
@@ -106,5 +119,6 @@ public final class GridKernels {
     putReal(bodies, body + Body.WISH_X, wishX);
     putReal(bodies, body + Body.WISH_Y, wishY);
     bodies[body + Body.SLOT] = own ? slot : -1;
+    standings[lane] = standing;
   }
 }

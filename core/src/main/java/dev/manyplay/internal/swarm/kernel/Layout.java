@@ -35,8 +35,11 @@ public final class Layout {
     public static final int RADIUS = 1;
     public static final int TOP_SPEED = 2;
 
-    /** 1 if the aim is a goal, 0 if it is a preferred velocity. */
-    public static final int HAS_GOAL = 3;
+    /** {@link #HAS_GOAL}, and the priority where a {@link Standing} has it. */
+    public static final int FLAGS = 3;
+
+    /** Set if the aim is a goal, and not a preferred velocity. */
+    public static final int HAS_GOAL = 1;
 
     public static final int AIM_X = 4;
     public static final int AIM_Y = 5;
@@ -61,6 +64,32 @@ public final class Layout {
     public static final int WORDS = 8;
 
     private Body() {}
+  }
+
+  /**
+   * An agent's claim to go first, as one int in grid order: its priority, then the stage of its
+   * journey, then a hash of its goal. It is kept apart from the body, as few steps read it.
+   */
+  public static final class Standing {
+    public static final int PRIORITY_SHIFT = 23;
+    public static final int HIGHEST_PRIORITY = 255;
+    static final int STAGE_SHIFT = 21;
+    static final int GOAL_MASK = (1 << STAGE_SHIFT) - 1;
+
+    static final int NO_GOAL = 0;
+    static final int ARRIVED = 1;
+    static final int NEARLY_THERE = 2;
+    static final int UNDER_WAY = 3;
+
+    private Standing() {}
+
+    static int priority(int standing) {
+      return standing >> PRIORITY_SHIFT;
+    }
+
+    static int stage(int standing) {
+      return (standing >> STAGE_SHIFT) & 3;
+    }
   }
 
   /** An agent on its way between devices: its slot, then its {@link Motion}. */
@@ -140,6 +169,9 @@ public final class Layout {
 
     /** The place in grid order of lane 0, where steering is cut into several launches. */
     public static final int FIRST = PRIVATE_TO + 1;
+
+    /** 1 if some agent has a priority above 0. */
+    public static final int PRIORITIES = FIRST + 1;
 
     /** Counts the agents packed. */
     public static final int PACKED = 48;

@@ -8,6 +8,7 @@ import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
+import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 
 /**
  * One step of optimal reciprocal collision avoidance, after van den Berg, Guy, Lin and Manocha,
@@ -17,6 +18,9 @@ import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 public final class SteeringKernel {
   public static final int MAX_NEIGHBOURS = Nearest.CAPACITY;
 
+  /** An agent is at a wall that leaves it less than this part of its top speed. */
+  private static final float AT_WALL = 1f / 64;
+
   private SteeringKernel() {}
 
   /** A lane's lists. Without walls they are small enough for a GPU's fast memory. */
@@ -24,6 +28,8 @@ public final class SteeringKernel {
     final boolean walled;
     final Nearest nearest = new Nearest();
     final WallAvoidance walls = new WallAvoidance();
+    final WallSweep sweep = new WallSweep();
+    final RightOfWay way = new RightOfWay();
     final VelocityProgram program;
 
     public Workspace(boolean walled) {
@@ -41,6 +47,7 @@ public final class SteeringKernel {
       int[] starts,
       float[] points,
       int[] bodies,
+      int[] standings,
       int[] walls,
       float[] motion) {
     LaunchProof.sign(lane, control);
@@ -60,8 +67,15 @@ public final class SteeringKernel {
       work.walls.constrain(self, work.nearest, program, control, points, bodies, walls);
     }
     Grid.findNeighbours(self, work.nearest, control, starts, points, bodies);
-    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies);
-    program.solve(real(bodies, body + Body.WISH_X), real(bodies, body + Body.WISH_Y));
+    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies, standings);
+    RightOfWay way = work.way;
+    way.wishX = real(bodies, body + Body.WISH_X);
+    way.wishY = real(bodies, body + Body.WISH_Y);
+    if (Standing.stage(standings[self]) != Standing.NO_GOAL) {
+      boolean atWall = program.firm > 0 && program.offsets[0] > -AT_WALL * topSpeed;
+      way.negotiate(self, work.nearest, atWall, points, bodies, standings);
+    }
+    program.solve(way.wishX, way.wishY);
 
     // No input is known to overflow, but one NaN would spread through the whole crowd.
     boolean finite = Math.abs(program.vx) + Math.abs(program.vy) < Float.POSITIVE_INFINITY;
@@ -69,8 +83,22 @@ public final class SteeringKernel {
     float vy = finite ? program.vy : 0;
     float timeStep = real(control, Control.TIME_STEP);
     int at = slot * Motion.WORDS;
-    motion[at + Motion.X] = points[2 * self] + vx * timeStep;
-    motion[at + Motion.Y] = points[2 * self + 1] + vy * timeStep;
+    float x = points[2 * self];
+    float y = points[2 * self + 1];
+    if (work.walled) {
+      WallSweep sweep = work.sweep;
+      float radius = real(bodies, body + Body.RADIUS);
+      sweep.move(x, y, vx * timeStep, vy * timeStep, radius, control[Control.WALL_NODES], walls);
+      x = sweep.endX;
+      y = sweep.endY;
+      vx *= sweep.taken;
+      vy *= sweep.taken;
+    } else {
+      x += vx * timeStep;
+      y += vy * timeStep;
+    }
+    motion[at + Motion.X] = x;
+    motion[at + Motion.Y] = y;
     motion[at + Motion.VX] = vx;
     motion[at + Motion.VY] = vy;
     int stripe = (self >> 7) & (Control.STRIPES - 1);
