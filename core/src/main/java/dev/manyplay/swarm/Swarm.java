@@ -5,6 +5,8 @@ import dev.manyplay.Report;
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.swarm.AgentStore;
+import dev.manyplay.internal.swarm.NavigationArea;
+import dev.manyplay.internal.swarm.Obstacles;
 import dev.manyplay.internal.swarm.Polygon;
 import dev.manyplay.internal.swarm.Simulation;
 import dev.manyplay.internal.swarm.SwarmLimits;
@@ -13,14 +15,14 @@ import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Round agents in a plane that avoid each other and static walls, by optimal reciprocal collision
- * avoidance (van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance"). It
- * steers locally and finds no paths. One thread at a time.
+ * Round agents in a plane that avoid each other and walls, by optimal reciprocal collision
+ * avoidance (van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance"). They
+ * find their ways round walls only with {@link Builder#navigation}. One thread at a time.
  *
  * <p>A step is a function of the set of agents and the settings. The devices, their failures and
  * the order in which agents were added never change a bit of it.
@@ -126,6 +128,21 @@ public final class Swarm implements AutoCloseable {
     current().setPriority(slotOf(id), priority);
   }
 
+  /**
+   * Adds a polygon as {@link Builder#obstacle} does. An agent that it covers can walk out of it.
+   * The next step sends the swarm to the devices again, and computes all ways anew.
+   *
+   * @return its number. Polygons count from 0 in the order of adding, the builder's first
+   */
+  public int addObstacle(float... xy) {
+    return open().addObstacle(Polygon.of(xy, true));
+  }
+
+  /** Removes an obstacle or an enclosure by its number; see {@link #addObstacle}. */
+  public void removeObstacle(int number) {
+    open().removeObstacle(number);
+  }
+
   /** Takes one step. */
   public void step() {
     step(1);
@@ -134,7 +151,8 @@ public final class Swarm implements AutoCloseable {
   /**
    * Takes steps and waits for them. After an interrupt, {@link #steps} tells how many were taken.
    *
-   * @throws IllegalStateException if not even the JVM can run the swarm
+   * @throws IllegalStateException if not even the JVM can run the swarm, or if the cells with goals
+   *     in them, times all cells of the {@link Builder#navigation} grid, exceed 2^28
    */
   public void step(int count) {
     if (count < 0) {
@@ -234,8 +252,8 @@ public final class Swarm implements AutoCloseable {
    * A swarm's settings and walls. Times and distances lie from 1e-6 to 1e6. One thread at a time.
    */
   public static final class Builder {
-    private final List<Polygon> polygons = new ArrayList<>();
-    private int vertices;
+    private final Obstacles obstacles = new Obstacles();
+    private @Nullable NavigationArea area;
     private float timeStep = 0.1f;
     private float neighbourDistance = 5;
     private int neighbours = SteeringKernel.MAX_NEIGHBOURS;
@@ -291,29 +309,44 @@ public final class Swarm implements AutoCloseable {
     }
 
     /**
+     * Makes agents find their ways round walls to their goals, on a grid of square cells over a
+     * rectangle. An agent that has no way heads straight for its goal. Each cell with a goal in it
+     * costs four bytes for every cell of the grid, on every device.
+     *
+     * @param cellSize small enough that a line of cells' centres leads through each passage
+     * @param clearance how far ways keep from walls: the largest radius, and at most four cells
+     * @throws IllegalArgumentException if there would be more than 2^22 cells
+     */
+    public Builder navigation(
+        float minX, float minY, float maxX, float maxY, float cellSize, float clearance) {
+      area = NavigationArea.of(minX, minY, maxX, maxY, cellSize, clearance);
+      return this;
+    }
+
+    /**
      * Opens an empty swarm that divides its world among all of the engine's devices. Close it
      * before the engine.
      *
-     * @throws IllegalArgumentException if one step could carry an agent through a wall
+     * @throws IllegalArgumentException if there are walls, and their horizon is under a step
      */
     public Swarm open(Engine engine) {
-      if (!polygons.isEmpty() && obstacleHorizon < timeStep) {
-        throw new IllegalArgumentException(
-            "the time horizon for obstacles (%s) must be at least the time step (%s)"
-                .formatted(obstacleHorizon, timeStep));
-      }
       World world =
-          new World(timeStep, neighbourDistance, neighbours, horizon, obstacleHorizon, polygons);
-      return new Swarm(new Simulation(Wrappers.unwrap(engine).scheduler(), world));
+          new World(
+              timeStep,
+              neighbourDistance,
+              neighbours,
+              horizon,
+              obstacleHorizon,
+              obstacles.polygons());
+      if (!obstacles.polygons().isEmpty()) {
+        world.checkFitForWalls();
+      }
+      return new Swarm(
+          new Simulation(Wrappers.unwrap(engine).scheduler(), world, obstacles.copy(), area));
     }
 
     private Builder add(Polygon polygon) {
-      if (vertices + polygon.size() > SwarmLimits.VERTICES) {
-        throw new IllegalArgumentException(
-            "a swarm's polygons have at most " + SwarmLimits.VERTICES + " vertices in all");
-      }
-      vertices += polygon.size();
-      polygons.add(polygon);
+      obstacles.add(polygon);
       return this;
     }
   }

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A jam amplifies any difference of one bit, so its checksum after 1,000 steps shows them all. */
 class SwarmParityTest {
   /** If this has to change, so does {@link Swarm#version}. */
-  private static final long JAM_AFTER_1000_STEPS = 8265499156584727804L;
+  private static final long JAM_AFTER_1000_STEPS = -5564822013163789794L;
 
   @Tag(TestDevices.TAG)
   @ParameterizedTest

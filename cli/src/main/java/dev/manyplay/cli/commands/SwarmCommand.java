@@ -10,7 +10,9 @@ import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.swarm.AgentRows;
+import dev.manyplay.cli.swarm.GridMap;
 import dev.manyplay.cli.swarm.ReplayPage;
+import dev.manyplay.cli.swarm.RouteFile;
 import dev.manyplay.cli.swarm.Scene;
 import dev.manyplay.cli.swarm.SceneFiles;
 import dev.manyplay.cli.swarm.SceneRunner;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +41,7 @@ final class SwarmCommand extends Subcommand {
       names = "--count",
       paramLabel = "N",
       order = 11,
-      description = "The agents of --scene (default: 1000).")
+      description = "The agents of --scene (default: 1000) or --routes (default: all).")
   @Nullable Integer count;
 
   @Option(
@@ -74,10 +77,24 @@ final class SwarmCommand extends Subcommand {
   @Nullable Path obstacles;
 
   @Option(
+      names = "--map",
+      paramLabel = "FILE",
+      order = 23,
+      description = "A Moving AI map, on which agents find their ways to their goals.")
+  @Nullable Path map;
+
+  @Option(
+      names = "--routes",
+      paramLabel = "FILE",
+      order = 24,
+      description = "A Moving AI scenario for --map: an agent of radius 0.3 for each route.")
+  @Nullable Path routes;
+
+  @Option(
       names = "--steps",
       paramLabel = "N",
       order = 30,
-      description = "Steps to take (default: 1 for --agents; for --scene, until all arrive).")
+      description = "Steps to take (default: 1 for --agents; otherwise until all arrive).")
   @Nullable Integer steps;
 
   @Option(
@@ -136,17 +153,36 @@ final class SwarmCommand extends Subcommand {
   }
 
   private Scene scene(Console console, AgentRows rows) throws IOException {
+    if (Stream.of(standard, agents, routes).filter(Objects::nonNull).count() != 1) {
+      throw new IllegalArgumentException(
+          "give one of --scene NAME or --agents FILE or --map FILE --routes FILE");
+    }
+    if (map == null ? routes != null : standard != null) {
+      throw new IllegalArgumentException("--routes needs --map, which goes with it or --agents");
+    }
+    GridMap grid = null;
+    if (map != null) {
+      try (TextInput input = TextInput.open(map, console.in())) {
+        grid = GridMap.read(input);
+      }
+    }
     Scene scene;
-    if (standard != null && agents == null) {
+    if (standard != null) {
       scene = standard.build(Objects.requireNonNullElse(count, 1000), seed);
-    } else if (standard != null || agents == null) {
-      throw new IllegalArgumentException("give either --scene NAME or --agents FILE");
+    } else if (routes != null && grid != null) {
+      try (TextInput input = TextInput.open(routes, console.in())) {
+        scene = RouteFile.read(input, grid, count, console::note);
+      }
     } else if (count != null) {
-      throw new IllegalArgumentException("--count goes with --scene; --agents takes every row");
+      throw new IllegalArgumentException(
+          "--count goes with --scene or --routes; --agents takes every row");
     } else {
-      try (TextInput input = TextInput.open(agents, console.in())) {
+      try (TextInput input = TextInput.open(Objects.requireNonNull(agents), console.in())) {
         scene = SceneFiles.readAgents(input, out == null ? null : rows);
       }
+    }
+    if (grid != null) {
+      grid.addTo(scene);
     }
     if (params != null) {
       try (TextInput input = TextInput.open(params, console.in())) {

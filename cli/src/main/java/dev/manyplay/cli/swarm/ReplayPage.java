@@ -93,6 +93,8 @@ public final class ReplayPage {
     List<Agent> agents = IntStream.of(shown).mapToObj(scene.agents::get).toList();
     return new NamedValues()
         .put("origin", low)
+        .put("yDown", scene.yDown)
+        .put("goals", agents.stream().map(ReplayPage::goal).toList())
         .put("size", size)
         .put("steps", frames.stream().map(Frame::step).toList())
         .put("radii", agents.stream().map(Agent::radius).toList())
@@ -105,6 +107,10 @@ public final class ReplayPage {
                         new NamedValues().put("xy", line.xy()).put("enclosure", line.enclosure()))
                 .toList())
         .put("points", Base64.getEncoder().encodeToString(points.array()));
+  }
+
+  private static List<Float> goal(Agent agent) {
+    return agent.hasGoal() ? List.of(agent.aimX(), agent.aimY()) : List.of();
   }
 
   /** Colours an agent by the direction that it wants to go, in steps of five degrees. */

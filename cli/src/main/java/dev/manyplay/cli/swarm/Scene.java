@@ -37,6 +37,9 @@ public final class Scene {
   /** The steps after which a run that waits for arrivals gives up. */
   int patience = 1;
 
+  /** Whether y grows down the page, as on a map. */
+  boolean yDown;
+
   Scene(String name) {
     this.name = name;
   }

@@ -20,6 +20,10 @@ public final class AgentStore {
 
   final BitSet changedMotion = new BitSet();
   final BitSet changedTraits = new BitSet();
+
+  /** Whether a slot's aim has changed since routes were assigned. */
+  boolean changedAims;
+
   float[] motion = new float[0];
   int[] traits = new int[0];
 
@@ -67,6 +71,7 @@ public final class AgentStore {
     int id = idAt(slot);
     slots.put(idAt(last), slot);
     slots.remove(id);
+    changedAims = true;
     System.arraycopy(motion, last * Motion.WORDS, motion, slot * Motion.WORDS, Motion.WORDS);
     System.arraycopy(traits, last * Traits.WORDS, traits, slot * Traits.WORDS, Traits.WORDS);
     changedMotion.set(slot / PAGE);
@@ -88,6 +93,7 @@ public final class AgentStore {
   public void setAim(int slot, boolean goal, float x, float y) {
     int flags = slot * Traits.WORDS + Traits.FLAGS;
     traits[flags] = (traits[flags] & ~Traits.HAS_GOAL) | (goal ? Traits.HAS_GOAL : 0);
+    changedAims = true;
     setTrait(slot, Traits.AIM_X, x);
     setTrait(slot, Traits.AIM_Y, y);
   }

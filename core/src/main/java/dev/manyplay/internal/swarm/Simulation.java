@@ -6,6 +6,7 @@ import dev.manyplay.internal.schedule.ResidentRunner;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A swarm that outlives its devices. The store is the checkpoint, and it is only ever edited when
@@ -16,9 +17,16 @@ public final class Simulation implements AutoCloseable {
   private static final int CHECKPOINT_STEPS = 256;
 
   private final Meter meter;
-  private final World world;
+  private final Obstacles obstacles;
+  private final @Nullable NavigationArea area;
   private final AgentStore store = new AgentStore();
   private final ResidentRunner runner;
+
+  private World world;
+  private boolean changedWalls;
+
+  /** Null unless agents navigate, and there are walls to go round. */
+  private @Nullable Routes routes;
 
   /** The agents that the devices have room for. */
   private int capacity;
@@ -26,7 +34,10 @@ public final class Simulation implements AutoCloseable {
   /** Steps without agents, which need no device. */
   private long emptySteps;
 
-  public Simulation(Scheduler scheduler, World world) {
+  public Simulation(
+      Scheduler scheduler, World world, Obstacles obstacles, @Nullable NavigationArea area) {
+    this.obstacles = obstacles;
+    this.area = area;
     this.world = world;
     meter = scheduler.newMeter();
     runner =
@@ -34,7 +45,7 @@ public final class Simulation implements AutoCloseable {
             scheduler,
             Integer.MAX_VALUE,
             CHECKPOINT_STEPS,
-            devices -> new SwarmJob(devices, world, store, capacity));
+            devices -> new SwarmJob(devices, this.world, store, routes, capacity));
   }
 
   /** Returns the store for its ids and traits only: its motion may be old, and it is not edited. */
@@ -48,6 +59,20 @@ public final class Simulation implements AutoCloseable {
     return store;
   }
 
+  public int addObstacle(Polygon polygon) {
+    world.checkFitForWalls();
+    current();
+    int number = obstacles.add(polygon);
+    changedWalls = true;
+    return number;
+  }
+
+  public void removeObstacle(int number) {
+    current();
+    obstacles.remove(number);
+    changedWalls = true;
+  }
+
   public void step(int steps) {
     if (store.size() == 0) {
       emptySteps += steps;
@@ -58,7 +83,31 @@ public final class Simulation implements AutoCloseable {
       capacity = store.motion.length / Motion.WORDS;
       runner.close();
     }
+    if (changedWalls) {
+      runner.close();
+      world = world.withWalls(obstacles.polygons());
+      routes = null;
+      changedWalls = false;
+    }
+    if (area != null && world.walled) {
+      assignRoutes(area);
+    }
     runner.step(steps, meter);
+  }
+
+  private void assignRoutes(NavigationArea cells) {
+    if (routes == null) {
+      routes = new Routes(new NavigationGraph(cells, world.walls));
+      store.changedAims = true;
+    }
+    if (store.changedAims) {
+      int room = routes.sources.length;
+      routes.assign(store);
+      store.changedAims = false;
+      if (routes.sources.length > room) {
+        runner.close();
+      }
+    }
   }
 
   public List<String> warnings() {

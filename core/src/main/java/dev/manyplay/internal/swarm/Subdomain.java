@@ -11,6 +11,7 @@ import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One device's part of a swarm. Methods that take a {@link Device} run on its thread, and the
@@ -59,10 +60,10 @@ final class Subdomain {
    *
    * @param shared whether there are other subdomains
    */
-  Subdomain(Device device, World world, int capacity, boolean shared) {
+  Subdomain(Device device, World world, @Nullable Routes routes, int capacity, boolean shared) {
     this.world = world;
     this.shared = shared;
-    buffers = new SwarmBuffers(device, world, capacity, shared);
+    buffers = new SwarmBuffers(device, world, routes, capacity, shared);
     commands = buffers.commands;
     sizer = device.newSizer(FEWEST_LANES, LaunchSizer.USUAL_GROWTH);
   }
@@ -77,6 +78,15 @@ final class Subdomain {
       present = slots;
       inbox.size = 0;
     }
+  }
+
+  boolean lacksFields() {
+    return buffers.flow != null && !buffers.flow.isCurrent();
+  }
+
+  /** Works on the missing flow fields, and returns whether it must be called again. */
+  boolean computeFields(Device device) {
+    return buffers.flow != null && buffers.flow.advance(device);
   }
 
   /** Returns how many steps of a lone subdomain make one launch of the right length. */

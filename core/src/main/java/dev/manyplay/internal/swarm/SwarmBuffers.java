@@ -15,6 +15,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A swarm's buffers on one device, and the launches that use them. Each has room for the whole
@@ -27,6 +28,7 @@ final class SwarmBuffers {
   final CommandList commands;
   final int motion;
   final int traits;
+  final @Nullable FlowFields flow;
 
   /** Holds the packed agents that come in, and then those that go out. */
   final int packed;
@@ -46,11 +48,15 @@ final class SwarmBuffers {
   private final List<Integer> sums = new ArrayList<>();
 
   /** Allocates until the device's group is closed, and queues the contents that never change. */
-  SwarmBuffers(Device device, World world, int capacity, boolean shared) {
+  SwarmBuffers(Device device, World world, @Nullable Routes routes, int capacity, boolean shared) {
     this.shared = shared;
     steering = world.walled ? SwarmKernel.STEER_AMONG_WALLS : SwarmKernel.STEER;
-    bind(device);
     commands = new CommandList(device, device.allocate(Kind.INT, Control.WORDS), control);
+    if (routes != null) {
+      routes.graph.area.describe(control);
+    }
+    flow = routes == null ? null : new FlowFields(device, commands, routes, capacity);
+    bind(device);
     bodies = device.allocate(Kind.INT, capacity * Body.WORDS);
     standings = device.allocate(Kind.INT, capacity);
     traits = device.allocate(Kind.INT, capacity * Traits.WORDS);
@@ -80,19 +86,35 @@ final class SwarmBuffers {
       handles.put(kernel, kernel.on(device));
     }
     handles.put(steering, steering.on(device));
+    if (flow != null) {
+      handles.put(SwarmKernel.NAVIGATE, SwarmKernel.NAVIGATE.on(device));
+    }
   }
 
   void launch(SwarmKernel kernel, int lanes, int... buffers) {
     commands.launch(Objects.requireNonNull(handles.get(kernel)), lanes, buffers);
   }
 
-  /** Queues the sort of the agents in the first slots, of which at most so many are present. */
+  /** Queues the sort of the first slots, of which so many at most are present, and their wishes. */
   void sort(int slots, int present) {
     launch(SwarmKernel.COUNT, slots, motion, values.get(0));
     prefixSum(0, control[Control.BUCKETS] + 1);
     launch(SwarmKernel.PLACE, slots, motion, values.get(0), sums.get(0), order);
     launch(
         SwarmKernel.GATHER, present, sums.get(0), order, motion, traits, points, bodies, standings);
+    if (flow != null) {
+      launch(
+          SwarmKernel.NAVIGATE,
+          present,
+          sums.get(0),
+          order,
+          traits,
+          flow.fieldsOfSlots,
+          flow.fields,
+          walls,
+          points,
+          bodies);
+    }
   }
 
   void steer(int lanes) {

@@ -3,6 +3,7 @@ package dev.manyplay.internal.swarm;
 import dev.manyplay.internal.schedule.DeviceGroup;
 import dev.manyplay.internal.schedule.ResidentJob;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The subdomains of a swarm, one on each device, stepped together. The store is the checkpoint. */
 final class SwarmJob implements ResidentJob {
@@ -14,12 +15,14 @@ final class SwarmJob implements ResidentJob {
   /** A lone subdomain is read into this, so that a failed read leaves the checkpoint whole. */
   private float[] spare = new float[0];
 
-  SwarmJob(DeviceGroup devices, World world, AgentStore store, int capacity) {
+  SwarmJob(
+      DeviceGroup devices, World world, AgentStore store, @Nullable Routes routes, int capacity) {
     this.devices = devices;
     this.world = world;
     this.store = store;
     subdomains =
-        devices.callAll(0, i -> device -> new Subdomain(device, world, capacity, isShared()));
+        devices.callAll(
+            0, i -> device -> new Subdomain(device, world, routes, capacity, isShared()));
     store.changedTraits.set(0, pages());
     store.changedMotion.set(0, pages());
   }
@@ -27,6 +30,9 @@ final class SwarmJob implements ResidentJob {
   @Override
   public long step(long from, long most) {
     sendChanges();
+    if (subdomains.get(0).lacksFields()) {
+      devices.run(i -> 0, (i, device) -> subdomains.get(i).computeFields(device));
+    }
     int steps = isShared() ? 1 : (int) Math.min(most, subdomains.get(0).stepsPerCall());
     devices.run(
         i -> (long) steps * subdomains.get(i).due,

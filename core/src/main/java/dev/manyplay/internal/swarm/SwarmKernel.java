@@ -5,10 +5,12 @@ import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
+import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
+import dev.manyplay.internal.swarm.kernel.NavigationKernel;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
 
-/** The kernels that exchange agents, that sort them, and that steer them, in this order. */
+/** The kernels that exchange agents, sort them, steer them and find their ways, in this order. */
 enum SwarmKernel {
   UNPACK(ExchangeKernels.class, "unpack"),
   PACK(ExchangeKernels.class, "pack"),
@@ -18,7 +20,10 @@ enum SwarmKernel {
   PLACE(GridKernels.class, "place"),
   GATHER(GridKernels.class, "gather"),
   STEER(SteeringKernel.class, "steer"),
-  STEER_AMONG_WALLS(SteeringKernel.class, "steer");
+  STEER_AMONG_WALLS(SteeringKernel.class, "steer"),
+  CLEAR(FieldKernels.class, "clear"),
+  SPREAD(FieldKernels.class, "spread"),
+  NAVIGATE(NavigationKernel.class, "navigate");
 
   private final Class<?> owner;
   private final String method;
@@ -38,6 +43,9 @@ enum SwarmKernel {
   }
 
   private Object[] workspaces() {
+    if (this == NAVIGATE) {
+      return new Object[] {new NavigationKernel()};
+    }
     return owner == SteeringKernel.class
         ? new Object[] {new SteeringKernel.Workspace(this == STEER_AMONG_WALLS)}
         : new Object[0];

@@ -6,6 +6,9 @@ public final class SwarmLimits {
   public static final int VERTICES_IN_A_POLYGON = 1 << 16;
   public static final int VERTICES = 1 << 22;
 
+  public static final int CELLS = 1 << 22;
+  public static final int CELLS_IN_ALL_FIELDS = 1 << 28;
+
   private SwarmLimits() {}
 
   public static float coordinate(String what, float value) {

@@ -4,11 +4,13 @@ import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.SelfTest;
 import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
+import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.Wave;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -21,6 +23,7 @@ import java.util.stream.IntStream;
 /** One step of a small jam among walls, as plain Java, gives each kernel's sample input. */
 final class SwarmSelfTests {
   private static final int AGENTS = 384;
+  private static final int SAMPLED_BUCKET = 9;
   private static final SwarmSelfTests RECORDED = new SwarmSelfTests();
 
   private final Map<SwarmKernel, SelfTest> tests = new EnumMap<>(SwarmKernel.class);
@@ -72,6 +75,22 @@ final class SwarmSelfTests {
             lane ->
                 GridKernels.gather(
                     lane, control, starts, order, motion, traits, points, bodies, standings));
+    NavigationGraph graph =
+        new NavigationGraph(NavigationArea.of(-12, -12, 12, 12, 1, 0.4f), world.walls);
+    int[] fields = sampleFields(control, graph);
+    int[] routes = IntStream.range(0, AGENTS).map(slot -> slot % 3 - 1).toArray();
+    sample(
+        SwarmKernel.NAVIGATE,
+        AGENTS,
+        control,
+        starts,
+        order,
+        traits,
+        routes,
+        fields,
+        world.walls,
+        points,
+        bodies);
     for (SwarmKernel kernel : List.of(SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
       sample(kernel, AGENTS, control, starts, points, bodies, standings, world.walls, motion);
     }
@@ -82,6 +101,46 @@ final class SwarmSelfTests {
 
   static SelfTest of(SwarmKernel kernel) {
     return Objects.requireNonNull(RECORDED.tests.get(kernel));
+  }
+
+  /** Computes two flow fields, and samples their start and a bucket halfway. */
+  private int[] sampleFields(int[] control, NavigationGraph graph) {
+    graph.area.describe(control);
+    int cells = graph.area.cells();
+    int[] waves = new int[2 * Wave.WORDS];
+    for (int wave = 0; wave < 2; wave++) {
+      waves[wave * Wave.WORDS + Wave.FIELD] = 1 - wave;
+      waves[wave * Wave.WORDS + Wave.SOURCE] = graph.sourceOf(1, 8 * wave - 8);
+      waves[wave * Wave.WORDS + Wave.SIZES] = 1;
+    }
+    int[] queues = new int[2 * Wave.QUEUES * cells];
+    int[] fields = new int[2 * cells];
+    Arrays.fill(fields, -1);
+    sample(SwarmKernel.CLEAR, fields.length, control, waves, queues, fields);
+    for (int lane = 0; lane < fields.length; lane++) {
+      FieldKernels.clear(lane, control, waves, queues, fields);
+    }
+    for (int bucket = 0; bucket < 3 * SAMPLED_BUCKET; bucket++) {
+      if (bucket == SAMPLED_BUCKET) {
+        sample(SwarmKernel.SPREAD, 2 * Wave.LANES, control, graph.links, waves, queues, fields);
+      }
+      for (int lane = 0; lane < 2 * Wave.LANES; lane++) {
+        FieldKernels.spread(lane, control, graph.links, waves, queues, fields);
+      }
+    }
+    return fields;
+  }
+
+  /** The last queue may or may not hold the cells that went on to enter the one before it. */
+  private static void normalizeQueues(int[] waves, int[] queues) {
+    int cells = queues.length / (2 * Wave.QUEUES);
+    for (int wave = 0; wave < 2; wave++) {
+      int next = (wave * Wave.QUEUES + (SAMPLED_BUCKET + 1) % Wave.QUEUES) * cells;
+      int last = (wave * Wave.QUEUES + (SAMPLED_BUCKET + 2) % Wave.QUEUES) * cells;
+      Arrays.sort(queues, next, next + cells);
+      Arrays.fill(queues, last, last + cells, 0);
+      waves[wave * Wave.WORDS + Wave.SIZES + (SAMPLED_BUCKET + 2) % Wave.SIZE_WORDS] = 0;
+    }
   }
 
   /** Half of the agents stand on a lattice, where distances tie and some agents coincide. */
@@ -124,6 +183,8 @@ final class SwarmSelfTests {
           Arrays.sort(order, starts[i], starts[i + 1]);
         }
       }
+    } else if (kernel == SwarmKernel.SPREAD) {
+      normalizeQueues((int[]) buffers[2], (int[]) buffers[3]);
     } else if (kernel == SwarmKernel.PACK) {
       int[] packed = (int[]) buffers[2];
       int[] sorted =

@@ -8,7 +8,7 @@ import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Wall;
 import java.util.List;
 
-/** What never changes in a swarm: its settings and its walls. Immutable. */
+/** A swarm's settings and its walls. Immutable. */
 public final class World {
   /** Cells are narrow, since a row's cells are consecutive and cost nothing to cross. */
   private static final float COLUMNS_PER_RANGE = 2;
@@ -23,7 +23,7 @@ public final class World {
   /** No neighbour is farther along an axis. */
   final float margin;
 
-  private final int[] settings = new int[Control.BUCKETS];
+  private final int[] settings;
 
   public World(
       float timeStep,
@@ -32,19 +32,38 @@ public final class World {
       float horizon,
       float wallHorizon,
       List<Polygon> polygons) {
-    int[] tree = WallTree.of(polygons);
-    walled = tree.length > 0;
-    walls = walled ? tree : new int[1];
-    margin = Grid.reach(range * range);
+    this(new int[Control.BUCKETS], Grid.reach(range * range), polygons);
     putReal(settings, Control.TIME_STEP, timeStep);
     putReal(settings, Control.STEP_RATE, 1 / timeStep);
     putReal(settings, Control.HORIZON_RATE, 1 / horizon);
     putReal(settings, Control.WALL_HORIZON, wallHorizon);
-    settings[Control.WALL_NODES] = tree.length / Wall.WORDS;
     putReal(settings, Control.RANGE, range);
     settings[Control.NEIGHBOURS] = neighbours;
     putReal(settings, Control.COLUMNS_PER_UNIT, COLUMNS_PER_RANGE / margin);
     putReal(settings, Control.ROWS_PER_UNIT, ROWS_PER_RANGE / margin);
+  }
+
+  private World(int[] settings, float margin, List<Polygon> polygons) {
+    this.settings = settings;
+    this.margin = margin;
+    int[] tree = WallTree.of(polygons);
+    walled = tree.length > 0;
+    walls = walled ? tree : new int[1];
+    settings[Control.WALL_NODES] = tree.length / Wall.WORDS;
+  }
+
+  World withWalls(List<Polygon> polygons) {
+    return new World(settings.clone(), margin, polygons);
+  }
+
+  /** Refuses settings under which avoidance looks less than a step ahead. */
+  public void checkFitForWalls() {
+    float wallHorizon = real(settings, Control.WALL_HORIZON);
+    if (wallHorizon < timeStep()) {
+      throw new IllegalArgumentException(
+          "the time horizon for obstacles (%s) must be at least the time step (%s)"
+              .formatted(wallHorizon, timeStep()));
+    }
   }
 
   float timeStep() {

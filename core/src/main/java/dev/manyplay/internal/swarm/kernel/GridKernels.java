@@ -21,10 +21,12 @@ public final class GridKernels {
   /** The most by which an agent bears right of its goal, in radians. */
   private static final float VEER = 1f / 64;
 
-  /** Within this many radii of its goal, an agent makes way for those who have farther to go. */
-  private static final float NEAR = 6f;
-
   private GridKernels() {}
+
+  /** Agents in perfect symmetry would wait for each other for ever. */
+  static float veer(int id) {
+    return ((AgentAvoidance.scramble(id) & 255) + 257) * (VEER / 512);
+  }
 
   /** A lane is a slot. Agents that the device does not see become absent. */
   @Kernel
@@ -90,16 +92,14 @@ public final class GridKernels {
       float toX = wishX - x;
       float toY = wishY - y;
       float distance = (float) Math.sqrt(toX * toX + toY * toY);
-      float size = Float.intBitsToFloat(radius);
-      int stage = distance <= NEAR * size ? Standing.NEARLY_THERE : Standing.UNDER_WAY;
-      standing |= (distance <= size ? Standing.ARRIVED : stage) << Standing.STAGE_SHIFT;
+      int stage = distance <= Float.intBitsToFloat(radius) ? Standing.ARRIVED : Standing.UNDER_WAY;
+      standing |= stage << Standing.STAGE_SHIFT;
       int goal =
           AgentAvoidance.scramble(traits[trait + Traits.AIM_X]) + traits[trait + Traits.AIM_Y];
       standing |= AgentAvoidance.scramble(goal) & Standing.GOAL_MASK;
       boolean lands = distance <= topSpeed * real(control, Control.TIME_STEP);
       float rate = lands ? real(control, Control.STEP_RATE) : topSpeed / distance;
-      // Agents in perfect symmetry would wait for each other for ever.
-      float veer = lands ? 0 : ((AgentAvoidance.scramble(id) & 255) + 257) * (VEER / 512);
+      float veer = lands ? 0 : veer(id);
       wishX = (toX + veer * toY) * rate;
       wishY = (toY - veer * toX) * rate;
     }

@@ -78,8 +78,7 @@ public final class Layout {
 
     static final int NO_GOAL = 0;
     static final int ARRIVED = 1;
-    static final int NEARLY_THERE = 2;
-    static final int UNDER_WAY = 3;
+    static final int UNDER_WAY = 2;
 
     private Standing() {}
 
@@ -130,6 +129,28 @@ public final class Layout {
     private Wall() {}
   }
 
+  /** The computing of one flow field, which spreads from its source a bucket at a time. */
+  public static final class Wave {
+    public static final int FIELD = 0;
+    public static final int SOURCE = 1;
+
+    /** The present bucket and the two that its links can reach each have a queue of cells. */
+    public static final int QUEUES = 3;
+
+    /** The sizes of the queues, by bucket. One more is being cleared. */
+    public static final int SIZES = 2;
+
+    public static final int SIZE_WORDS = QUEUES + 1;
+    public static final int LANES = 32;
+
+    /** For each lane, the bucket that it spreads next. */
+    public static final int BUCKET = SIZES + SIZE_WORDS;
+
+    public static final int WORDS = BUCKET + LANES;
+
+    private Wave() {}
+  }
+
   /** The settings of a launch, and the counts that it hands back. */
   public static final class Control {
     public static final int TIME_STEP = LaunchProof.WORDS;
@@ -172,6 +193,18 @@ public final class Layout {
 
     /** 1 if some agent has a priority above 0. */
     public static final int PRIORITIES = FIRST + 1;
+
+    /** The corner of the area in which agents navigate. */
+    public static final int MAP_X = PRIORITIES + 1;
+
+    public static final int MAP_Y = MAP_X + 1;
+    public static final int MAP_COLUMNS = MAP_Y + 1;
+    public static final int MAP_ROWS = MAP_COLUMNS + 1;
+    public static final int MAP_CELL = MAP_ROWS + 1;
+    public static final int MAP_CLEARANCE = MAP_CELL + 1;
+
+    /** How many cells an agent looks to each side. */
+    public static final int MAP_WINDOW = MAP_CLEARANCE + 1;
 
     /** Counts the agents packed. */
     public static final int PACKED = 48;

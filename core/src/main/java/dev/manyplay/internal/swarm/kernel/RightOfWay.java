@@ -9,8 +9,8 @@ import dev.manyplay.internal.swarm.kernel.Layout.Standing;
 
 /**
  * Gets agents with goals out of the standoffs in which ORCA leaves them. An agent that is held up
- * turns right, and one that holds up another of higher {@link Standing} steps out of its way. Only
- * the wish changes, so neither makes a step less safe.
+ * turns right, or else away from a wall, and one that holds up another of higher {@link Standing}
+ * steps out of its way. Only the wish changes, so neither makes a step less safe.
  */
 @Terminates
 final class RightOfWay {
@@ -23,18 +23,30 @@ final class RightOfWay {
   /** The tangent of the sharpest right turn. */
   private static final float TURN = 2f;
 
-  /** How far an agent that makes way goes aside for each unit that it goes back. */
-  private static final float ASIDE = 1f;
+  /** An agent gives way below this progress. */
+  private static final float RETREATING = -0.05f;
+
+  /** Agents touch within this many times the sum of their radii. */
+  private static final float TOUCHING = 1.1f;
 
   float wishX;
   float wishY;
 
-  /** Changes the wish, if need be, of an agent that has a goal. */
+  /** Changes the wish of an agent with a goal. Takes the normal of a wall that it is at, or 0. */
   void negotiate(
-      int self, Nearest neighbours, boolean atWall, float[] points, int[] bodies, int[] standings) {
+      int self,
+      Nearest neighbours,
+      float wallX,
+      float wallY,
+      float[] points,
+      int[] bodies,
+      int[] standings) {
     int body = self * Body.WORDS;
     int standing = standings[self];
     float radius = real(bodies, body + Body.RADIUS);
+    boolean atWall = wallX != 0 || wallY != 0;
+    float progress = progress(self, bodies);
+    boolean arrived = Standing.stage(standing) == Standing.ARRIVED;
     float awayX = 0;
     float awayY = 0;
     boolean blocked = false;
@@ -54,11 +66,20 @@ final class RightOfWay {
         blocked |= ahead && Standing.priority(theirs) >= Standing.priority(standing);
         float theirX = real(bodies, other * Body.WORDS + Body.WISH_X);
         float theirY = real(bodies, other * Body.WORDS + Body.WISH_Y);
+        float theirProgress = progress(other, bodies);
+        boolean inTheWay = liesAhead(theirX, theirY, -toX, -toY, contact);
+        // One that touches an agent at its goal may be trying to make way for a third.
+        boolean crowds = arrived && square < TOUCHING * TOUCHING * contact * contact;
+        boolean loses = theirProgress < HELD_UP && outranks(other, self, bodies, standings);
+        // Ranks change as agents move, so one that has begun to give way goes on with it.
+        boolean yields =
+            (progress < RETREATING) == (theirProgress < RETREATING) ? loses : progress < RETREATING;
         if ((atWall || !companion)
-            && outranks(other, self, bodies, standings)
-            && liesAhead(theirX, theirY, -toX, -toY, contact)
-            && progress(other, bodies) < HELD_UP) {
-          float aside = theirY * toX - theirX * toY > 0 ? ASIDE : -ASIDE;
+            && Standing.stage(theirs) > Standing.ARRIVED
+            && Standing.priority(theirs) >= Standing.priority(standing)
+            && ((inTheWay && yields) || (crowds && loses))) {
+          float aside = theirY * toX - theirX * toY > 0 ? 1 : -1;
+          aside = aside * (toY * wallX - toX * wallY) < 0 ? -aside : aside;
           awayX += (aside * toY - toX) / square * contact;
           awayY += (-aside * toX - toY) / square * contact;
         }
@@ -69,9 +90,10 @@ final class RightOfWay {
       float scale = real(bodies, body + Body.TOP_SPEED) / (float) Math.sqrt(awaySquared);
       wishX = awayX * scale;
       wishY = awayY * scale;
-    } else if (blocked && !queues && Standing.stage(standing) != Standing.ARRIVED) {
-      float lag = 1 - progress(self, bodies) / HELD_UP;
+    } else if (blocked && !queues && !arrived) {
+      float lag = 1 - progress / HELD_UP;
       float turn = TURN * (lag < 0 ? 0 : lag > 1 ? 1 : lag);
+      turn = wishY * wallX - wishX * wallY < 0 ? -turn : turn;
       float scale = 1 / (float) Math.sqrt(1 + turn * turn);
       float straightX = wishX;
       wishX = (straightX + turn * wishY) * scale;
@@ -99,9 +121,8 @@ final class RightOfWay {
   private static boolean outranks(int agent, int other, int[] bodies, int[] standings) {
     int lead =
         (standings[agent] >> Standing.STAGE_SHIFT) - (standings[other] >> Standing.STAGE_SHIFT);
-    return Standing.stage(standings[agent]) > Standing.ARRIVED
-        && (lead > 0
-            || (lead == 0
-                && bodies[agent * Body.WORDS + Body.ID] < bodies[other * Body.WORDS + Body.ID]));
+    return (lead > 0
+        || (lead == 0
+            && bodies[agent * Body.WORDS + Body.ID] < bodies[other * Body.WORDS + Body.ID]));
   }
 }

@@ -67,14 +67,16 @@ public final class SteeringKernel {
       work.walls.constrain(self, work.nearest, program, control, points, bodies, walls);
     }
     Grid.findNeighbours(self, work.nearest, control, starts, points, bodies);
-    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies, standings);
     RightOfWay way = work.way;
     way.wishX = real(bodies, body + Body.WISH_X);
     way.wishY = real(bodies, body + Body.WISH_Y);
     if (Standing.stage(standings[self]) != Standing.NO_GOAL) {
       boolean atWall = program.firm > 0 && program.offsets[0] > -AT_WALL * topSpeed;
-      way.negotiate(self, work.nearest, atWall, points, bodies, standings);
+      float wallX = atWall ? program.normalsX[0] : 0;
+      float wallY = atWall ? program.normalsY[0] : 0;
+      way.negotiate(self, work.nearest, wallX, wallY, points, bodies, standings);
     }
+    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies, standings);
     program.solve(way.wishX, way.wishY);
 
     // No input is known to overflow, but one NaN would spread through the whole crowd.

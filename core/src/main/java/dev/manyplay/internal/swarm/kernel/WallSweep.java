@@ -31,6 +31,9 @@ public final class WallSweep {
   private int obstacle;
   private float shortfall;
 
+  /** Whether the last move started in a wall. */
+  private boolean embedded;
+
   /** Moves as far as walls allow: first a little off the wall in the way, then half as far. */
   void move(float x, float y, float dx, float dy, float radius, int nodes, int[] walls) {
     taken = 1;
@@ -101,8 +104,14 @@ public final class WallSweep {
         }
       }
     }
+    embedded = allowed < KEPT * radius * KEPT * radius;
     shortfall = crossed ? 0 : (float) Math.sqrt(allowed) - (float) Math.sqrt(least);
     return !crossed && least >= allowed;
+  }
+
+  /** Returns whether a disc is clear of the edges that face it. */
+  public boolean fits(float x, float y, float radius, int nodes, int[] walls) {
+    return isClear(x, y, x, y, radius, nodes, walls) && !embedded;
   }
 
   /** Returns whether a point that starts on the given side of an edge touches it on its way. */
