@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MapCommandTest {
   private static final String MAP = "type octile\nheight 3\nwidth 4\nmap\n.@..\n.@T.\n....\n";
   private static final String ROUTES =
-      "version 1\n0\ta.map\t4\t3\t0\t0\t2\t0\t8.0\n0\ta.map\t4\t3\t3\t2\t0\t1\t4.0\n";
+      "version 1\n0\ta.map\t4\t3\t0\t0\t3\t1\t6.0\n0\ta.map\t4\t3\t3\t2\t2\t0\t3.0\n";
 
   @TempDir Path folder;
 
@@ -33,7 +33,7 @@ class MapCommandTest {
     assertThat(plain.get("arrived").asInt()).isEqualTo(2);
     String map = "\uFEFF# Mine\r\nWidth: 4\r\nHeight: 3\r\nMap\r\n.;@;.;.\r\n .@t. \r\n\r\n....";
     String routes =
-        "My routes\n0;my a.map;4;3;0;0;2;0;8,0;\n0,a.map,4,3,0,0,3,0,7\n0 a.map  4 3 3 2 0 1 4";
+        "My routes\n0;my a.map;4;3;0;0;3;1;6,0;\n0,a.map,4,3,0,0,3,0,7\n0 a.map  4 3 3 2 2 0 3";
     Cli saved = swarm(map, routes).expect(0);
     assertThat(saved.json().get("checksum")).isEqualTo(plain.get("checksum"));
     assertThat(saved.err()).contains("skipped 1 routes");
@@ -47,8 +47,8 @@ class MapCommandTest {
     "height 3, height 2, 'a.map, line 7'",
     "height 3, height 9999999, at most 4194304 cells",
     "version 1, version 2, 'a.scen, line 1: this is version 2'",
-    "'2\t0\t8.0', '1\t0\t8.0', 'a.scen, line 2: the goal'",
-    "'2\t0\t8.0', '2\t0', 'a.scen, line 2: a route has the columns'",
+    "'3\t1\t6.0', '1\t0\t8.0', 'a.scen, line 2: the goal'",
+    "'3\t1\t6.0', '3\t1', 'a.scen, line 2: a route has the columns'",
     "'4\t3\t3', '5\t3\t3', 'a.scen, line 3: this route is for a map of 5 by 3'"
   })
   void aMistakeIsNamed(String right, String wrong, String message) throws IOException {
