@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,8 +90,8 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
 
   /** Copies a batch's positions, and then does {@link #rollouts} in the background. */
   public Task<Results> submit(Batch batch) {
-    Snapshot snapshot = Snapshot.of(batch.request, core);
-    return inBackground(meter -> play(snapshot, meter));
+    Supplier<Snapshot> snapshot = Snapshot.deferred(batch.request, core);
+    return inBackground(meter -> play(snapshot.get(), meter));
   }
 
   /**
@@ -98,8 +99,8 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
    * the devices that failed.
    */
   public Task<Report> prepare(Game position) {
-    Snapshot snapshot = Snapshot.sample(position, core);
-    return inBackground(meter -> Rollouts.prepare(snapshot, core, meter, FailedRollout::new));
+    Supplier<Snapshot> snapshot = Snapshot.sample(position, core);
+    return inBackground(meter -> Rollouts.prepare(snapshot.get(), core, meter, FailedRollout::new));
   }
 
   /**

@@ -1,16 +1,18 @@
 package dev.manyplay;
 
 import dev.manyplay.internal.check.CodeCheck;
+import dev.manyplay.internal.check.DeterminismCheck;
 import dev.manyplay.internal.check.Findings;
+import dev.manyplay.internal.check.Lockstep;
 import dev.manyplay.internal.check.PlainJava;
 import dev.manyplay.internal.check.PlayCounts;
 import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
 import dev.manyplay.internal.check.SurveyCheck;
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
-import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,8 +21,9 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /**
- * Tests that a game keeps the contract of {@link Game}, that devices can run it, and that they
- * agree with the JVM and with plain Java. It plays random games, so it can miss a fault in a rare
+ * Tests that a game keeps the contract of {@link Game}, and that devices agree with the JVM and
+ * with plain Java. For a game that devices cannot run it says why, and looks for what would make
+ * its results differ between runs. It plays random games, so it can miss a fault in a rare
  * position. Any thread may run a check, and its outcome is immutable.
  *
  * <p>A check plays on the very positions that it is given, and puts them back as they were. Other
@@ -32,10 +35,15 @@ import java.util.function.Supplier;
  */
 public final class GameCheck {
   private static final int PLAIN_ROLLOUTS = 1_000;
+  private static final long COMPARED_PLIES = 20_000;
+  private static final int LEAST_JVM_ROLLOUTS = 16;
+  private static final int JVM_THREADS = 4;
 
   private final Findings findings = new Findings();
   private final List<String> devices = new ArrayList<>();
+  private List<String> jvmOnly = List.of();
   private PlayCounts counts = new PlayCounts();
+  private String comparison = "";
 
   private GameCheck() {}
 
@@ -59,11 +67,30 @@ public final class GameCheck {
     GameCheck check = new GameCheck();
     Game first = request.positions[0];
     synchronized (first) {
-      if (CodeCheck.run(first, check.findings)) {
-        check.checkCompiled(observed(batch), engines);
-      } else if (hasState(first)) {
-        check.counts = RuleCheck.run(request, check.findings);
+      if (check.isPlayable(request)) {
+        check.jvmOnly = CodeCheck.problems(first);
+        if (check.jvmOnly.isEmpty()) {
+          check.checkCompiled(observed(batch), engines);
+        } else {
+          check.checkOnJvm(observed(batch), engines);
+        }
       }
+    }
+    return check;
+  }
+
+  /**
+   * As {@link #run(Batch, Supplier)}, and also plays the batch's first position in step with
+   * another, as of the class that it was ported from. The two must have the same turns, the same
+   * moves and weights in any order, and the same final scores, in the batch's playouts or as many
+   * as take about 20,000 moves.
+   */
+  public static GameCheck runAgainst(Batch batch, Game other, Supplier<Engine.Builder> engines) {
+    GameTraits.of(other);
+    GameCheck check = run(batch, engines);
+    if (!check.counts.stuck) {
+      long agreed = Lockstep.against(batch.request, other, COMPARED_PLIES, check.findings);
+      check.comparison = agreed + " playouts agree with " + other.getClass().getName();
     }
     return check;
   }
@@ -107,13 +134,44 @@ public final class GameCheck {
     return unset && GameTraits.of(batch.request.positions[0]).hidden() ? batch.observer(0) : batch;
   }
 
-  private static boolean hasState(Game position) {
+  private boolean isPlayable(BatchConfig request) {
     try {
-      GameTraits.of(position);
-      StateLayout.of(position);
+      GameTraits.of(request.positions[0]);
+      States.copy(request.positions[0]);
       return true;
-    } catch (UnsupportedGameException alreadyListed) {
+    } catch (UnsupportedGameException e) {
+      e.problems().forEach(findings::problem);
       return false;
+    }
+  }
+
+  private void checkOnJvm(Batch batch, Supplier<Engine.Builder> engines) {
+    boolean devicesRequired;
+    try (Engine engine = engines.get().open()) {
+      devicesRequired = Wrappers.unwrap(engine).scheduler().requiresDevices();
+    }
+    if (devicesRequired) {
+      jvmOnly.forEach(findings::problem);
+    }
+    DeterminismCheck.run(batch.request, findings);
+    counts = RuleCheck.run(batch.request, findings);
+    if (!findings.problems().isEmpty()) {
+      return;
+    }
+    long each = Math.max(LEAST_JVM_ROLLOUTS, counts.playouts) / batch.request.positions.length;
+    Batch sample = batch.rolloutsEach(Math.min(Math.max(1, each), batch.request.rolloutsEach));
+    try (Engine one = engines.get().devices(Devices.jvm()).hostThreads(1).open();
+        Engine many = engines.get().devices(Devices.jvm()).hostThreads(JVM_THREADS).open()) {
+      if (one.rollouts(sample).checksum() != many.rollouts(sample).checksum()) {
+        findings.problem(
+            "one thread gives other results than "
+                + JVM_THREADS
+                + "; keep all that the rules change in the position's own fields");
+      }
+      devices.add("jvm");
+    } catch (RuntimeException e) {
+      String place = FailedRollout.of(e).orElseThrow(() -> e).getMessage();
+      findings.problem("a rollout failed: " + Findings.describe(e) + "\n" + place);
     }
   }
 
@@ -196,6 +254,14 @@ public final class GameCheck {
     return findings.warnings();
   }
 
+  /**
+   * Returns all that keeps the game from devices other than the JVM, each with its place. These are
+   * {@link #problems} too only if the engines ask for such a device by its kind or its name.
+   */
+  public List<String> jvmOnly() {
+    return jvmOnly;
+  }
+
   /** Returns the ids of the devices that played the batch alike: the JVM first, if any did. */
   public List<String> devices() {
     return List.copyOf(devices);
@@ -214,7 +280,13 @@ public final class GameCheck {
     StringJoiner text = new StringJoiner("\n");
     problems().forEach(problem -> text.add("problem: " + problem.replace("\n", "\n  ")));
     warnings().forEach(warning -> text.add("warning: " + warning.replace("\n", "\n  ")));
+    jvmOnly.stream()
+        .filter(reason -> !problems().contains(reason))
+        .forEach(reason -> text.add("JVM only: " + reason.replace("\n", "\n  ")));
     text.add("rules:   " + counts);
+    if (!comparison.isEmpty()) {
+      text.add("against: " + comparison);
+    }
     text.add(
         "devices: "
             + (devices.isEmpty()

@@ -1,8 +1,7 @@
 package dev.manyplay;
 
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.state.GraphCopier;
-import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.Positions;
 
 /**
  * Copies and inspects positions by their fields. Any thread may call these while no other changes
@@ -16,25 +15,26 @@ public final class States {
    * except that shared data which refers back to the state, or which the rules may write, is copied
    * with it.
    *
-   * @throws UnsupportedGameException if the fields do not make a state
+   * @throws UnsupportedGameException if it holds an object that cannot be copied; see {@link
+   *     Copyable}
    */
   public static <G extends Game> G copy(G position) {
-    return GraphCopier.copyToPlayOn(position);
+    return Positions.copy(position);
   }
 
   /**
    * Overwrites the state of {@code to}, leaving its {@link Shared} and transient fields alone.
    *
-   * @throws IllegalArgumentException if the two differ in a class or an array's length
+   * @throws IllegalArgumentException if the two differ in class, or if devices can hold them and
+   *     they differ in an array's length
    */
   public static <G extends Game> void copyInto(G from, G to) {
-    StateLayout layout = StateLayout.of(from);
-    layout.unpack(layout.pack(from), 0, to);
+    Positions.copyInto(from, to);
   }
 
   /** Returns a hash of the state that is the same on every JVM, for the same game class. */
   public static long hash(Game position) {
-    return StateLayout.of(position).hash(position);
+    return Positions.hash(position);
   }
 
   /**
@@ -42,9 +42,7 @@ public final class States {
    * once. The figure may change between releases.
    */
   public static long estimateBytes(Game position) {
-    StateLayout layout = StateLayout.of(position);
-    // An object also takes a header, padding and the reference to it.
-    return layout.bytes() + 24L * layout.nodes(position).length;
+    return Positions.estimateBytes(position);
   }
 
   /** Returns the legal moves in the order that the game lists them; none once it is over. */

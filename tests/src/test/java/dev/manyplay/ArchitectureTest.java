@@ -32,7 +32,7 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           """
-          Rules+Shared+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
+          Rules+Shared+Copyable+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
           internal.storage internal.ir internal.state internal.kernel
           internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
           internal.compiler.reference internal.compiler

@@ -34,7 +34,7 @@ public final class Dealer {
   }
 
   private Simulator simulatorOf(Game position) {
-    Simulator simulator = new Simulator(position);
+    Simulator simulator = Simulator.onHost(position);
     // A search with the same seed must not foresee these numbers.
     simulator.random.family(RandomStream.mix(~seed), -1);
     simulator.random.start(draws++);

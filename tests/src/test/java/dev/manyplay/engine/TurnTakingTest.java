@@ -125,7 +125,7 @@ class TurnTakingTest {
   private static RunningBatch startRollout(Engine engine) {
     EngineCore core = Wrappers.unwrap(engine);
     return Rollouts.start(
-        Snapshot.sample(new ConnectFour(), core),
+        Snapshot.sample(new ConnectFour(), core).get(),
         core,
         core.scheduler().newMeter(),
         (position, key, seed, rollout) -> new AssertionError());

@@ -10,6 +10,7 @@ import dev.manyplay.cli.options.EngineOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,6 +30,14 @@ final class CheckCommand extends Subcommand {
       description = "Playouts to test (default: ${DEFAULT-VALUE}).")
   long rollouts = 1_000;
 
+  @Option(
+      names = "--against",
+      paramLabel = "OTHER",
+      order = 1,
+      description =
+          "Also play in step with another game, such as the original of a port. It gets the same -P and -cp.")
+  @Nullable String against;
+
   @Mixin BatchOptions playouts;
   @Mixin EngineOptions devices = new EngineOptions("all");
   @Mixin JsonOption json;
@@ -44,16 +53,20 @@ final class CheckCommand extends Subcommand {
       playouts.observer = 0;
     }
     Batch batch = playouts.batch(start, console).rolloutsEach(rollouts);
-    GameCheck check = GameCheck.run(batch, devices::builder);
+    GameCheck check =
+        against == null
+            ? GameCheck.run(batch, devices::builder)
+            : GameCheck.runAgainst(batch, game.startOf(against), devices::builder);
     boolean passed = check.problems().isEmpty();
     if (json.enabled) {
-      json.print(
-          console,
+      NamedValues fields =
           new NamedValues()
               .put("passed", passed)
               .put("problems", check.problems())
               .put("warnings", check.warnings())
-              .put("agreeing", check.devices()));
+              .put("agreeing", check.devices());
+      json.print(
+          console, check.jvmOnly().isEmpty() ? fields : fields.put("jvmOnly", check.jvmOnly()));
     } else {
       console.out().println(check);
     }

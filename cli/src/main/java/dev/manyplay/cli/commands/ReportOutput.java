@@ -106,9 +106,13 @@ final class ReportOutput {
   /** Prints the devices' failures on standard error, so that no format hides them. */
   static void warn(Report report, Console console) {
     for (Report.Failure failure : report.failures()) {
-      console
-          .err()
-          .printf("warning: %s: %s: %s%n", failure.device(), failure.kind(), failure.message());
+      if (failure.kind().equals("jvm-only")) {
+        console.err().println("warning: " + failure.message() + "; see 'manyplay check'");
+      } else {
+        console
+            .err()
+            .printf("warning: %s: %s: %s%n", failure.device(), failure.kind(), failure.message());
+      }
     }
   }
 }

@@ -23,6 +23,11 @@ public final class GameOptions {
     return setup.start(name);
   }
 
+  /** Loads another game with the same options. */
+  public Game startOf(String other) throws IOException {
+    return setup.start(other);
+  }
+
   /** Returns the arguments that give another command the same game. */
   public List<String> words() {
     List<String> words = new ArrayList<>(List.of(name));

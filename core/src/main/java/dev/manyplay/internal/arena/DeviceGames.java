@@ -77,6 +77,11 @@ final class DeviceGames implements Job {
   }
 
   @Override
+  public List<String> problems() {
+    return setup.kernel.image().problems();
+  }
+
+  @Override
   public void prepare(Device device) {
     kernel(device);
     if (setup.hasNetworks()) {

@@ -16,7 +16,7 @@ import dev.manyplay.internal.network.MoveTable;
 import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.search.SearchConfig;
-import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.StateCodec;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.SearchSettings;
@@ -53,11 +53,10 @@ final class MatchSetup {
     this.config = config;
     Game start = config.openings.get(0);
     traits = GameTraits.of(start);
-    realSeats = new Simulator(start).seats();
+    realSeats = Simulator.onHost(start).seats();
     seats = Math.max(2, realSeats);
     players = List.of(config.challenger.checked(), config.champion.checked());
-    StateLayout layout = StateLayout.of(start);
-    checkOpenings(layout);
+
     recordWords = MatchKernel.SCORES + traits.players();
     boolean logged = config.keepRecords || config.journal != null || !config.engines.isEmpty();
     logWords = logged ? traits.maxPlies() : 0;
@@ -65,6 +64,9 @@ final class MatchSetup {
     Encoding encoding = checkNetworks(start);
     observationWords = encoding == null ? 0 : encoding.observationWords();
 
+    kernel = encoding == null ? plainKernel(start) : networkKernel(start, encoding);
+    StateCodec layout = kernel.layout();
+    checkOpenings(layout);
     int[] challengerTable = table(0);
     int[] championTable = table(1);
     int startsAt = MatchKernel.HEADER_WORDS + challengerTable.length + championTable.length;
@@ -85,7 +87,6 @@ final class MatchSetup {
     input[MatchKernel.STARTS] = config.openings.size();
     input[MatchKernel.STARTS_AT] = startsAt;
     input[MatchKernel.REGION_WORDS] = regionWords;
-    kernel = encoding == null ? plainKernel(start) : networkKernel(start, encoding);
   }
 
   private static GameKernel plainKernel(Game start) {
@@ -150,7 +151,7 @@ final class MatchSetup {
         : MoveTable.of(model.encoding);
   }
 
-  private void checkOpenings(StateLayout layout) {
+  private void checkOpenings(StateCodec layout) {
     Game start = config.openings.get(0);
     if (realSeats == 1 && config.games % 2 != 0) {
       throw new IllegalArgumentException(
@@ -276,9 +277,12 @@ final class MatchSetup {
   }
 
   long openingsHash() {
+    StateCodec layout = kernel.layout();
     long hash = 0;
     for (int at = input[MatchKernel.STARTS_AT]; at < input.length; at++) {
-      hash = RandomStream.mix(hash + 1) ^ input[at];
+      if ((at - input[MatchKernel.STARTS_AT]) % layout.words() < layout.contentWords()) {
+        hash = RandomStream.mix(hash + 1) ^ input[at];
+      }
     }
     return hash;
   }
@@ -341,7 +345,7 @@ final class MatchSetup {
   /** Plays a game's moves again, to name them. */
   GameRecord record(int game, Outcome outcome, int halfPoints) {
     int opening = (game / seats) % config.openings.size();
-    Simulator simulator = new Simulator(States.copy(config.openings.get(opening)));
+    Simulator simulator = Simulator.onHost(States.copy(config.openings.get(opening)));
     long fate = MatchKernel.fate(config.seed, game / seats);
     simulator.random.family(fate, 0);
     simulator.random.start(0);

@@ -4,7 +4,7 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.engine.RuleExceptions;
 import dev.manyplay.internal.playout.RandomStream;
-import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.StateCodec;
 import dev.manyplay.internal.state.Words;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -43,7 +43,7 @@ public final class Openings {
             "",
             config.openings.get(0),
             copy -> new Object[] {new OpeningKernel.Workspace(copy)});
-    StateLayout layout = kernel.layout();
+    StateCodec layout = kernel.layout();
     words = layout.words();
     walk = new int[OpeningKernel.STATE + words];
     startHashes = new long[config.openings.size()];
@@ -148,7 +148,7 @@ public final class Openings {
 
   private long hash(int[] state, int at) {
     long hash = 1;
-    for (int i = 0; i < words; i++) {
+    for (int i = 0; i < kernel.layout().contentWords(); i++) {
       hash = RandomStream.mix(hash + 1 + state[at + i]);
     }
     return hash;

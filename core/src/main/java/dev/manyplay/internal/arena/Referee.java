@@ -73,6 +73,7 @@ public final class Referee {
             ? new MatchSetup(asked.with(next -> next.randomMoves = openings.enoughRandomMoves()))
             : plain;
     config = setup.config;
+    core.scheduler().admit(setup.kernel.image().problems(), meter);
     dropsRepeats = deterministic == 2 && !openings.gameHasLuck();
     tally = new Tally(setup.realSeats, config.test);
   }

@@ -9,14 +9,15 @@ import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 
 /** Finds all in a game that devices cannot run. */
 public final class CodeCheck {
   private CodeCheck() {}
 
-  /** Returns whether the game compiles. */
-  public static boolean run(Game position, Findings findings) {
+  /** Returns every problem; none if the game compiles. */
+  public static List<String> problems(Game position) {
     List<String> problems = new ArrayList<>();
     try {
       StateLayout layout = StateLayout.salvage(position, problems);
@@ -24,8 +25,7 @@ public final class CodeCheck {
     } catch (UnsupportedGameException e) {
       problems.addAll(e.problems());
     }
-    problems.forEach(findings::problem);
-    return problems.isEmpty();
+    return List.copyOf(new LinkedHashSet<>(problems));
   }
 
   /**

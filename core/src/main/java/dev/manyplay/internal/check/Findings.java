@@ -8,6 +8,8 @@ import java.util.function.Supplier;
 
 /** What a check has found: the first example of each kind of fault. */
 public final class Findings {
+  private static final int LONGEST_HISTORY = 200;
+
   private final Map<String, String> problems = new LinkedHashMap<>();
   private final Map<String, String> warnings = new LinkedHashMap<>();
 
@@ -40,6 +42,19 @@ public final class Findings {
     StackTraceElement[] stack = thrown.getStackTrace();
     boolean ours = stack.length > 0 && isLibrary(stack[0]) && thrown.getMessage() != null;
     return (ours ? thrown.getMessage() : thrown.toString()) + placeOf(thrown);
+  }
+
+  /** Says, on a line of its own, which moves led to a position. */
+  static String after(List<String> history) {
+    if (history.isEmpty()) {
+      return "\nin the starting position";
+    }
+    return history.size() > LONGEST_HISTORY
+        ? "\nafter "
+            + history.size()
+            + " moves, ending "
+            + String.join(" ", history.subList(history.size() - 10, history.size()))
+        : "\nafter the moves " + String.join(" ", history);
   }
 
   /** Returns the innermost line of the user's code on a stack, or nothing. */

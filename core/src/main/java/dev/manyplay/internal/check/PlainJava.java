@@ -1,21 +1,29 @@
 package dev.manyplay.internal.check;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.game.LoadedGame;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.rollout.RolloutKernels;
+import dev.manyplay.internal.rollout.Rollouts;
 
 /**
  * Plays a batch's rollouts on the user's own position: no copy, no twin class and no kernel has a
- * part in it. Afterwards the position holds what it did before.
+ * part in it. Afterwards the position holds what it did before. An object graph cannot be put back,
+ * so there the rollouts play on copies.
  */
 public final class PlainJava {
   private PlainJava() {}
 
   /** Returns the plies of one position's rollouts, then each seat's sum of scores. */
   public static long[] totals(BatchConfig request, int index) {
-    Simulator simulator = simulator(request, index, request.positions[index]);
-    int[] start = simulator.slot.layout().pack(simulator.game);
+    Game position = request.positions[index];
+    Simulator simulator = simulator(request, index, standIn(position, position));
+    int[] start = new int[simulator.slot.words];
+    simulator.slot.store(start, 0);
+    if (simulator.game instanceof LoadedGame) {
+      simulator.slot.load(start, 0);
+    }
     long[] totals = new long[1 + simulator.maxPlayers];
     for (long rollout = 0; rollout < request.rolloutsEach; rollout++) {
       try {
@@ -35,6 +43,11 @@ public final class PlainJava {
       }
     }
     return totals;
+  }
+
+  /** Returns a game to play on, wrapped if positions like this one move as snapshots. */
+  static Game standIn(Game position, Game game) {
+    return Rollouts.kernel(position).usesSnapshots() ? new LoadedGame(game) : game;
   }
 
   /** Returns a simulator of a game, with the random stream and priors of one of the positions. */

@@ -2,7 +2,10 @@ package dev.manyplay.internal.check;
 
 /** What a check has played move by move. */
 public final class PlayCounts {
-  long playouts;
+  /** Whether a call of the rules never returned. */
+  public boolean stuck;
+
+  public long playouts;
   long unfinished;
   long plies;
   long legalMoves;

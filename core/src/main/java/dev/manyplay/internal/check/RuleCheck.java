@@ -5,11 +5,13 @@ import dev.manyplay.Game;
 import dev.manyplay.Notation;
 import dev.manyplay.States;
 import dev.manyplay.internal.game.GameTraits;
+import dev.manyplay.internal.game.LoadedGame;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.NodeGroup;
+import dev.manyplay.internal.state.SnapshotCodec;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Plays one position out on the host, and tests the game's contract at every move. */
 public final class RuleCheck {
@@ -24,8 +27,12 @@ public final class RuleCheck {
   private static final long WORK_LIMIT = 300_000_000;
 
   private static final int CALL_WORK = 100;
+
+  /** Rules that need the JVM are slower, and so is a look at their state. */
+  private static final int GRAPH_CALL_WORK = 10_000;
+
   private static final Duration PATIENCE = Duration.ofSeconds(3);
-  private static final int LONGEST_HISTORY = 200;
+
   private static final int NAMED_PLAYOUTS = 20;
 
   /** In standard deviations; a fair draw goes past it once in 10^11 checks. */
@@ -49,12 +56,13 @@ public final class RuleCheck {
   private long playouts;
 
   private RuleCheck(BatchConfig request, int index, PlayCounts counts, Findings findings) {
-    game = States.copy(request.positions[index]);
+    game = PlainJava.standIn(request.positions[index], States.copy(request.positions[index]));
     simulator = PlainJava.simulator(request, index, game);
     traits = GameTraits.of(game);
     this.counts = counts;
     this.findings = findings;
-    start = simulator.slot.layout().pack(game);
+    start = new int[simulator.slot.words];
+    simulator.slot.store(start, 0);
     before = start.clone();
     after = start.clone();
   }
@@ -67,6 +75,7 @@ public final class RuleCheck {
       long work = WORK_LIMIT / request.positions.length;
       if (!Watchdog.run(
           () -> check.playAll(request, work), check.calls::get, PATIENCE, check::giveUp)) {
+        counts.stuck = true;
         break;
       }
     }
@@ -80,7 +89,8 @@ public final class RuleCheck {
   private void playAll(BatchConfig request, long work) {
     while (playouts < request.rolloutsEach
         && !Thread.currentThread().isInterrupted()
-        && calls.get() * (start.length + CALL_WORK) <= work) {
+        && calls.get() * (game instanceof LoadedGame ? GRAPH_CALL_WORK : start.length + CALL_WORK)
+            <= work) {
       simulator.random.start(playouts++);
       counts.playouts++;
       try {
@@ -144,15 +154,25 @@ public final class RuleCheck {
     calling = method;
     calls.incrementAndGet();
     T answer = call.get();
-    simulator.slot.store(after, 0);
-    int changed = Arrays.mismatch(before, after);
-    if (changed >= 0) {
+    String path = changedPath();
+    if (path != null) {
       // Other methods often call the guilty one, so only the first is named.
-      String path = pathOf(changed);
+
       findings.problem(path, () -> method + " changes the state: " + path + where());
       simulator.slot.load(before, 0);
     }
     return answer;
+  }
+
+  /** Returns a field that no longer holds what it did before this move, or null. */
+  private @Nullable String changedPath() {
+    if (game instanceof LoadedGame) {
+      Game now = LoadedGame.unwrap(game);
+      return SnapshotCodec.of(now).changedPath(before, 0, now);
+    }
+    simulator.slot.store(after, 0);
+    int changed = Arrays.mismatch(before, after);
+    return changed < 0 ? null : pathOf(changed);
   }
 
   private void checkScores(boolean over) {
@@ -275,7 +295,7 @@ public final class RuleCheck {
 
   private boolean readsBack(String name, int move) {
     try {
-      return Notation.parse(game, name) == move;
+      return Notation.parse(LoadedGame.unwrap(game), name) == move;
     } catch (IllegalArgumentException unreadable) {
       return false;
     }
@@ -314,14 +334,6 @@ public final class RuleCheck {
   }
 
   private String where() {
-    if (history.isEmpty()) {
-      return "\nin the starting position";
-    }
-    return history.size() > LONGEST_HISTORY
-        ? "\nafter "
-            + history.size()
-            + " moves, ending "
-            + String.join(" ", history.subList(history.size() - 10, history.size()))
-        : "\nafter the moves " + String.join(" ", history);
+    return Findings.after(history);
   }
 }

@@ -5,6 +5,7 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.state.StateLayout;
 
 /** Warns of what will make a game slow, from its kernel and from how its playouts went. */
 public final class SpeedAdvice {
@@ -30,7 +31,7 @@ public final class SpeedAdvice {
           "each playout has "
               + program.privateBytes()
               + " bytes of arrays (the state has "
-              + kernel.layout().bytes()
+              + StateLayout.of(position).bytes()
               + "), and a GPU keeps about 400 in fast memory; use narrower types or bit sets,"
               + " and mark what never changes @Shared");
     }

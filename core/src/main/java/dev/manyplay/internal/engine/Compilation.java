@@ -1,9 +1,12 @@
 package dev.manyplay.internal.engine;
 
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.CompiledKernel;
 import dev.manyplay.internal.compiler.PlainKernel;
 import dev.manyplay.internal.ir.JvmKernel;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.FrozenGraph;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ final class Compilation {
   private final Supplier<Object[]> workspaces;
   private final FrozenGraph frozen;
   private volatile @Nullable CompiledKernel compiled;
+  private volatile @Nullable KernelImage unlowered;
 
   /** Takes, frozen, the objects of a user's position that the workspaces refer to. */
   Compilation(
@@ -33,6 +37,36 @@ final class Compilation {
   CompiledKernel compiled() {
     CompiledKernel image = compiled;
     return image == null ? compile() : image;
+  }
+
+  /** Returns the compiled kernel, or if devices cannot run it the method on its own classes. */
+  KernelImage imageOrPlain() {
+    KernelImage plain = unlowered;
+    return plain != null ? plain : compiled != null ? compiled().image() : compileOrRefuse();
+  }
+
+  private synchronized KernelImage compileOrRefuse() {
+    KernelImage plain = unlowered;
+    if (plain == null) {
+      try {
+        return compiled().image();
+      } catch (UnsupportedGameException e) {
+        plain = new KernelImage(plain(), e.problems());
+        unlowered = plain;
+      }
+    }
+    return plain;
+  }
+
+  boolean isDone() {
+    return compiled != null || unlowered != null;
+  }
+
+  /** Returns the same method for other workspaces, and never compiles it. */
+  Compilation unlowered(Supplier<Object[]> others, List<String> problems) {
+    Compilation plain = new Compilation(owner, method, variant, others, new FrozenGraph(null));
+    plain.unlowered = new KernelImage(plain.plain(), problems);
+    return plain;
   }
 
   boolean isOf(Class<?> otherOwner, String otherMethod, Object otherVariant) {

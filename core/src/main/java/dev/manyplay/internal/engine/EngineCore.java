@@ -28,7 +28,11 @@ public final class EngineCore implements AutoCloseable {
         new Scheduler(
             selection.choose(found),
             found.get(found.size() - 1),
-            policy.with(next -> next.jvmRival = selection.mode() == Selection.Mode.BEST));
+            policy.with(
+                next -> {
+                  next.jvmRival = selection.mode() == Selection.Mode.BEST;
+                  next.devicesRequired = selection.requiresDevices();
+                }));
     return new EngineCore(scheduler, settings.hostThreads());
   }
 

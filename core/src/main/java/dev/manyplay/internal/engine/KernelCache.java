@@ -1,6 +1,7 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.Game;
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.state.FrozenGraph;
@@ -23,13 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class KernelCache {
   private static final int MOST_FOR_A_CLASS = 32;
   private static final Shelves<GameKernel> GAMES = new Shelves<>();
+  private static final Shelves<GameKernel> ON_SNAPSHOTS = new Shelves<>();
   private static final Shelves<Compilation> OTHERS = new Shelves<>();
 
   private KernelCache() {}
 
   /**
    * Returns the kernel for a position's class, layout and shared contents as they are now. It is
-   * compiled when its image is first asked for.
+   * compiled when its image is first asked for, or here if its codec depends on the outcome.
    *
    * @param workspaces makes the kernel's workspaces around a copy of the position
    */
@@ -39,30 +41,68 @@ public final class KernelCache {
       Object variant,
       Game position,
       Function<Game, Object[]> workspaces) {
-    GameKernel found =
-        GAMES.find(
-            position.getClass(),
-            kernel ->
-                kernel.compilation.isOf(owner, method, variant)
-                    && kernel.suits(position)
-                    && kernel.compilation.isCurrent(),
-            () -> {
-              // Refuses a class that is no game, before anything tries to copy it.
-              GameTraits.of(position);
-              FrozenGraph frozen = new FrozenGraph(null);
-              Set<Object> copied = StateLayout.of(position).objectsToDetach(position, frozen);
-              Game prototype = GraphCopier.copy(position, copied);
-              return new GameKernel(
-                  new Compilation(
-                      owner,
-                      method,
-                      variant,
-                      () -> workspaces.apply(GraphCopier.copyState(prototype)),
-                      frozen),
-                  prototype);
-            });
+    return unsettled(owner, method, variant, position, workspaces).settled();
+  }
+
+  /**
+   * As {@link #forGame}, but compiles nothing; only a {@link GameKernel#settled} kernel may run.
+   */
+  public static GameKernel unsettled(
+      Class<?> owner,
+      String method,
+      Object variant,
+      Game position,
+      Function<Game, Object[]> workspaces) {
+    // Refuses a class that is no game, before anything tries to copy it.
+    GameTraits.of(position);
+    Supplier<Object[]> none = () -> new Object[0];
+    GameKernel found;
+    try {
+      found = onLayout(owner, method, variant, position, workspaces);
+    } catch (UnsupportedGameException refusal) {
+      return ON_SNAPSHOTS.find(
+          position.getClass(),
+          kernel ->
+              kernel.compilation.isOf(owner, method, variant)
+                  && kernel.image().problems().equals(refusal.problems()),
+          () ->
+              GameKernel.onSnapshots(
+                  new Compilation(owner, method, variant, none, new FrozenGraph(null)),
+                  position,
+                  workspaces,
+                  refusal.problems()));
+    }
     found.layout().checkApartFromStatics(position);
     return found;
+  }
+
+  private static GameKernel onLayout(
+      Class<?> owner,
+      String method,
+      Object variant,
+      Game position,
+      Function<Game, Object[]> workspaces) {
+    return GAMES.find(
+        position.getClass(),
+        kernel ->
+            kernel.compilation.isOf(owner, method, variant)
+                && kernel.suits(position)
+                && kernel.compilation.isCurrent(),
+        () -> {
+          FrozenGraph frozen = new FrozenGraph(null);
+          Set<Object> copied = StateLayout.of(position).objectsToDetach(position, frozen);
+          Game prototype = GraphCopier.copy(position, copied);
+          return new GameKernel(
+              new Compilation(
+                  owner,
+                  method,
+                  variant,
+                  () -> workspaces.apply(GraphCopier.copyState(prototype)),
+                  frozen),
+              prototype,
+              StateLayout.of(prototype),
+              workspaces);
+        });
   }
 
   /** Returns a kernel whose workspaces hold no game. */

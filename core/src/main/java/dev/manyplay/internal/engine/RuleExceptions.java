@@ -42,14 +42,17 @@ public final class RuleExceptions {
     // The user's own classes have no loop limit, and would never return.
     if (replay != null && !(thrown instanceof LoopLimitException)) {
       real = thrownBy(() -> replay.accept(kernel.compilation.plain().newRunner()));
-      if (real != null && isBare(real)) {
+      if (real != null && isBare(real) && kernel.image().isLowered()) {
         real = thrownBy(() -> replay.accept(kernel.compilation.compiled().newColdRunner()));
       }
     }
     if (real != null) {
-      return real;
+      return isBare(real) && !kernel.image().isLowered() ? renew(real) : real;
     }
-    return isBare(thrown) ? renew(thrown) : translate(thrown, kernel.prototype().getClass());
+    if (isBare(thrown)) {
+      return renew(thrown);
+    }
+    return kernel.image().isLowered() ? translate(thrown, kernel.prototype().getClass()) : thrown;
   }
 
   private static boolean isBare(Throwable thrown) {

@@ -35,6 +35,11 @@ public record Selection(Mode mode, List<String> ids) {
     return !ids.equals(List.of(JvmBackend.NAME));
   }
 
+  /** Returns whether the user asked for a device other than the JVM by its kind or its name. */
+  boolean requiresDevices() {
+    return mode == Mode.GPUS || (mode == Mode.NAMED && needsDrivers());
+  }
+
   /** Chooses from a list that ends with the JVM. */
   List<Adapter> choose(List<Adapter> found) {
     List<Adapter> jvm = List.of(found.get(found.size() - 1));

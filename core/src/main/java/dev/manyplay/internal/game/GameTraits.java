@@ -41,7 +41,7 @@ public record GameTraits(
       };
 
   public static GameTraits of(Game game) {
-    return KNOWN.get(game.getClass());
+    return KNOWN.get(LoadedGame.unwrap(game).getClass());
   }
 
   private static GameTraits read(Class<?> type) {

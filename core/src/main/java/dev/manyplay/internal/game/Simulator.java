@@ -7,6 +7,7 @@ import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.PriorTable;
 import dev.manyplay.internal.playout.RandomStream;
+import dev.manyplay.internal.state.Positions;
 import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.StateSlot;
 
@@ -48,13 +49,17 @@ public final class Simulator {
 
   /** Plays on {@code game} itself; pass a copy to keep the original. */
   public Simulator(Game game) {
-    this(game, StateLayout.of(game));
+    this(game, LoadedGame.slotOf(game));
   }
 
   /** Takes the layout too, which may be a salvaged one. */
   public Simulator(Game game, StateLayout layout) {
+    this(game, new StateSlot<>(game, layout));
+  }
+
+  private Simulator(Game game, StateSlot<Game> slot) {
     GameTraits traits = GameTraits.of(game);
-    this.slot = new StateSlot<>(game, layout);
+    this.slot = slot;
     this.game = game;
     maxPlayers = traits.players();
     maxPlies = traits.maxPlies();
@@ -65,6 +70,11 @@ public final class Simulator {
     list = new MoveList(traits.maxMoves());
     moves = new Moves(list, priors);
     playout = new Playout(random, priors, list, moves);
+  }
+
+  /** Returns a simulator for host code that plays on any position itself, until it loads one. */
+  public static Simulator onHost(Game game) {
+    return new Simulator(Positions.wholeLayout(game) == null ? new LoadedGame(game) : game);
   }
 
   /** Lists the moves of any position, whether or not its fields make a state. */

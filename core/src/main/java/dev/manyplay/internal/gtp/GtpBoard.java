@@ -53,7 +53,7 @@ public record GtpBoard(Game start, int columns, int rows) {
   }
 
   private static void addMovesOfGame(Game start, int sample, Set<String> names) {
-    Simulator simulator = new Simulator(States.copy(start));
+    Simulator simulator = Simulator.onHost(States.copy(start));
     Game game = simulator.game;
     simulator.random.start(sample);
     for (int ply = 0; ply < Math.min(SAMPLE_PLIES, simulator.maxPlies) && !game.isOver(); ply++) {

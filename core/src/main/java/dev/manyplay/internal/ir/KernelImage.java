@@ -1,5 +1,6 @@
 package dev.manyplay.internal.ir;
 
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,24 @@ import org.jspecify.annotations.Nullable;
 public final class KernelImage {
   private final @Nullable Program program;
   private final @Nullable JvmKernel jvm;
+  private final List<String> problems;
 
   public KernelImage(@Nullable Program program, @Nullable JvmKernel jvm) {
     this.program = program;
     this.jvm = jvm;
+    problems = List.of();
+  }
+
+  /** Makes the image of a game's kernel that could not be lowered, for these reasons. */
+  public KernelImage(JvmKernel jvm, List<String> problems) {
+    program = null;
+    this.jvm = jvm;
+    this.problems = List.copyOf(problems);
+  }
+
+  /** Returns what keeps a game's kernel from devices; for any other kernel, nothing. */
+  public List<String> problems() {
+    return problems;
   }
 
   /** Returns whether devices other than the JVM can load it. */

@@ -3,8 +3,10 @@ package dev.manyplay.internal.learn;
 import dev.manyplay.States;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.engine.EngineCore;
+import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.network.Encoding;
 import dev.manyplay.internal.network.Model;
+import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.schedule.ResidentRunner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +37,8 @@ public final class Trainer {
     recipe = new Recipe(config);
     setup = new SelfPlaySetup(recipe);
     // A refusal of the game comes before anything is written.
-    setup.kernel.image();
+    core.scheduler().admit(setup.kernel.image().problems(), core.scheduler().newMeter());
+    Observer.requireFeatures(GameTraits.of(config.start), setup.kernel.usesSnapshots());
   }
 
   /**
@@ -74,12 +77,18 @@ public final class Trainer {
     Checkpoint stored = folder == null ? null : folder.load();
     Checkpoint checkpoint = stored == null ? initial() : stored;
     int resumed = checkpoint.rounds().size();
+    if (resumed > 0 && setup.kernel.usesSnapshots() && wantsAnother(checkpoint.rounds(), resumed)) {
+      throw new IllegalArgumentException(
+          "the run in %s cannot go on, because the positions of this game, which runs on the JVM only, cannot be stored; its networks are whole, and a new run needs a new folder"
+              .formatted(config.folder));
+    }
     checkpoint.rounds().forEach(config.resumedListener);
     TrainingState state = new TrainingState(checkpoint, recipe.cyclesPerRound, core.scheduler());
     try (ResidentRunner runner =
         new ResidentRunner(
             core.scheduler(),
             Integer.MAX_VALUE,
+            facts -> setup.kernel.image().isLowered(),
             recipe.cyclesPerRound,
             devices -> new TrainingJob(setup, state, devices))) {
       while (wantsAnother(checkpoint.rounds(), resumed)) {

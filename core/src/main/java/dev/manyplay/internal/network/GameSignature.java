@@ -3,6 +3,7 @@ package dev.manyplay.internal.network;
 import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.NodeGroup;
+import dev.manyplay.internal.state.StateCodec;
 import dev.manyplay.internal.state.StateLayout;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -39,7 +40,10 @@ record GameSignature(List<String> fields, FeatureCalls calls, List<Probe> probes
   }
 
   /** Names the columns of a layout, without the names of classes. */
-  static List<String> fieldsOf(StateLayout layout) {
+  static List<String> fieldsOf(StateCodec codec) {
+    if (!(codec instanceof StateLayout layout)) {
+      return List.of();
+    }
     int root = layout.groups().get(0).path().length();
     List<String> fields = new ArrayList<>();
     for (NodeGroup group : layout.groups()) {

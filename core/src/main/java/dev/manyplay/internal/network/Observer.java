@@ -1,6 +1,7 @@
 package dev.manyplay.internal.network;
 
 import dev.manyplay.Features;
+import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.playout.FeatureWriter;
 import java.util.List;
@@ -25,6 +26,15 @@ public final class Observer {
     words = encoding.observationWords();
     ownFeatures = encoding.ownFeatures();
     callsHash = callsHash(encoding);
+  }
+
+  /** Refuses a game whose inputs could only be derived from a layout that it lacks. */
+  public static void requireFeatures(GameTraits traits, boolean snapshots) {
+    if (snapshots && !traits.ownFeatures()) {
+      throw new IllegalArgumentException(
+          "a network's inputs cannot be derived from the fields of this game, which runs on the JVM"
+              + " only; give the game a features() method");
+    }
   }
 
   /** Returns a value that is equal for encodings whose observers are. */

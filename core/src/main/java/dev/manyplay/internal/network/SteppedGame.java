@@ -73,7 +73,9 @@ final class SteppedGame {
   }
 
   int[] packed() {
-    return state.clone();
+    int[] packed = new int[state.length];
+    kernel.layout().keep(state, 0, packed, 0);
+    return packed;
   }
 
   /** Returns a new object for the current position. */

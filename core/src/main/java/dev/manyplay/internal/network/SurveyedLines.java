@@ -3,6 +3,7 @@ package dev.manyplay.internal.network;
 import dev.manyplay.Game;
 import dev.manyplay.internal.network.GameSignature.Probe;
 import dev.manyplay.internal.network.SteppedGame.Turn;
+import dev.manyplay.internal.state.StateLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +53,7 @@ final class SurveyedLines {
   SurveyedLines(Game position, long seed) {
     game = new SteppedGame(position, seed);
     start = game.packed();
+    Observer.requireFeatures(game.traits, game.kernel.usesSnapshots());
     while (lines.size() < LEAST_LINES || (lines.size() < MOST_LINES && work < WORK)) {
       lines.add(playLine(lines.size()));
     }
@@ -62,7 +64,9 @@ final class SurveyedLines {
               : "only chance moved in " + lines.size() + " playouts");
     }
     // Each probe comes from a later stage of the game than the one before.
-    for (int line = 0; line < lines.size() && probes.size() < PROBES; line++) {
+    // The name of a snapshot cannot be stored.
+    int probed = game.kernel.usesSnapshots() ? 0 : lines.size();
+    for (int line = 0; line < probed && probes.size() < PROBES; line++) {
       addProbe(line, lines.get(line).length * probes.size() / PROBES);
     }
   }
@@ -120,7 +124,7 @@ final class SurveyedLines {
     work += calls.words();
     if (!own) {
       if (derived == null) {
-        derived = new DerivedFeatures(game.kernel.layout(), observation);
+        derived = new DerivedFeatures((StateLayout) game.kernel.layout(), observation);
       }
       derived.add(observation, follows);
     }

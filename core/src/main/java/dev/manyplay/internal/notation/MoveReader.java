@@ -24,7 +24,7 @@ public final class MoveReader {
 
   /** Reads {@code text} in {@code game} itself, which {@link #playAll} changes. */
   public MoveReader(Game game, String text) {
-    this.simulator = new Simulator(game);
+    this.simulator = Simulator.onHost(game);
     this.game = game;
     this.text = text;
   }

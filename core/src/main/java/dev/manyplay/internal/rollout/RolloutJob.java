@@ -8,6 +8,7 @@ import dev.manyplay.internal.schedule.CommandList;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.Job;
 import dev.manyplay.internal.schedule.Shard;
+import java.util.List;
 
 /**
  * A batch as a job. Unit {@code position * rolloutsEach + rollout} is one rollout, and a run is
@@ -73,6 +74,11 @@ final class RolloutJob implements Job {
     int horizon = Integer.numberOfLeadingZeros(batch.horizon);
     int each = Long.numberOfLeadingZeros(Math.min(MANY_EACH, batch.rolloutsEach)) / 2;
     return new Profile(image, horizon * Long.SIZE + each);
+  }
+
+  @Override
+  public List<String> problems() {
+    return image.problems();
   }
 
   @Override

@@ -2,12 +2,14 @@ package dev.manyplay.internal.rollout;
 
 import dev.manyplay.Game;
 import dev.manyplay.Report;
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.schedule.Meter;
 
 /** Plays batches on an engine. */
@@ -21,7 +23,11 @@ public final class Rollouts {
   private Rollouts() {}
 
   public static GameKernel kernel(Game position) {
-    return KernelCache.forGame(
+    return unsettledKernel(position).settled();
+  }
+
+  static GameKernel unsettledKernel(Game position) {
+    return KernelCache.unsettled(
         RolloutKernels.class,
         "play",
         "",
@@ -51,6 +57,10 @@ public final class Rollouts {
   }
 
   public static String source(Game position) {
-    return OpenClEmitter.emit(kernel(position).image().program(), OpenClTarget.PORTABLE).text();
+    KernelImage image = kernel(position).image();
+    if (!image.isLowered()) {
+      throw new UnsupportedGameException(image.problems());
+    }
+    return OpenClEmitter.emit(image.program(), OpenClTarget.PORTABLE).text();
   }
 }

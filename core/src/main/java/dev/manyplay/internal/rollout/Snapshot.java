@@ -5,9 +5,13 @@ import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.Positions;
+import dev.manyplay.internal.state.StateCodec;
 import dev.manyplay.internal.state.Words;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A batch's contents at the moment it was submitted, checked and packed as devices read them. */
@@ -49,14 +53,64 @@ public final class Snapshot {
     priors = kernel == null ? PackedPriors.NONE : PackedPriors.of(request, players);
   }
 
+  private Snapshot(Snapshot settings, GameKernel kernel, int[] records) {
+    this.kernel = kernel;
+    this.records = records;
+    recordWords = RolloutKernels.KEY_WORDS + kernel.layout().words();
+    positions = settings.positions;
+    players = settings.players;
+    rolloutsEach = settings.rolloutsEach;
+    seed = settings.seed;
+    keys = settings.keys;
+    firstRollout = settings.firstRollout;
+    horizon = settings.horizon;
+    observer = settings.observer;
+    priors = settings.priors;
+  }
+
   public static Snapshot of(BatchConfig request, EngineCore core) {
+    return of(request, core, Rollouts::kernel);
+  }
+
+  /** Checks and takes a batch now, and leaves all compiling to whoever asks for the snapshot. */
+  public static Supplier<Snapshot> deferred(BatchConfig request, EngineCore core) {
+    Snapshot packed =
+        of(
+            request,
+            core,
+            first -> {
+              GameKernel kernel = Rollouts.unsettledKernel(first);
+              return kernel.isSettled() ? kernel.settled() : kernel;
+            });
+    GameKernel kernel = packed.kernel;
+    if (kernel == null || (kernel.isSettled() && kernel.settled().equals(kernel))) {
+      return () -> packed;
+    }
+    // If the compiler refuses the rules, the packed fields may not be all that they use.
+    Game[] copies = Arrays.stream(request.positions).map(Positions::copy).toArray(Game[]::new);
+    return () ->
+        kernel.settled().equals(kernel) ? packed : packed.repacked(kernel.settled(), copies);
+  }
+
+  private Snapshot repacked(GameKernel other, Game[] copies) {
+    int words = RolloutKernels.KEY_WORDS + other.layout().words();
+    int[] others = new int[Math.multiplyExact(positions, words)];
+    for (int i = 0; i < positions; i++) {
+      Words.putLong(others, i * words, key(i));
+      other.layout().pack(copies[i], others, i * words + RolloutKernels.KEY_WORDS);
+    }
+    return new Snapshot(this, other, others);
+  }
+
+  private static Snapshot of(
+      BatchConfig request, EngineCore core, Function<Game, GameKernel> kernels) {
     core.scheduler().checkOpen();
     int count = request.positions.length;
     if (count == 0) {
       return new Snapshot(null, new int[0], 0, request);
     }
     Game first = position(request, 0);
-    GameKernel kernel = Rollouts.kernel(first);
+    GameKernel kernel = kernels.apply(first);
     GameTraits traits = GameTraits.of(first);
     if (traits.hidden() && request.observer == BatchConfig.NO_OBSERVER) {
       throw new IllegalArgumentException(
@@ -94,11 +148,11 @@ public final class Snapshot {
   }
 
   /** Returns a batch that is good for testing a game's kernel. */
-  public static Snapshot sample(Game position, EngineCore core) {
+  public static Supplier<Snapshot> sample(Game position, EngineCore core) {
     BatchConfig request = new BatchConfig(new Game[] {position});
     request.observer = 0;
     request.horizon = SAMPLE_HORIZON;
-    return of(request, core);
+    return deferred(request, core);
   }
 
   public long rolloutsEach() {
@@ -138,7 +192,7 @@ public final class Snapshot {
   }
 
   private static void pack(
-      BatchConfig request, StateLayout layout, int[] records, int from, int to) {
+      BatchConfig request, StateCodec layout, int[] records, int from, int to) {
     int recordWords = RolloutKernels.KEY_WORDS + layout.words();
     for (int i = from; i < to; i++) {
       Game position = position(request, i);

@@ -34,7 +34,9 @@ final class Balancer {
   }
 
   boolean takesPart(DeviceState state, RunningJob running, long now) {
-    if (state.absence(running.profiles[state.index], now) != null) {
+    if (running.jvmOnly) {
+      return state.jvm;
+    } else if (state.absence(running.profiles[state.index], now) != null) {
       return false;
     } else if (!state.standBy || running.jvmInvited) {
       return true;

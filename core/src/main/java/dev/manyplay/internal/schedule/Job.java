@@ -1,6 +1,7 @@
 package dev.manyplay.internal.schedule;
 
 import dev.manyplay.internal.device.DeviceException;
+import java.util.List;
 
 /**
  * Work in units, numbered from 0, whose results depend on nothing but their number.
@@ -20,6 +21,11 @@ public interface Job {
    * unit. Measured speeds are remembered under it.
    */
   Object profile();
+
+  /** Returns what keeps its game from devices. If anything does, the JVM does all the work. */
+  default List<String> problems() {
+    return List.of();
+  }
 
   /** Loads the kernels with {@link Device#kernel}. The device holds no work meanwhile. */
   void prepare(Device device);

@@ -13,6 +13,7 @@ public final class Meter {
   private static final int MOST_FAILURES = 64;
   private static final int MOST_SPANS = 4096;
   private static final double NANOS = 1e9;
+  private static final String JVM_ONLY = "jvm-only";
 
   private static final class DeviceTotals {
     String compiler = "";
@@ -169,6 +170,19 @@ public final class Meter {
 
   synchronized void revoked(int device, long units) {
     totals[device].units -= units;
+  }
+
+  /** Gives the first reason, on one line. A call's kernels may each have their own. */
+  synchronized void ranOnJvmOnly(List<String> problems) {
+    if (failures.stream().noneMatch(failure -> failure.kind().equals(JVM_ONLY))) {
+      String more = problems.size() == 1 ? "" : " (and " + (problems.size() - 1) + " more)";
+      String first = problems.get(0).strip().replaceAll("\\s*\\R\\s*", " ");
+      failures.add(
+          new Report.Failure(
+              "jvm",
+              JVM_ONLY,
+              "the game runs on JVM threads, because devices cannot run it: " + first + more));
+    }
   }
 
   synchronized void failed(Report.Failure failure) {

@@ -9,6 +9,9 @@ public final class Policy extends Settings<Policy> {
   /** Whether the stand-by JVM also takes work that it would return sooner. */
   public boolean jvmRival;
 
+  /** Whether a game that runs on the JVM only is refused. */
+  public boolean devicesRequired;
+
   public long launchNanos = Duration.ofMillis(50).toNanos();
 
   /** By how much a launch may overrun before its device counts as hung. */

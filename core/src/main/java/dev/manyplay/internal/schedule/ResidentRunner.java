@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class ResidentRunner implements AutoCloseable {
 
   private final Scheduler scheduler;
   private final int mostDevices;
+  private final Predicate<DeviceFacts> able;
   private final int checkpointSteps;
   private final Function<DeviceGroup, ResidentJob> restore;
   private final Set<DeviceFacts> failed = new HashSet<>();
@@ -51,6 +53,17 @@ public final class ResidentRunner implements AutoCloseable {
       int mostDevices,
       int checkpointSteps,
       Function<DeviceGroup, ResidentJob> restore) {
+    this(scheduler, mostDevices, facts -> true, checkpointSteps, restore);
+  }
+
+  /** Takes only the devices that are able to run the job, or else the JVM. */
+  public ResidentRunner(
+      Scheduler scheduler,
+      int mostDevices,
+      Predicate<DeviceFacts> able,
+      int checkpointSteps,
+      Function<DeviceGroup, ResidentJob> restore) {
+    this.able = able;
     this.scheduler = scheduler;
     this.mostDevices = mostDevices;
     this.checkpointSteps = checkpointSteps;
@@ -132,13 +145,20 @@ public final class ResidentRunner implements AutoCloseable {
   }
 
   private DeviceGroup reserve(Meter meter) {
-    group = scheduler.reserve(mostDevices, facts -> !failed.contains(facts), meter);
+    group =
+        scheduler.reserve(mostDevices, facts -> able.test(facts) && !failed.contains(facts), meter);
     balanceSteps = FIRST_BALANCE_STEPS;
     balanceAt = group.size() > 1 ? reached + balanceSteps : Long.MAX_VALUE;
     List<DeviceFacts> best =
-        scheduler.devices().stream().sorted(Scheduler.largestFirst()).limit(mostDevices).toList();
+        scheduler.devices().stream()
+            .filter(able)
+            .sorted(Scheduler.largestFirst())
+            .limit(mostDevices)
+            .toList();
     retryAt =
-        best.equals(group.facts()) ? Long.MAX_VALUE : reached + RETRY_INTERVALS * checkpointSteps;
+        best.isEmpty() || best.equals(group.facts())
+            ? Long.MAX_VALUE
+            : reached + RETRY_INTERVALS * checkpointSteps;
     return group;
   }
 }

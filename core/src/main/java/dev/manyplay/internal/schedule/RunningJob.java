@@ -16,6 +16,8 @@ public final class RunningJob {
   /** Whether the stand-by JVM takes part although a chosen device works. */
   boolean jvmInvited;
 
+  final boolean jvmOnly;
+
   private final Dispatcher dispatcher;
   private final Latch latch = new Latch();
   private final Object commits = new Object();
@@ -24,6 +26,7 @@ public final class RunningJob {
   RunningJob(Dispatcher dispatcher, Job job, Meter meter, DeviceProfile[] profiles) {
     this.dispatcher = dispatcher;
     this.job = job;
+    jvmOnly = !job.problems().isEmpty();
     this.meter = meter;
     this.profiles = profiles;
     tracker = new UnitTracker(job.units(), profiles.length);

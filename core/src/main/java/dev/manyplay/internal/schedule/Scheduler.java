@@ -1,5 +1,6 @@
 package dev.manyplay.internal.schedule;
 
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
@@ -57,7 +58,26 @@ public final class Scheduler implements AutoCloseable {
     dispatcher.checkOpen();
   }
 
+  public boolean requiresDevices() {
+    return dispatcher.policy.devicesRequired;
+  }
+
+  /**
+   * Lets a game with these problems run on the JVM, and says why in the report.
+   *
+   * @throws UnsupportedGameException if it has any, and other devices were asked for
+   */
+  public void admit(List<String> problems, Meter meter) {
+    if (!problems.isEmpty()) {
+      if (requiresDevices()) {
+        throw new UnsupportedGameException(problems);
+      }
+      meter.ranOnJvmOnly(problems);
+    }
+  }
+
   public RunningJob start(Job job, Meter meter) {
+    admit(job.problems(), meter);
     return dispatcher.post(job, meter);
   }
 
@@ -68,12 +88,16 @@ public final class Scheduler implements AutoCloseable {
 
   /** Prepares every chosen device for a job and waits for all. Failures go to the meter. */
   public void prepare(Job job, Meter meter) {
+    admit(job.problems(), meter);
     List<DeviceCall> calls = new ArrayList<>();
     synchronized (dispatcher) {
       long now = System.nanoTime();
       DeviceProfile[] profiles = dispatcher.profiles(job.profile());
       dispatcher.noteAbsent(meter, profiles, now);
-      for (DeviceState state : states.subList(0, chosenCount)) {
+      for (DeviceState state :
+          job.problems().isEmpty()
+              ? states.subList(0, chosenCount)
+              : states.stream().filter(one -> one.jvm).toList()) {
         DeviceProfile profile = profiles[state.index];
         if (state.absence(profile, now) == null) {
           DeviceCall call = DeviceCall.once(job::prepare, state.epoch, meter, profile);

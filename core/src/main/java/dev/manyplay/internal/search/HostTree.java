@@ -11,6 +11,8 @@ import dev.manyplay.internal.network.Compatibility;
 import dev.manyplay.internal.network.Encoding;
 import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
+import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.state.Positions;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
@@ -61,12 +63,17 @@ final class HostTree {
     }
     // The cache keeps the function below, which must not keep the weights.
     TreeShape shape = shapeOf(config, position);
-    return KernelCache.forGame(
-        SelectKernel.class,
-        "select",
-        encoding == null ? config.guided() : Observer.variant(encoding),
-        position,
-        copy -> new Object[] {new SelectKernel.Workspace(copy, shape, encoding)});
+    GameKernel select =
+        KernelCache.forGame(
+            SelectKernel.class,
+            "select",
+            encoding == null ? config.guided() : Observer.variant(encoding),
+            position,
+            copy -> new Object[] {new SelectKernel.Workspace(copy, shape, encoding)});
+    // Its leaves go to the rollout kernel as they are packed.
+    return encoding == null && config.evaluator == null
+        ? select.alongside(Rollouts.kernel(position))
+        : select;
   }
 
   private static TreeShape shapeOf(SearchConfig config, Game position) {
@@ -101,7 +108,7 @@ final class HostTree {
       }
       reached.play(move);
     }
-    if (!Arrays.equals(kernel.layout().pack(reached), kernel.layout().pack(position))) {
+    if (!isSame(reached, position)) {
       return false;
     }
     if (node != tree.root) {
@@ -113,6 +120,14 @@ final class HostTree {
       tree = kept;
     }
     return tree.hasRoom(shape.maxMoves);
+  }
+
+  private boolean isSame(Game one, Game other) {
+    if (kernel.usesSnapshots()) {
+      // Unlike a kernel on a layout, this one does not change with the shared data.
+      return Positions.areAlike(one, other);
+    }
+    return Arrays.equals(kernel.layout().pack(one), kernel.layout().pack(other));
   }
 
   void clear() {

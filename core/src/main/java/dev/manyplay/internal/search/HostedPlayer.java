@@ -38,12 +38,13 @@ public final class HostedPlayer {
       GameKernel kernel,
       Game position,
       Object turn) {
+    core.scheduler().admit(kernel.image().problems(), meter);
     if (config.model != null) {
       return new NetworkEvaluator(core, meter, config.model);
     }
     Evaluator own = config.evaluator;
     return own == null
-        ? new RolloutEvaluator(core, meter, config, position)
+        ? new RolloutEvaluator(core, meter, config, kernel, position)
         : new UserEvaluator(own, kernel, position.players(), turn);
   }
 

@@ -21,10 +21,11 @@ final class RolloutEvaluator implements LeafEvaluator {
   private final GameKernel kernel;
   private final BatchConfig settings;
 
-  RolloutEvaluator(EngineCore core, Meter meter, SearchConfig config, Game position) {
+  RolloutEvaluator(
+      EngineCore core, Meter meter, SearchConfig config, GameKernel select, Game position) {
     this.core = core;
     this.meter = meter;
-    kernel = Rollouts.kernel(position);
+    kernel = Rollouts.kernel(position).alongside(select);
     settings = new BatchConfig(new Game[] {position});
     settings.seed = config.seed;
     settings.horizon = config.horizon;

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Where each field of a state lies in its packed words. Immutable, so thread-safe. */
-public final class StateLayout {
+public final class StateLayout implements StateCodec {
   private static final int FEW_NODES = 16;
   private static final @Nullable Object[] NO_CONSTANTS = {};
   private static final ClassValue<AtomicReference<@Nullable StateLayout>> LATEST =
@@ -137,6 +137,7 @@ public final class StateLayout {
   }
 
   /** Returns the length of a packed state. */
+  @Override
   public int words() {
     return words;
   }
@@ -167,6 +168,7 @@ public final class StateLayout {
   }
 
   /** Returns whether an instance has this layout's classes, array lengths and aliases. */
+  @Override
   public boolean fits(Object state) {
     return collect(state, new Object[nodes.length]) == null;
   }
@@ -185,6 +187,7 @@ public final class StateLayout {
     return objects;
   }
 
+  @Override
   public int[] pack(Object state) {
     int[] packed = new int[words];
     pack(state, packed, 0);
@@ -192,6 +195,7 @@ public final class StateLayout {
   }
 
   /** Writes {@link #words} words, or throws as {@link #nodes} does. */
+  @Override
   public void pack(Object state, int[] to, int at) {
     Object[] objects = nodes(state);
     try {
@@ -257,6 +261,7 @@ public final class StateLayout {
    * Returns the path of a shared field whose contents or aliases differ between two instances, or
    * null. It is quick where both refer to the same objects.
    */
+  @Override
   public @Nullable String sharedDifference(Object one, Object other) {
     if (sharedNumbers.isEmpty() && sharedObjects.isEmpty()) {
       return null;
@@ -338,6 +343,7 @@ public final class StateLayout {
    *
    * @throws UnsupportedGameException naming the field
    */
+  @Override
   public void checkApartFromStatics(Object state) {
     Object[] objects = null;
     for (int i = 0; i < nodes.length; i++) {

@@ -6,5 +6,8 @@
  * node is an <em>alias</em>. <em>Shared</em> data is read-only: what lies behind a {@code @Shared}
  * field or a final record, and a static's object that the rules compare. An <em>opaque</em> object
  * belongs to the JDK or is a lambda, and devices see nothing of it.
+ *
+ * <p>A position without a layout runs on the JVM only. It is copied as a <em>graph</em>, and its
+ * words name a <em>snapshot</em>: a copy that nobody changes.
  */
 package dev.manyplay.internal.state;
