@@ -36,8 +36,7 @@ class ObjectGraphTest {
   void everyGraphGivesJavasResultOrARefusal() throws Exception {
     ClassLoader loader = compileGraphs(folder, "", false);
     int ran = 0;
-    try (Engine jvm = Engines.open(TestDevices.jvm());
-        Engine device = Engines.open(device())) {
+    try (Engine jvm = compiling(TestDevices.jvm()); Engine device = compiling(device())) {
       for (int seed = 0; seed < GRAPHS; seed++) {
         Class<?> type = loader.loadClass("Graph" + seed);
         for (boolean other : new boolean[] {false, true}) {
@@ -52,6 +51,29 @@ class ObjectGraphTest {
       }
     }
     assertThat(ran).isGreaterThan(GRAPHS);
+  }
+
+  @Test
+  void whatDevicesRefuseGivesJavasResultOnTheJvm() throws Exception {
+    ClassLoader loader = compileGraphs(folder, "", true);
+    int ran = 0;
+    try (Engine jvm = Engines.open(TestDevices.jvm())) {
+      for (int seed = 0; seed < GRAPHS; seed++) {
+        Game game = make(loader.loadClass("Graph" + seed), false);
+        String problems = String.join("\n", CodeCheck.problems(game));
+        // A write to a static is the check's to find.
+        if (!problems.isEmpty() && !problems.contains("the object of a static")) {
+          try {
+            double score = jvm.rollouts(Batch.of(game).rolloutsEach(3)).meanScore(0, 0);
+            assertThat(score).as(RandomGraphs.game(seed, true)).isEqualTo(playOut(game));
+            ran++;
+          } catch (UnsupportedGameException refusal) {
+            assertThat(refusal).hasMessageContaining("factory method");
+          }
+        }
+      }
+    }
+    assertThat(ran).isPositive();
   }
 
   /** Copies need no compiler, so they also meet rules that write to records and shared data. */
@@ -111,8 +133,7 @@ class ObjectGraphTest {
   void followingTheAdviceToShareGivesJavasResultOrARefusal() throws Exception {
     ClassLoader loader = compileGraphs(folder, "@Shared ", false);
     int ran = 0;
-    try (Engine jvm = Engines.open(TestDevices.jvm())) {
-      for (int seed = 0; seed < GRAPHS; seed++) {
+    try (Engine jvm = compiling(TestDevices.jvm())) { for (int seed = 0; seed < GRAPHS; seed++) {
         if (RandomGraphs.game(seed).contains("   final View[]")) {
           try {
             agree(jvm, loader.loadClass("Graph" + seed), false, RandomGraphs.game(seed));
@@ -233,6 +254,11 @@ class ObjectGraphTest {
         assertThat(engine.rollouts(Batch.of(game).rolloutsEach(100_000)).meanScore(0, 0)).isOne();
       }
     }
+  }
+
+  /** Returns an engine that refuses what the compiler does. */
+  private static Engine compiling(Adapter adapter) {
+    return Engines.open(new Policy().with(next -> next.devicesRequired = true), adapter);
   }
 
   private static Adapter device() {

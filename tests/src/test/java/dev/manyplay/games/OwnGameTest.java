@@ -187,11 +187,7 @@ class OwnGameTest {
 
   @Test
   void aLargerStateIsRefusedWithItsSize() {
-    try (Engine engine = TestEngines.on(TestDevices.jvm())) {
-      assertThatThrownBy(() -> engine.rollouts(Batch.of(new Sprawl(65_537))))
-          .isInstanceOf(UnsupportedGameException.class)
-          .hasMessageContaining("65537 bytes");
-    }
+    assertThatThrownBy(() -> Engine.kernelSource(new Sprawl(65_537))).isInstanceOf(UnsupportedGameException.class).hasMessageContaining("65537 bytes");
   }
 
   private static void assertPlaysAsWritten(Supplier<Game> start, Adapter device, int rollouts) {

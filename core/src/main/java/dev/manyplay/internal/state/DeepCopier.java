@@ -245,7 +245,7 @@ public final class DeepCopier {
       if (DeepHash.of(Fields.get(shape.fields.get(i), copy)) != wanted[i]) {
         throw new Obstacle(
             original,
-            "cannot be made again: its constructor changes " + shape.fields.get(i).getName());
+            "cannot be made again: its constructor changes " + shape.fields.get(i).getName() + " (a static factory method would not)");
       }
     }
     return copy;

@@ -49,8 +49,8 @@ public final class GraphSurvey {
       }
     } while (reach.advance());
     ofStatics.found().forEach(found -> statics.add(found.object()));
-    for (GraphWalk.Common common : state.common()) {
-      if (!Fields.isTransient(common.field()) && reachesState(common.value(), state)) {
+    Set<Object> written = state.common().isEmpty() ? Set.of() : new AccessScan(root).written.keySet();
+    for (GraphWalk.Common common : state.common()) { if (!Fields.isTransient(common.field()) && reachesState(common.value(), state, written)) {
         leadingBack.add(common.field());
       }
     }
@@ -91,7 +91,7 @@ public final class GraphSurvey {
     return reach.classes.contains(type);
   }
 
-  /** Returns whether a shared field refers back to the state, and so is copied with it. */
+  /** Returns whether a shared field leads to the state or to what the rules write, and so is copied with it. */
   public boolean leadsBack(Field field) {
     return !leadingBack.isEmpty() && leadingBack.contains(field);
   }
@@ -110,9 +110,9 @@ public final class GraphSurvey {
         });
   }
 
-  private boolean reachesState(Object shared, GraphWalk state) {
+  private boolean reachesState(Object shared, GraphWalk state, Set<Object> written) {
     return GraphWalk.of(shared).found().stream()
         .map(GraphWalk.Found::object)
-        .anyMatch(one -> state.contains(one) && !isStatic(one) && !ClassShape.of(one).constant);
+        .anyMatch(one -> (state.contains(one) || written.contains(one)) && !isStatic(one) && !ClassShape.of(one).constant);
   }
 }
