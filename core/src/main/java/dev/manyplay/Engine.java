@@ -65,7 +65,8 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
    * Returns the OpenCL C of a game's rollout kernel, with its Java lines as comments. It needs no
    * device, and the text is for reading: it changes between releases.
    *
-   * @throws UnsupportedGameException if devices cannot run the game
+   * @throws UnsupportedGameException if a position cannot be copied, or the game cannot run on the
+   *     devices that were asked for
    */
   public static String kernelSource(Game position) {
     return Rollouts.source(position);
@@ -80,7 +81,8 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
    * Plays a batch and waits for its results. If the rules throw, this throws their exception from
    * the lowest failing position and rollout, with a {@link FailedRollout} attached.
    *
-   * @throws UnsupportedGameException if devices cannot run the game
+   * @throws UnsupportedGameException if a position cannot be copied, or the game cannot run on the
+   *     devices that were asked for
    * @throws IllegalArgumentException if the positions differ in class, layout or shared data, or
    *     the priors or the observer do not suit them
    */

@@ -7,7 +7,8 @@ import dev.manyplay.internal.playout.DeclaredRules;
  * Rules}.
  *
  * <p>Every method but {@link #moveName}, {@link #symmetries} and {@code toString} runs on devices,
- * so it keeps to the Java that devices run. An instance is used by one thread at a time.
+ * if it keeps to the Java that devices run. Any other game runs on JVM threads. An instance is used
+ * by one thread at a time.
  */
 public interface Game {
   /** What {@link #player} returns when dice or a deck choose the next move. */

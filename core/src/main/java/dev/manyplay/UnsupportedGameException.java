@@ -2,7 +2,7 @@ package dev.manyplay;
 
 import java.util.List;
 
-/** Says, before any work starts, why a game's state or code cannot run on devices. */
+/** Says, before any work starts, why a game's state or code cannot run where it was asked to. */
 public final class UnsupportedGameException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 

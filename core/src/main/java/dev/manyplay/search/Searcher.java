@@ -12,7 +12,8 @@ public interface Searcher {
    * Searches on the calling thread, leaving the position as it was.
    *
    * @throws IllegalArgumentException if the game is over or chance is to move
-   * @throws dev.manyplay.UnsupportedGameException if devices cannot run the game
+   * @throws dev.manyplay.UnsupportedGameException if a position cannot be copied, or the game
+   *     cannot run on the devices that were asked for
    * @throws java.util.concurrent.CancellationException on an interrupt
    */
   SearchResult search(Game position);

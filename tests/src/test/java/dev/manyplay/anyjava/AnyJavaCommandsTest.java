@@ -1,9 +1,17 @@
 package dev.manyplay.anyjava;
 
-import java.net.JarURLConnection;
-import java.net.URL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.manyplay.testing.Cli;
+import dev.manyplay.testing.TestDevices;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Games in everyday Java, and one on a chess library, through the command line. */
 class AnyJavaCommandsTest {
@@ -16,7 +24,16 @@ class AnyJavaCommandsTest {
     Path go = GAMES.resolve("Go9.java");
     assertThat(Cli.run("perft", go, "--depth", 2).expect(0).out()).contains("6,643");
     Cli tactics =
-        Cli.run("rollout", GAMES.resolve("Tactics.java"), "-P", "file=" + GAMES.resolve("map.txt"), "--rollouts", 20, "-d", "jvm", "--json")
+        Cli.run(
+                "rollout",
+                GAMES.resolve("Tactics.java"),
+                "-P",
+                "file=" + GAMES.resolve("map.txt"),
+                "--rollouts",
+                20,
+                "-d",
+                "jvm",
+                "--json")
             .expect(0);
     assertThat(tactics.err().lines()).singleElement().asString().contains("runs on JVM threads");
     assertThat(tactics.json().at("/failures/0/kind").asText()).isEqualTo("jvm-only");
@@ -27,7 +44,11 @@ class AnyJavaCommandsTest {
   void allDevicesLeaveItToTheJvmAndANamedOneRefuses() {
     String device = TestDevices.require(1).get(0).facts().id();
     Path go = GAMES.resolve("Go9.java");
-    JsonNode shares = Cli.run("rollout", go, "--rollouts", 2, "-d", "all", "--json").expect(0).json().get("devices");
+    JsonNode shares =
+        Cli.run("rollout", go, "--rollouts", 2, "-d", "all", "--json")
+            .expect(0)
+            .json()
+            .get("devices");
     assertThat(shares.get(shares.size() - 1).toString()).contains("\"jvm\"", "\"rollouts\":2");
     assertThat(Cli.run("rollout", go, "-d", device).expect(2).err()).contains("devices cannot run");
   }
@@ -39,16 +60,40 @@ class AnyJavaCommandsTest {
     assertThat(chess("search", mateInTwo, 3, "--rollouts", 3000, "-d", "jvm").out())
         .contains("Best move: a1a6");
     assertThat(
-            chess("match", mateInTwo, 3, "--challenger", "uct:rollouts=1000", "--champion", "random", "--games", 2, "--random-moves", 0, "-d", "jvm").out())
+            chess(
+                    "match",
+                    mateInTwo,
+                    3,
+                    "--challenger",
+                    "uct:rollouts=1000",
+                    "--champion",
+                    "random",
+                    "--games",
+                    2,
+                    "--random-moves",
+                    0,
+                    "-d",
+                    "jvm")
+                .out())
         .contains("1 wins, 1 draws, 0 losses");
   }
 
-  private static Cli chess(String command, String fen, int plies, Object... options) throws Exception {
-    URL library = AnyJavaCommandsTest.class.getResource("/io/github/wolfraam/chessgame/ChessGame.class");
+  private static Cli chess(String command, String fen, int plies, Object... options)
+      throws Exception {
+    URL library =
+        AnyJavaCommandsTest.class.getResource("/io/github/wolfraam/chessgame/ChessGame.class");
     assumeTrue(library != null, "the chess library is not on the class path");
     Path jar = Path.of(((JarURLConnection) library.openConnection()).getJarFileURL().toURI());
     Stream<Object> game =
-        Stream.of(command, GAMES.resolve("Chess.java"), "-cp", jar, "-P", "fen=" + fen, "-P", "plies=" + plies);
+        Stream.of(
+            command,
+            GAMES.resolve("Chess.java"),
+            "-cp",
+            jar,
+            "-P",
+            "fen=" + fen,
+            "-P",
+            "plies=" + plies);
     return Cli.run(Stream.concat(game, Stream.of(options)).toArray()).expect(0);
   }
 }

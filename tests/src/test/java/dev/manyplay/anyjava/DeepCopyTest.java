@@ -1,8 +1,31 @@
 package dev.manyplay.anyjava;
 
-import java.util.function.IntSupplier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.manyplay.Batch;
+import dev.manyplay.Copyable;
+import dev.manyplay.Devices;
+import dev.manyplay.Engine;
+import dev.manyplay.Shared;
+import dev.manyplay.States;
+import dev.manyplay.UnsupportedGameException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import org.junit.jupiter.api.Test;
 
 class DeepCopyTest {
   static final class Unit {
@@ -41,7 +64,8 @@ class DeepCopyTest {
     final Order order = new Order(first, List.of(second));
     final Optional<Unit> leader = Optional.of(second);
     final IntSupplier health = () -> first.health;
-    final Queue<Unit> weakest = new PriorityQueue<>(Comparator.comparingInt(unit -> unit.health + ply));
+    final Queue<Unit> weakest =
+        new PriorityQueue<>(Comparator.comparingInt(unit -> unit.health + ply));
     final Map<Integer, Unit> roomy = new HashMap<>(256);
     final AtomicInteger gold = new AtomicInteger(5);
     final BitSet seen = new BitSet();

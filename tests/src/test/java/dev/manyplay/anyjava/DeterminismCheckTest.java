@@ -2,6 +2,22 @@ package dev.manyplay.anyjava;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.manyplay.Batch;
+import dev.manyplay.Copyable;
+import dev.manyplay.Devices;
+import dev.manyplay.Engine;
+import dev.manyplay.Game;
+import dev.manyplay.GameCheck;
+import dev.manyplay.Moves;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class DeterminismCheckTest {
   private static final Supplier<Engine.Builder> JVM = () -> Engine.builder().devices(Devices.jvm());
 
@@ -57,7 +73,9 @@ class DeterminismCheckTest {
 
     @Override
     public void moves(Moves out) {
-      options.stream().filter(one -> stones(one[0] / 3) > one[0] % 3).forEach(one -> out.add(one[0]));
+      options.stream()
+          .filter(one -> stones(one[0] / 3) > one[0] % 3)
+          .forEach(one -> out.add(one[0]));
     }
   }
 
@@ -81,7 +99,8 @@ class DeterminismCheckTest {
   @Test
   void findsWhatWouldVaryAndNamesTheRemedy() {
     assertProblem(new OwnDice(), "OwnDice.dice is a Random", "Playout");
-    assertProblem(new Counting(), "static Counting.calls", "Counting.play", "a field of the position");
+    assertProblem(
+        new Counting(), "static Counting.calls", "Counting.play", "a field of the position");
     assertProblem(new Logging(), "Logging.log", "transient");
     assertProblem(new ByIdentity(), "but its copy lists the moves", "LinkedHashSet");
     assertProblem(new Shallow(), "but its copy has player 0", "copy()");

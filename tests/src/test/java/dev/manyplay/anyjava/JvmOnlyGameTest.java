@@ -3,10 +3,41 @@ package dev.manyplay.anyjava;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.manyplay.Batch;
+import dev.manyplay.Devices;
+import dev.manyplay.Engine;
+import dev.manyplay.FailedRollout;
+import dev.manyplay.Game;
+import dev.manyplay.Notation;
+import dev.manyplay.Results;
+import dev.manyplay.Task;
+import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.arena.Match;
+import dev.manyplay.arena.MatchResult;
+import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.internal.state.SnapshotCodec;
+import dev.manyplay.learn.Training;
+import dev.manyplay.learn.TrainingResult;
+import dev.manyplay.search.Evaluator;
+import dev.manyplay.search.SearchResult;
+import dev.manyplay.search.Searcher;
+import dev.manyplay.search.Strategy;
+import dev.manyplay.testing.Engines;
+import dev.manyplay.testing.TestDevices;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Games that devices cannot run give the results of their twin, which devices can. */
 class JvmOnlyGameTest {
   private static final List<Supplier<Game>> TWINS =
-      List.of(Piles.OnMap::new, Piles.Streamed::new, Piles.InRecord::new, Piles.StreamedPolicy::new);
+      List.of(
+          Piles.OnMap::new, Piles.Streamed::new, Piles.InRecord::new, Piles.StreamedPolicy::new);
 
   private static final Evaluator BY_PARITY =
       leaves -> {
@@ -54,7 +85,8 @@ class JvmOnlyGameTest {
           game.play(first.move());
           searcher.played(first.move());
           SearchResult second = searcher.search(game);
-          SearchResult evaluated = engine.search(game, Strategy.uct().rollouts(200).evaluator(BY_PARITY));
+          SearchResult evaluated =
+              engine.search(game, Strategy.uct().rollouts(200).evaluator(BY_PARITY));
           return List.of(first.moves(), second.moves(), evaluated.moves());
         });
   }
@@ -63,7 +95,9 @@ class JvmOnlyGameTest {
   void matchesAgreeInKernelsAndOnTheHost() {
     assertTwinsAgree(
         (engine, game) ->
-            Stream.of(Strategy.gumbel().rollouts(16), Strategy.uct().rollouts(16).evaluator(BY_PARITY))
+            Stream.of(
+                    Strategy.gumbel().rollouts(16),
+                    Strategy.uct().rollouts(16).evaluator(BY_PARITY))
                 .map(one -> Match.of(game, one, Strategy.uct().rollouts(20).rolloutsPerLeaf(2)))
                 .map(match -> engine.match(match.games(12).randomMoves(2).keepRecords()))
                 .map(result -> List.of(result.standing(), result.records()))

@@ -1,5 +1,14 @@
 package dev.manyplay.anyjava;
 
+import dev.manyplay.Features;
+import dev.manyplay.Game;
+import dev.manyplay.Moves;
+import dev.manyplay.Playout;
+import dev.manyplay.Rules;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
 /** Take one to three stones from a pile; the last stone wins. Each subclass keeps them its way. */
 @Rules(players = 2, maxMoves = 9, maxPlies = 15)
 abstract class Piles implements Game {

@@ -88,10 +88,10 @@ class GameLoadingTest {
   }
 
   @Test
-  void unsupportedJavaIsBadInput() throws IOException {
+  void javaThatDevicesCannotRunIsNamed() throws IOException {
     Path source = write(RACE.replace("left -= move", "left -= 1 + (int) Math.random()"));
-    assertThat(Cli.run("rollout", source, "-d", "jvm").expect(2).err())
-        .contains("Math.random", "Race.java:11");
+    assertThat(Cli.run("rollout", source, "-d", "jvm").expect(0).err())
+        .contains("JVM threads", "Math.random", "Race.java:11");
   }
 
   @Test

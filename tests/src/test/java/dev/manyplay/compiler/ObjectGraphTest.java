@@ -11,7 +11,9 @@ import dev.manyplay.GameCheck;
 import dev.manyplay.Results;
 import dev.manyplay.States;
 import dev.manyplay.UnsupportedGameException;
+import dev.manyplay.internal.check.CodeCheck;
 import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.lang.reflect.Constructor;
@@ -36,7 +38,8 @@ class ObjectGraphTest {
   void everyGraphGivesJavasResultOrARefusal() throws Exception {
     ClassLoader loader = compileGraphs(folder, "", false);
     int ran = 0;
-    try (Engine jvm = compiling(TestDevices.jvm()); Engine device = compiling(device())) {
+    try (Engine jvm = compiling(TestDevices.jvm());
+        Engine device = compiling(device())) {
       for (int seed = 0; seed < GRAPHS; seed++) {
         Class<?> type = loader.loadClass("Graph" + seed);
         for (boolean other : new boolean[] {false, true}) {
@@ -133,7 +136,8 @@ class ObjectGraphTest {
   void followingTheAdviceToShareGivesJavasResultOrARefusal() throws Exception {
     ClassLoader loader = compileGraphs(folder, "@Shared ", false);
     int ran = 0;
-    try (Engine jvm = compiling(TestDevices.jvm())) { for (int seed = 0; seed < GRAPHS; seed++) {
+    try (Engine jvm = compiling(TestDevices.jvm())) {
+      for (int seed = 0; seed < GRAPHS; seed++) {
         if (RandomGraphs.game(seed).contains("   final View[]")) {
           try {
             agree(jvm, loader.loadClass("Graph" + seed), false, RandomGraphs.game(seed));

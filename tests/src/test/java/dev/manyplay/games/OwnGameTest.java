@@ -187,7 +187,9 @@ class OwnGameTest {
 
   @Test
   void aLargerStateIsRefusedWithItsSize() {
-    assertThatThrownBy(() -> Engine.kernelSource(new Sprawl(65_537))).isInstanceOf(UnsupportedGameException.class).hasMessageContaining("65537 bytes");
+    assertThatThrownBy(() -> Engine.kernelSource(new Sprawl(65_537)))
+        .isInstanceOf(UnsupportedGameException.class)
+        .hasMessageContaining("65537 bytes");
   }
 
   private static void assertPlaysAsWritten(Supplier<Game> start, Adapter device, int rollouts) {

@@ -55,7 +55,7 @@ public final class GameKernel {
     Game prototype = DeepCopier.copy(position);
     return new GameKernel(
         method.unlowered(
-            () -> workspaces.apply(new LoadedGame(DeepCopier.copy(prototype))), problems),
+            () -> workspaces.apply(new LoadedGame(DeepCopier.copySnapshot(prototype))), problems),
         prototype,
         SnapshotCodec.of(prototype),
         workspaces);

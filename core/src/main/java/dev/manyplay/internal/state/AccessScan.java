@@ -123,11 +123,6 @@ final class AccessScan implements Opcodes {
     run(game, List.copyOf(HOST_METHODS));
   }
 
-  /** Returns a class's own methods, which nobody may change; none if its file cannot be read. */
-  static List<MethodNode> methodsOf(Class<?> type) {
-    return type.isHidden() ? List.of() : METHODS.get(type);
-  }
-
   private void run(Object game, List<String> entries) {
     entries.forEach(entry -> call(entry, List.of(targets(game, false))));
     while (changed) {

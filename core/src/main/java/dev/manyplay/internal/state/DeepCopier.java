@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies any position as an object graph, with its aliases and cycles. What never changes, what the
  * rules reach through statics, and what lies behind transient and {@code @Shared} fields keeps its
- * identity. It only reads the original, so several threads may copy one at once.
+ * identity.
  */
 public final class DeepCopier {
   /** Gathers the way to an object that cannot be copied, as the copier returns from it. */
@@ -30,6 +30,7 @@ public final class DeepCopier {
   }
 
   private final GraphSurvey survey;
+  private final boolean contended;
   private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
 
   /** Keys are hashed and compared once they are whole, which in a cycle is at the end. */
@@ -37,8 +38,9 @@ public final class DeepCopier {
 
   private boolean metNewClass;
 
-  private DeepCopier(GraphSurvey survey) {
+  private DeepCopier(GraphSurvey survey, boolean contended) {
     this.survey = survey;
+    this.contended = contended;
   }
 
   /**
@@ -46,14 +48,25 @@ public final class DeepCopier {
    *
    * @throws UnsupportedGameException naming the field that cannot be copied
    */
-  @SuppressWarnings("unchecked") // A copy has the class of its original.
   public static <T> T copy(T root) {
+    return copy(root, false);
+  }
+
+  /** Copies a private position that other threads may be copying too. */
+  public static <T> T copySnapshot(T root) {
+    return copy(root, true);
+  }
+
+  @SuppressWarnings("unchecked") // A copy has the class of its original.
+  private static <T> T copy(T root, boolean contended) {
     String name = root.getClass().getSimpleName();
     try {
-      DeepCopier copier = new DeepCopier(GraphSurvey.of(root));
+      DeepCopier copier = new DeepCopier(GraphSurvey.of(root), contended);
       Object copy = copier.copyRoot(root);
       return (T)
-          (copier.metNewClass ? new DeepCopier(GraphSurvey.widen(root)).copyRoot(root) : copy);
+          (copier.metNewClass
+              ? new DeepCopier(GraphSurvey.widen(root), contended).copyRoot(root)
+              : copy);
     } catch (Obstacle obstacle) {
       throw refusal(
           "%s%s is %s; implement Copyable in the class that holds it, or mark the field @Shared if it never changes"
@@ -76,7 +89,7 @@ public final class DeepCopier {
     }
     // The second pass points what refers back to the position at its new object.
     Object source = copy(from);
-    DeepCopier copier = new DeepCopier(GraphSurvey.of(from));
+    DeepCopier copier = new DeepCopier(GraphSurvey.of(from), false);
     copier.copies.put(source, to);
     for (int i = 0; i < shape.common.length; i++) {
       Field field = shape.fields.get(i);
@@ -132,10 +145,10 @@ public final class DeepCopier {
     return Objects.requireNonNullElse(copies.putIfAbsent(original, copy), copy);
   }
 
-  private static Object ownCopy(Copyable<?> original) {
+  private Object ownCopy(Copyable<?> original) {
     Object copy;
-    // A user's object is promised one thread at a time.
-    synchronized (original) {
+    // A user's object is promised one thread at a time, but its monitor is the user's own.
+    synchronized (contended ? original : this) {
       copy = original.copy();
     }
     if (copy == null || copy.getClass() != original.getClass()) {
@@ -245,7 +258,9 @@ public final class DeepCopier {
       if (DeepHash.of(Fields.get(shape.fields.get(i), copy)) != wanted[i]) {
         throw new Obstacle(
             original,
-            "cannot be made again: its constructor changes " + shape.fields.get(i).getName() + " (a static factory method would not)");
+            "cannot be made again: its constructor changes "
+                + shape.fields.get(i).getName()
+                + " (a static factory method would not)");
       }
     }
     return copy;

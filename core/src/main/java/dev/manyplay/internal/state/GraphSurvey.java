@@ -49,8 +49,10 @@ public final class GraphSurvey {
       }
     } while (reach.advance());
     ofStatics.found().forEach(found -> statics.add(found.object()));
-    Set<Object> written = state.common().isEmpty() ? Set.of() : new AccessScan(root).written.keySet();
-    for (GraphWalk.Common common : state.common()) { if (!Fields.isTransient(common.field()) && reachesState(common.value(), state, written)) {
+    Set<Object> written =
+        state.common().isEmpty() ? Set.of() : new AccessScan(root).written.keySet();
+    for (GraphWalk.Common common : state.common()) {
+      if (!Fields.isTransient(common.field()) && reachesState(common.value(), state, written)) {
         leadingBack.add(common.field());
       }
     }
@@ -91,7 +93,10 @@ public final class GraphSurvey {
     return reach.classes.contains(type);
   }
 
-  /** Returns whether a shared field leads to the state or to what the rules write, and so is copied with it. */
+  /**
+   * Returns whether a shared field leads to the state or to what the rules write, and so is copied
+   * with it.
+   */
   public boolean leadsBack(Field field) {
     return !leadingBack.isEmpty() && leadingBack.contains(field);
   }
@@ -113,6 +118,10 @@ public final class GraphSurvey {
   private boolean reachesState(Object shared, GraphWalk state, Set<Object> written) {
     return GraphWalk.of(shared).found().stream()
         .map(GraphWalk.Found::object)
-        .anyMatch(one -> (state.contains(one) || written.contains(one)) && !isStatic(one) && !ClassShape.of(one).constant);
+        .anyMatch(
+            one ->
+                (state.contains(one) || written.contains(one))
+                    && !isStatic(one)
+                    && !ClassShape.of(one).constant);
   }
 }

@@ -98,13 +98,16 @@ public final class GraphWalk {
     return seen.contains(object);
   }
 
-  /** Returns whether it holds an object of the JDK that can change. */
-  boolean holdsMutableJdkObject() {
-    return found.stream()
-        .map(Found::object)
-        .anyMatch(
-            one ->
-                ClassShape.of(one).form == ClassShape.Form.JDK && !JdkContainers.isImmutable(one));
+  /** Returns whether something that can change lies in a lambda or an object of the JDK. */
+  boolean hidesMutableState() {
+    return found.stream().map(Found::object).anyMatch(GraphWalk::hidesMutableState);
+  }
+
+  private static boolean hidesMutableState(Object object) {
+    if (JdkContainers.isImmutable(object)) {
+      return parts(object).stream().anyMatch(part -> part != null && !ClassShape.of(part).constant);
+    }
+    return Fields.isOpaque(object) && !ClassShape.of(object).constant;
   }
 
   private void visit(@Nullable Object object, String path) {

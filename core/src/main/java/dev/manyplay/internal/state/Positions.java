@@ -25,7 +25,9 @@ public final class Positions {
   private static final class Verdict {
     volatile @Nullable StateLayout layout;
 
-    /** Whether the layout takes for read-only a record that holds a collection. */
+    /**
+     * Whether the layout takes for read-only something that may change, such as a list in a record.
+     */
     volatile boolean partial;
 
     volatile boolean refused;
@@ -95,7 +97,7 @@ public final class Positions {
         verdict.refused = true;
         return null;
       }
-      verdict.partial = verdict.partial || GraphWalk.of(position).holdsMutableJdkObject();
+      verdict.partial = verdict.partial || GraphWalk.of(position).hidesMutableState();
       verdict.layout = layout;
     }
     return verdict.partial ? null : layout;

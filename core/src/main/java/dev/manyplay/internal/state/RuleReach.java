@@ -98,7 +98,8 @@ public final class RuleReach {
   boolean advance() {
     int before = scanned.size();
     for (Class<?> type : List.copyOf(classes)) {
-      for (MethodNode method : AccessScan.methodsOf(type)) {
+      for (MethodNode method :
+          type.isHidden() ? List.<MethodNode>of() : AccessScan.methodsOf(type)) {
         String signature = method.name + method.desc;
         boolean virtual = (method.access & Opcodes.ACC_STATIC) == 0;
         if ((exactCalls.contains(type.getName() + signature)

@@ -91,7 +91,7 @@ public final class SnapshotCodec implements StateCodec {
 
   /** Returns a new copy of the position that some words name. */
   public Object unpack(int[] from, int at) {
-    return DeepCopier.copy(snapshot(from, at));
+    return DeepCopier.copySnapshot(snapshot(from, at));
   }
 
   /** Returns the field in which a position differs from a packed one, or null if none does. */
