@@ -29,7 +29,7 @@
     <dependency>
       <groupId>io.github.wolfraam</groupId>
       <artifactId>chessgame</artifactId>
-      <version>2.3</version>
+      <version>1.5</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

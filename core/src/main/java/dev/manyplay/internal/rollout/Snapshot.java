@@ -1,6 +1,7 @@
 package dev.manyplay.internal.rollout;
 
 import dev.manyplay.Game;
+import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.GameTraits;
@@ -199,6 +200,8 @@ public final class Snapshot {
       Words.putLong(records, i * recordWords, request.keys == null ? i : request.keys[i]);
       try {
         layout.pack(position, records, i * recordWords + RolloutKernels.KEY_WORDS);
+      } catch (UnsupportedGameException e) {
+        throw e;
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
             "position " + i + " has another layout than position 0: " + e.getMessage(), e);

@@ -37,22 +37,29 @@ public final class GraphSurvey {
       leadingBack.addAll(earlier.leadingBack);
     }
     GraphWalk state = GraphWalk.of(root);
-    GraphWalk shared = new GraphWalk();
-    state.common().forEach(common -> shared.from(common.value(), ""));
+    GraphWalk shared = GraphWalk.of(root).throughShared();
     GraphWalk ofStatics = new GraphWalk().without(root);
     do {
       for (Field field : reach.statics().keySet()) {
-        ofStatics.from(valueOf(field), "");
+        ofStatics.from(valueOf(field), "").throughShared();
       }
-      for (GraphWalk walk : List.of(state, shared, ofStatics)) {
+      for (GraphWalk walk : List.of(shared, ofStatics)) {
         walk.found().forEach(found -> reach.add(found.object().getClass()));
       }
     } while (reach.advance());
     ofStatics.found().forEach(found -> statics.add(found.object()));
     Set<Object> written =
         state.common().isEmpty() ? Set.of() : new AccessScan(root).written.keySet();
-    for (GraphWalk.Common common : state.common()) {
-      if (!Fields.isTransient(common.field()) && reachesState(common.value(), state, written)) {
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Object> leading = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (GraphWalk.Common common : shared.common()) {
+      if (Fields.isTransient(common.field())) {
+        continue;
+      }
+      if (seen.add(common.value()) && reachesState(common.value(), state, written)) {
+        leading.add(common.value());
+      }
+      if (leading.contains(common.value())) {
         leadingBack.add(common.field());
       }
     }
@@ -116,7 +123,7 @@ public final class GraphSurvey {
   }
 
   private boolean reachesState(Object shared, GraphWalk state, Set<Object> written) {
-    return GraphWalk.of(shared).found().stream()
+    return GraphWalk.of(shared).throughShared().found().stream()
         .map(GraphWalk.Found::object)
         .anyMatch(
             one ->

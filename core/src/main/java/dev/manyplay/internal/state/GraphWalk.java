@@ -86,6 +86,16 @@ public final class GraphWalk {
     return this;
   }
 
+  /** Goes on through the {@code @Shared} fields, and through those that they lead to. */
+  GraphWalk throughShared() {
+    for (int i = 0; i < common.size(); i++) {
+      if (!Fields.isTransient(common.get(i).field)) {
+        from(common.get(i).value, common.get(i).path);
+      }
+    }
+    return this;
+  }
+
   public List<Found> found() {
     return found;
   }
