@@ -54,6 +54,17 @@ class DeepCopyTest {
     }
   }
 
+  @SuppressWarnings("serial")
+  static final class Roster extends ArrayList<Unit> {
+    int added;
+
+    @Override
+    public boolean add(Unit unit) {
+      added++;
+      return super.add(unit);
+    }
+  }
+
   static final class Army extends Piles.OnMap {
     static final Unit NOBODY = new Unit(0);
 
@@ -68,6 +79,7 @@ class DeepCopyTest {
         new PriorityQueue<>(Comparator.comparingInt(unit -> unit.health + ply));
     final Map<Integer, Unit> roomy = new HashMap<>(256);
     final AtomicInteger gold = new AtomicInteger(5);
+    final Roster roster = new Roster();
     final BitSet seen = new BitSet();
     final transient List<String> log = new ArrayList<>();
     @Shared final List<String> names = new ArrayList<>();
@@ -78,6 +90,7 @@ class DeepCopyTest {
       first.friends.add(second);
       second.friends.add(first);
       weakest.addAll(units);
+      roster.add(first);
       roomy.put(17, first);
       roomy.put(2, second);
     }
@@ -96,6 +109,8 @@ class DeepCopyTest {
     assertThat(copy.first).isNotSameAs(army.first).isSameAs(copy.units.get(0));
     assertThat(copy.order.unit()).isSameAs(copy.first);
     assertThat(copy.order.targets().get(0)).isSameAs(copy.second);
+    assertThat(copy.roster.get(0)).isSameAs(copy.first);
+    assertThat(copy.roster.added).isOne();
     assertThat(copy.leader).containsSame(copy.second);
     assertThat(copy.second.friends.contains(copy.first)).isTrue();
     assertThat(copy.second.friends.iterator().next()).isSameAs(copy.first);

@@ -26,7 +26,7 @@ final class ErrorPrinter {
     if (place.isPresent()) {
       err.println("error: the rules failed " + place.get() + ": " + failure);
     } else if (failure instanceof UnsupportedGameException unsupported) {
-      err.println("error: devices cannot run this game");
+      err.println("error: the chosen devices cannot run this game");
       unsupported.problems().forEach(problem -> err.print(("- " + problem).indent(2)));
       status = Subcommand.BAD_INPUT;
     } else if (failure instanceof IllegalArgumentException) {

@@ -109,6 +109,9 @@ final class ClassShape {
 
   final @Nullable Constructor<?> constructor;
 
+  /** The collection that a user's class extends, or null. */
+  final @Nullable CollectionBase base;
+
   private ClassShape(Class<?> type) {
     form = formOf(type);
     // A lambda's name differs from run to run.
@@ -116,6 +119,7 @@ final class ClassShape {
     List<Field> found = List.of();
     String problem = null;
     Constructor<?> maker = null;
+    CollectionBase collection = null;
     if (form == Form.FIELDS || form == Form.CONSTRUCTED) {
       try {
         found = Fields.of(type);
@@ -126,20 +130,30 @@ final class ClassShape {
                   found.stream().map(Field::getType).toArray(Class<?>[]::new));
           maker.setAccessible(true);
         }
-        problem = closedBase(type);
-      } catch (UnsupportedGameException | NoSuchMethodException e) {
+        Class<?> child = type;
+        while (!Fields.isPlatform(Objects.requireNonNull(child.getSuperclass()))) {
+          child = child.getSuperclass();
+        }
+        Class<?> parent = Objects.requireNonNull(child.getSuperclass());
+        if (CollectionBase.supports(parent)) {
+          collection = new CollectionBase(type, child, parent);
+        } else if (!EMPTY_BASES.contains(parent)) {
+          problem = "extends " + parent.getName() + ", whose fields are closed";
+        }
+      } catch (UnsupportedGameException | ReflectiveOperationException e) {
         problem = "is closed: " + e.getMessage();
       }
     }
     fields = found;
     obstacle = problem;
     constructor = maker;
+    base = collection;
     common = new boolean[found.size()];
     for (int i = 0; i < common.length; i++) {
       common[i] =
           Fields.isTransient(found.get(i)) || found.get(i).isAnnotationPresent(Shared.class);
     }
-    allFinal = found.stream().allMatch(Fields::isFinal);
+    allFinal = collection == null && found.stream().allMatch(Fields::isFinal);
     constant =
         form == Form.VALUE
             || ((form == Form.FIELDS || form == Form.CONSTRUCTED)
@@ -183,15 +197,5 @@ final class ClassShape {
                         ? components.indexOf(field.getName())
                         : field.getName().length()))
         .toList();
-  }
-
-  private static @Nullable String closedBase(Class<?> type) {
-    Class<?> base = type;
-    while (!Fields.isPlatform(base)) {
-      base = Objects.requireNonNull(base.getSuperclass());
-    }
-    return EMPTY_BASES.contains(base)
-        ? null
-        : "extends " + base.getName() + ", whose fields are closed";
   }
 }

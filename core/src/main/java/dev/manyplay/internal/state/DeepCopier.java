@@ -8,9 +8,11 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,9 @@ public final class DeepCopier {
 
   /** Keys are hashed and compared once they are whole, which in a cycle is at the end. */
   private final List<Runnable> insertions = new ArrayList<>();
+
+  /** The copies to which more than one reference has been made. */
+  private final Set<Object> aliased = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
   private boolean metNewClass;
 
@@ -120,6 +125,9 @@ public final class DeepCopier {
     }
     Object known = copies.get(original);
     if (known != null) {
+      if (known != original) {
+        aliased.add(known);
+      }
       return known;
     }
     return survey.isStatic(original) ? original : make(original, shape);
@@ -190,7 +198,8 @@ public final class DeepCopier {
 
   private Object copyFields(Object original, ClassShape shape) {
     metNewClass |= !survey.knows(original.getClass());
-    Object copy = Instances.blank(original.getClass());
+    CollectionBase base = shape.base;
+    Object copy = base == null ? Instances.blank(original.getClass()) : base.blankLike(original);
     copies.put(original, copy);
     boolean changed = !shape.allFinal;
     for (int i = 0; i < shape.common.length; i++) {
@@ -198,6 +207,15 @@ public final class DeepCopier {
       Object copied = copyOfField(shape, i, value);
       changed |= copied != value;
       Fields.set(shape.fields.get(i), copy, copied);
+    }
+    if (base != null) {
+      @Nullable Object[] contents = JdkContainers.contents(original);
+      replaceByCopies(contents);
+      if (base.isHashed()) {
+        insertions.add(() -> base.fill(copy, contents));
+      } else {
+        base.fill(copy, contents);
+      }
     }
     if (changed) {
       return copy;
@@ -245,8 +263,7 @@ public final class DeepCopier {
   }
 
   /** A constructor may make a defensive copy of a component, but not change it. */
-  private static Object constructChecked(
-      Object original, ClassShape shape, @Nullable Object[] values) {
+  private Object constructChecked(Object original, ClassShape shape, @Nullable Object[] values) {
     long[] wanted = Arrays.stream(values).mapToLong(DeepHash::of).toArray();
     Object copy;
     try {
@@ -261,6 +278,22 @@ public final class DeepCopier {
             "cannot be made again: its constructor changes "
                 + shape.fields.get(i).getName()
                 + " (a static factory method would not)");
+      }
+      Object own = Fields.get(shape.fields.get(i), copy);
+      Object given = values[i];
+      if (own != null
+          && given != null
+          && own != given
+          && !ClassShape.of(given).constant
+          && !JdkContainers.isImmutable(given)) {
+        if (aliased.contains(given)) {
+          throw new Obstacle(
+              original,
+              "cannot be made again: its constructor copies "
+                  + shape.fields.get(i).getName()
+                  + ", to which others refer (a static factory method would not)");
+        }
+        copies.put(Objects.requireNonNull(Fields.get(shape.fields.get(i), original)), own);
       }
     }
     return copy;

@@ -35,8 +35,9 @@ public final class DeepHash {
 
   private long finish() {
     for (int i = 0; i < found.size(); i++) {
-      if (!JdkContainers.isUnordered(found.get(i))) {
-        addContents(found.get(i), ClassShape.of(found.get(i)));
+      ClassShape shape = ClassShape.of(found.get(i));
+      if (shape.base != null || !JdkContainers.isUnordered(found.get(i))) {
+        addContents(found.get(i), shape);
       }
     }
     // Last, and each entry by itself, so that their order gives no object its number.
@@ -92,6 +93,9 @@ public final class DeepHash {
       case ARRAY -> addElements(object);
       case JDK -> addJdk(object);
       case FIELDS, CONSTRUCTED -> {
+        if (shape.base != null && !shape.base.isHashed()) {
+          addElements(JdkContainers.contents(object));
+        }
         for (int i = 0; i < shape.common.length; i++) {
           Field field = shape.fields.get(i);
           if (!shape.common[i] || (field.getType().isPrimitive() && !Fields.isTransient(field))) {

@@ -117,7 +117,10 @@ public final class GraphWalk {
     if (JdkContainers.isImmutable(object)) {
       return parts(object).stream().anyMatch(part -> part != null && !ClassShape.of(part).constant);
     }
-    return Fields.isOpaque(object) && !ClassShape.of(object).constant;
+    ClassShape shape = ClassShape.of(object);
+    return shape.base != null
+        || shape.obstacle != null
+        || (Fields.isOpaque(object) && !shape.constant);
   }
 
   private void visit(@Nullable Object object, String path) {
@@ -143,7 +146,9 @@ public final class GraphWalk {
       return Arrays.asList(elements);
     }
     List<@Nullable Object> parts = new ArrayList<>();
-    if (JdkContainers.isMutable(object) || JdkContainers.isImmutable(object)) {
+    if (JdkContainers.isMutable(object)
+        || JdkContainers.isImmutable(object)
+        || ClassShape.of(object).base != null) {
       parts.addAll(Arrays.asList(JdkContainers.contents(object)));
       parts.add(JdkContainers.comparator(object));
     } else if (ClassShape.of(object).form == ClassShape.Form.JDK) {

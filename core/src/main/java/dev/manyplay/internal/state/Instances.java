@@ -24,7 +24,7 @@ public final class Instances {
     return create(inherit(type, Enum.class, String.class, int.class), name, ordinal);
   }
 
-  private static Object create(Constructor<?> constructor, Object... arguments) {
+  static Object create(Constructor<?> constructor, Object... arguments) {
     try {
       return constructor.newInstance(arguments);
     } catch (ReflectiveOperationException e) {
@@ -33,7 +33,7 @@ public final class Instances {
   }
 
   // By reflection, because javac warns of any mention of jdk.unsupported and cannot be silenced.
-  private static Constructor<?> inherit(Class<?> type, Class<?> base, Class<?>... parameters) {
+  static Constructor<?> inherit(Class<?> type, Class<?> base, Class<?>... parameters) {
     try {
       Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
       return (Constructor<?>)

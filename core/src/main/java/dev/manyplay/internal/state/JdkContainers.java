@@ -71,9 +71,11 @@ final class JdkContainers {
 
   /** Returns whether the order of its contents follows from their hash codes. */
   static boolean isUnordered(Object object) {
+    CollectionBase base = ClassShape.of(object).base;
     Class<?> type = object.getClass();
     return type == HashMap.class
         || type == HashSet.class
+        || (base != null && base.isHashed())
         || type == IdentityHashMap.class
         || type == ConcurrentHashMap.class
         || (isImmutable(object) && (object instanceof Set || object instanceof Map));
@@ -165,7 +167,7 @@ final class JdkContainers {
    * Returns the size of a hash table, on which its order depends. Its spliterator halves a range of
    * buckets until one is left.
    */
-  private static int buckets(Set<?> keys) {
+  static int buckets(Set<?> keys) {
     int buckets = 1;
     for (Spliterator<?> range = keys.spliterator(); range.trySplit() != null; ) {
       buckets *= 2;

@@ -118,7 +118,7 @@ public final class Positions {
       return isNumber(object.getClass().getComponentType());
     }
     ClassShape shape = ClassShape.of(object);
-    if (shape.obstacle != null || object instanceof Copyable) {
+    if (shape.obstacle != null || shape.base != null || object instanceof Copyable) {
       return false;
     } else if (!seen.add(object)) {
       return true;
