@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.manyplay.Batch;
+import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.GameCheck;
 import dev.manyplay.Results;
 import dev.manyplay.States;
 import dev.manyplay.UnsupportedGameException;
-import dev.manyplay.internal.check.CodeCheck;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.testing.Engines;
@@ -57,26 +57,29 @@ class ObjectGraphTest {
   }
 
   @Test
-  void whatDevicesRefuseGivesJavasResultOnTheJvm() throws Exception {
+  void whatDevicesRefuseGivesJavasResultOnTheJvmOrFailsTheCheck() throws Exception {
     ClassLoader loader = compileGraphs(folder, "", true);
     int ran = 0;
     try (Engine jvm = Engines.open(TestDevices.jvm())) {
       for (int seed = 0; seed < GRAPHS; seed++) {
         Game game = make(loader.loadClass("Graph" + seed), false);
-        String problems = String.join("\n", CodeCheck.problems(game));
-        // A write to a static is the check's to find.
-        if (!problems.isEmpty() && !problems.contains("the object of a static")) {
-          try {
-            double score = jvm.rollouts(Batch.of(game).rolloutsEach(3)).meanScore(0, 0);
-            assertThat(score).as(RandomGraphs.game(seed, true)).isEqualTo(playOut(game));
+        Batch batch = Batch.of(game).rolloutsEach(3);
+        try {
+          if (jvm.rollouts(batch).meanScore(0, 0) == playOut(game)) {
             ran++;
-          } catch (UnsupportedGameException refusal) {
-            assertThat(refusal).hasMessageContaining("factory method");
+          } else {
+            Batch fresh = Batch.of(make(game.getClass(), false));
+            assertThat(
+                    GameCheck.run(fresh, () -> Engine.builder().devices(Devices.jvm())).problems())
+                .as(RandomGraphs.game(seed, true))
+                .anyMatch(problem -> problem.contains("the rules change the static"));
           }
+        } catch (UnsupportedGameException refusal) {
+          assertThat(refusal).hasMessageMatching("(?s).*(static field|factory method).*");
         }
       }
     }
-    assertThat(ran).isPositive();
+    assertThat(ran).isGreaterThan(GRAPHS / 2);
   }
 
   /** Copies need no compiler, so they also meet rules that write to records and shared data. */
