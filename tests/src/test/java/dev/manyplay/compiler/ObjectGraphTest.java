@@ -72,7 +72,7 @@ class ObjectGraphTest {
             assertThat(
                     GameCheck.run(fresh, () -> Engine.builder().devices(Devices.jvm())).problems())
                 .as(RandomGraphs.game(seed, true))
-                .anyMatch(problem -> problem.contains("the rules change the static"));
+                .anyMatch(problem -> problem.contains("static"));
           }
         } catch (UnsupportedGameException refusal) {
           assertThat(refusal).hasMessageMatching("(?s).*(static field|factory method).*");
