@@ -100,6 +100,85 @@ final class EverydayKernels {
   private static final Optional<Point> HOME = Optional.of(new Point(2, 1));
   private static final OptionalInt BONUS = OptionalInt.of(7);
 
+  private enum Step {
+    ADD(value -> value + 3),
+    SQUARE(value -> value * value),
+    NEGATE(Math::negateExact),
+    SCALE(times(7)),
+    HALVE(value -> value / 2) {
+      @Override
+      long run(long value) {
+        return super.run(value) + 1;
+      }
+    };
+
+    @SuppressWarnings("ImmutableEnumChecker") // A lambda of values.
+    private final Rule rule;
+
+    Step(Rule rule) {
+      this.rule = rule;
+    }
+
+    long run(long value) {
+      return rule.apply(value);
+    }
+  }
+
+  private record Spell(String name, Rule effect) {}
+
+  private static final class Spells {
+    static final Rule INVERT = value -> ~value;
+    static final Rule SHIFT = value -> value << 3;
+    static final Comparator<Integer> BY_PARITY = (x, y) -> (x & 1) - (y & 1);
+    static final List<Spell> ALL =
+        List.of(
+            new Spell("a", value -> 100 / value),
+            new Spell("b", times(3)),
+            new Spell("c", times(-5)),
+            new Spell("d", plus(9)),
+            new Spell("e", INVERT),
+            new Spell("f", both(value -> value ^ 5, plus(2))),
+            new Spell("g", value -> value + 1),
+            new Spell("h", value -> value + 2),
+            new Spell("i", value -> value + 3),
+            new Spell("j", value -> value + 4),
+            new Spell("k", value -> value + 5));
+    static final Rule[] CARRIED = {null, value -> 1, value -> 2, null};
+
+    static Rule plus(int amount) {
+      return value -> value + amount;
+    }
+
+    static Rule both(Rule first, Rule second) {
+      return value -> first.apply(value) * 3 + second.apply(value);
+    }
+  }
+
+  /** A workspace with lambdas in its fields. */
+  static final class Scorer {
+    final LongUnaryOperator early = value -> value * 11;
+    final LongUnaryOperator late = value -> value - 11;
+  }
+
+  private static Rule times(int factor) {
+    return value -> value * factor;
+  }
+
+  @Kernel
+  static void held(int lane, Scorer scorer, long[] in, long[] out) {
+    int a = (int) in[4 * lane + 1];
+    long b = in[4 * lane + 2];
+    out[lane] =
+        switch ((int) in[4 * lane]) {
+          case 0 -> Step.values()[a].run(b);
+          case 1 -> Spells.ALL.get(a).effect().apply(b);
+          case 2 -> (a > 2 ? Spells.INVERT : Spells.SHIFT).then(Spells.SHIFT).apply(b);
+          case 3 -> (a > 2 ? scorer.early : scorer.late).applyAsLong(b);
+          case 4 -> Spells.BY_PARITY.thenComparing(Comparator.naturalOrder()).compare(a, (int) b);
+          default -> Spells.CARRIED[a] == null ? b : -b;
+        };
+  }
+
   private EverydayKernels() {}
 
   @Kernel

@@ -44,6 +44,13 @@ class EverydayTest {
 
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)
+  void lambdasInFieldsAndEnumConstants(Adapter device) {
+    long[] in = Differential.inputs(6, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, Long.MIN_VALUE);
+    Differential.check(device, EverydayKernels.class, "held", in, new EverydayKernels.Scorer());
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_KIND)
   void anglesAndLengths(Adapter device) {
     DoubleStream edges =
         DoubleStream.of(

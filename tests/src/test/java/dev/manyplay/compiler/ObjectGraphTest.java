@@ -184,6 +184,12 @@ class ObjectGraphTest {
           enum E { A, B } E f() { E[] e = E.values().clone(); e[0] = e[1]; return e[0]; } | f() == E.B
           enum E { A, B } E f() { E.values()[0] = E.B; return E.values()[0]; } | f() == E.A
           enum E { A, B } | E.values() != E.values()
+          final String title = "Nim"; final Object none = null; | title != null && none == null
+          enum E { A(g -> g.cells[0]), B(g -> 7); final java.util.function.ToIntFunction<One> f; E(java.util.function.ToIntFunction<One> f) { this.f = f; } } | E.A.f.applyAsInt(this) == 1
+          interface F { int f(); } static final F A = () -> 1, B = () -> 2; F now = A; int flip() { now = B; return now.f(); } | now.f() < flip()
+          static class K { static final K A = new K(); } final K kind = K.A; | java.util.Optional.of(kind).filter(k -> k == K.A).isPresent()
+          static class K { static final K A = new K(); } final K kind = K.A; record R(K k) {} | new R(kind).equals(new R(K.A))
+          static class K { static final K A = new K(); } final K kind = K.A; | java.util.List.of(K.A).contains(kind)
           """)
   void whatHoldsInJavaHoldsEverywhere(String members, String claim) throws Exception {
     Class<?> type = one(members, claim);

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Writes seeded Java programs with nested loops, labelled jumps, switches, calls and throws. */
+/**
+ * Writes seeded Java programs with nested loops, labelled jumps, switches, calls, throws, lambdas
+ * and boxes.
+ */
 final class RandomPrograms {
   private static final int HELPERS = 2;
 
@@ -23,7 +26,13 @@ final class RandomPrograms {
     StringBuilder text =
         new StringBuilder(
             """
+            import java.util.*;
+            import java.util.function.*;
             class Programs {
+              record Pair(int x, Integer y) {}
+              static final List<Pair> PAIRS = List.of(new Pair(0, 1), new Pair(1, null), new Pair(1, 0));
+              static IntUnaryOperator mixer(int k) { return k % 3 == 0 ? Math::abs : x -> x * 3 + k; }
+              static Optional<Integer> above(int x, int k) { return Optional.of(x).filter(v -> v > k); }
               static final int[] TABLE = {3, -1, 4, 1, -5, 900, 2, 6};
               static final class Box { int n; boolean flag; final byte[] bytes = new byte[6]; }
               @dev.manyplay.internal.kernel.Kernel
@@ -114,11 +123,12 @@ final class RandomPrograms {
   }
 
   private String integer(int depth) {
-    return switch (random.nextInt(depth > 0 ? 10 : 3)) {
+    return switch (random.nextInt(depth > 0 ? 11 : 3)) {
       case 0 -> pick("a", "b", "box.n");
       case 1 -> pick("(int) w", "(int) f", "(short) a", "TABLE[b & 7]");
       case 2 -> "(" + random.nextInt(-9, 40) + ")";
       case 3 -> "(" + condition(0) + " ? " + integer(depth - 1) + " : " + integer(depth - 1) + ")";
+      case 10 -> throughObjects(integer(depth - 1), integer(0));
       case 4 -> "cells[(" + integer(depth - 1) + " >>> 1) % 5]";
       case 5 -> "(" + integer(depth - 1) + pick(" / ", " % ") + "(" + integer(0) + " + 3))";
       default ->
@@ -128,6 +138,15 @@ final class RandomPrograms {
                   pick("+", "-", "*", "&", "|", "<<", ">>", ">>>"),
                   integer(depth - 1));
     };
+  }
+
+  private String throughObjects(String one, String other) {
+    return pick(
+            "mixer(%s).andThen(mixer(5)).applyAsInt(%s)",
+            "above(%s, %s).map(v -> v ^ box.n).orElse(7)",
+            "PAIRS.indexOf(new Pair(%s & 1, above(%s & 3, 0).orElse(null)))",
+            "List.of(%s, 4, %s).get(a >>> 1 & 1)")
+        .formatted("(int) " + one, "(int) " + other);
   }
 
   private String pick(String... choices) {

@@ -66,6 +66,10 @@ class RefusalTest {
           | n += new int[1 << 20].length; | 1048576 elements | smaller
           | try { n /= move; } catch (RuntimeException e) { n++; } | try | test the condition
           | Runnable r = () -> n++, s = r; if (r == s) n++; | by identity | use equals
+          static final Runnable[] R = {() -> {}, () -> {}}; | R[0].run(); | cannot be told | List.of
+          static final Runnable R = "".isEmpty() ? () -> {} : () -> {}; | R.run(); | be told | List.of
+          @Shared final Runnable r = () -> n++; | r.run(); | captures an object | as an argument
+          static final Comparator<Long> C = Comparator.comparing(x -> x); | C.reversed(); | JDK made | rules
           | System.out.println(move); | System.out | remove it
           int[] last; | last = new int[] {move}; | keeps a new int[] in Bad | in the constructor
           | int[] a = {0}; while (n < move) a = new int[] {a[0] + n++}; | outlives | before the loop

@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -95,6 +96,7 @@ final class AccessScan implements Opcodes {
 
   private final Set<String> lambdaMethods = new HashSet<>();
   private final Set<Target> opened = new HashSet<>();
+  private final Set<Class<?>> heldLambdas = new LinkedHashSet<>();
   private final Map<InvokeDynamicInsnNode, MethodInsnNode> lambdaCalls = new HashMap<>();
 
   final Set<Class<?>> classes = new LinkedHashSet<>();
@@ -127,6 +129,9 @@ final class AccessScan implements Opcodes {
     entries.forEach(entry -> call(entry, List.of(targets(game, false))));
     while (changed) {
       changed = false;
+      if (intoNewClasses) {
+        List.copyOf(heldLambdas).forEach(this::callHeld);
+      }
       for (Class<?> type : List.copyOf(classes)) {
         for (MethodNode method : METHODS.get(type)) {
           boolean virtual = (method.access & ACC_STATIC) == 0 && !method.name.equals("<init>");
@@ -262,6 +267,26 @@ final class AccessScan implements Opcodes {
       all.addAll(handedOn(words - all.size()));
       invoke(user, call, all);
       add(HANDED_ON, flow(call));
+    }
+  }
+
+  /** A lambda that exists already counts for each of its kind in the class that made it. */
+  private void callHeld(Class<?> lambda) {
+    Class<?> host = Objects.requireNonNull(HeldLambdas.host(lambda));
+    Class<?> face = lambda.getInterfaces()[0];
+    changed |= classes.addAll(ancestry(face));
+    readsJdkValues = true;
+    for (MethodNode method : METHODS.get(host)) {
+      for (AbstractInsnNode at : method.instructions) {
+        if (at instanceof InvokeDynamicInsnNode site
+            && site.desc.endsWith(")" + Type.getDescriptor(face))) {
+          try {
+            invokeDynamic(host, site, List.of());
+          } catch (ClassNotFoundException | LinkageError | UnsupportedGameException ignored) {
+            // The compiler refuses these, with their place, if the rules do get there.
+          }
+        }
+      }
     }
   }
 
@@ -445,6 +470,9 @@ final class AccessScan implements Opcodes {
         && JdkValues.includes(value.getClass())
         && opened.add(new Target(value, viaStatic))) {
       JdkValues.contents(value).forEach(held -> add(HANDED_ON, targets(held, viaStatic)));
+      if (value.getClass().isHidden()) {
+        changed |= heldLambdas.add(value.getClass());
+      }
     }
     if (value != null && !Fields.isOpaque(value)) {
       for (Object one :

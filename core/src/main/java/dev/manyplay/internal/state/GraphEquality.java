@@ -88,10 +88,12 @@ final class GraphEquality {
             && JdkValues.isList(other.getClass())
             && JdkValues.takesNull(list) == JdkValues.takesNull((List<?>) other))) {
       return false;
+    } else if (!(one instanceof List) && one.getClass() != other.getClass()) {
+      return false;
     } else if (mine.isEmpty()) {
-      return one.equals(other);
+      return one.getClass().isHidden() || one.equals(other);
     }
-    boolean same = mine.size() == theirs.size() && (one instanceof List) == (other instanceof List);
+    boolean same = mine.size() == theirs.size();
     for (int i = 0; same && i < mine.size(); i++) {
       same = pair(mine.get(i), theirs.get(i));
     }

@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JDK's objects that never change and that devices can read: strings, boxes, optionals and
- * constant lists.
+ * The JDK's objects that never change and that devices can read: strings, boxes, optionals,
+ * constant lists and lambdas.
  */
 public final class JdkValues {
   private static final Set<Class<?>> LISTS =
@@ -57,7 +57,11 @@ public final class JdkValues {
   }
 
   public static boolean includes(Class<?> type) {
-    return type == String.class || isBox(type) || isOptional(type) || isList(type);
+    return type == String.class
+        || isBox(type)
+        || isOptional(type)
+        || isList(type)
+        || HeldLambdas.host(type) != null;
   }
 
   /** Returns whether a constant list may be asked for null, as those of streams may. */
@@ -71,10 +75,17 @@ public final class JdkValues {
     }
   }
 
-  /** Returns what a constant list or an {@code Optional} holds; for other objects, nothing. */
+  /**
+   * Returns what a constant list, an {@code Optional} or a lambda holds; for other objects,
+   * nothing.
+   */
   public static List<?> contents(Object value) {
     if (value instanceof Optional<?> optional) {
       return optional.stream().toList();
+    } else if (HeldLambdas.host(value.getClass()) != null) {
+      return HeldLambdas.captures(value.getClass()).stream()
+          .map(field -> Fields.get(field, value))
+          .toList();
     }
     return isList(value.getClass()) ? (List<?>) value : List.of();
   }

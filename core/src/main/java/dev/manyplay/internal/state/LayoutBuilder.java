@@ -264,6 +264,12 @@ final class LayoutBuilder {
   }
 
   private void refuseForeign(String path, Class<?> type) {
+    if (type.isHidden() || type.isAnnotationPresent(FunctionalInterface.class)) {
+      problems.add(
+          path
+              + " is a lambda that the JDK made, or that captures an object which can change; make it in the rules, or pass that object as an argument");
+      return;
+    }
     problems.add(
         path
             + " is a "

@@ -47,8 +47,8 @@ final class StaticObjects {
       if (next != null && seen.add(next)) {
         if (!Fields.isOpaque(next) || JdkValues.isImmutable(next)) {
           objects.add(next);
-          found.addAll(Reachable.references(next));
-          found.addAll(JdkValues.contents(next));
+          found.addAll(
+              Fields.isOpaque(next) ? JdkValues.contents(next) : Reachable.references(next));
         }
         if (next instanceof Enum<?> constant) {
           found.addAll(List.of(constant.getDeclaringClass().getEnumConstants()));

@@ -5,6 +5,7 @@ import dev.manyplay.internal.state.Fields;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** The bytecode of a loaded class, parsed a method at a time. Thread-safe. */
@@ -34,6 +36,7 @@ public final class ClassFile {
   private final Map<String, Integer> access = new HashMap<>();
   private final Map<String, MethodBody> bodies = new ConcurrentHashMap<>();
   private final String sourceFile;
+  private volatile @Nullable List<LambdaSite> lambdaSites;
 
   private ClassFile(Class<?> type) {
     this.type = type;
@@ -104,6 +107,21 @@ public final class ClassFile {
         };
     reader.accept(node, ClassReader.SKIP_FRAMES);
     return node;
+  }
+
+  /** Returns the places where the class makes lambdas, always in the same order. */
+  public List<LambdaSite> lambdaSites() {
+    List<LambdaSite> sites = lambdaSites;
+    if (sites == null) {
+      sites =
+          parse(null).methods.stream()
+              .flatMap(method -> Arrays.stream(method.instructions.toArray()))
+              .filter(LambdaSite::isOne)
+              .map(site -> new LambdaSite(this, (InvokeDynamicInsnNode) site))
+              .toList();
+      lambdaSites = sites;
+    }
+    return sites;
   }
 
   /** Returns a class that this one's code names, by internal name or array descriptor. */

@@ -53,6 +53,14 @@ public record LambdaSite(ClassFile owner, InvokeDynamicInsnNode instruction) {
     return (Type) instruction.bsmArgs[2];
   }
 
+  /** Returns whether the lambdas of another site do the same. */
+  public boolean actsAs(LambdaSite other) {
+    return owner == other.owner
+        && instruction.name.equals(other.instruction.name)
+        && instruction.desc.equals(other.instruction.desc)
+        && Arrays.equals(instruction.bsmArgs, other.instruction.bsmArgs);
+  }
+
   public List<Type> captured() {
     return List.of(Type.getArgumentTypes(instruction.desc));
   }

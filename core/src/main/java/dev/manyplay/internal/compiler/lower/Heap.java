@@ -6,6 +6,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.StateLayout;
@@ -211,6 +212,8 @@ final class Heap {
               .toArray();
       region.parts.add(fixedReferences(arrays, Origin.CONSTANT, region.path));
       region.parts.add(Column.Fixed.ofPrimitives(names.identifier("takesNull"), takesNull));
+    } else if (region.parts.isEmpty() && region.type.isHidden()) {
+      HeldLambdas.captures(region.type).forEach(field -> region.parts.add(field(region, field)));
     }
     return region.parts;
   }

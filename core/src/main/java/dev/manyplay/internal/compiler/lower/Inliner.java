@@ -70,7 +70,7 @@ final class Inliner {
     return pass.access.dispatch(
         (Reference) arguments.get(0),
         region ->
-            region.lambda != null && !isPrivate(declarer, call)
+            (region.lambda != null || region.type.isHidden()) && !isPrivate(declarer, call)
                 ? region
                 : (Object) implementer(region.type, declarer, call),
         (target, receiver) -> {
@@ -98,25 +98,17 @@ final class Inliner {
     }
     if (Fields.isPlatform(receiver)
         && !JdkValues.includes(receiver)
-        && !receiver.isHidden()
         && Collection.class.isAssignableFrom(receiver)
         && declarer.isInterface()) {
       // The refusal then names List, and not the class behind it.
       return declarer == Iterable.class ? Collection.class : declarer;
     }
-    return receiver.isHidden()
-        ? receiver
-        : Members.implementer(receiver, declarer, call.name, call.desc);
+    return Members.implementer(receiver, declarer, call.name, call.desc);
   }
 
   /** Runs the method of one class, without dispatch. */
   @Nullable Value run(Class<?> owner, MethodInsnNode call, List<Value> arguments) {
-    if (owner.isHidden()) {
-      pass.refuse(
-          "calls a lambda that was made before the rollout",
-          "make it in the rules, or use an enum with a method");
-      return null;
-    } else if (Fields.isPlatform(owner)) {
+    if (Fields.isPlatform(owner)) {
       return jdk.call(owner, call.name, call.desc, arguments);
     } else if (owner == Atomics.class) {
       return atomic(Op.valueOf(call.name.toUpperCase(Locale.ROOT)), arguments);

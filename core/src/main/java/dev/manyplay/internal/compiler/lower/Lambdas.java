@@ -6,7 +6,8 @@ import dev.manyplay.internal.compiler.bytecode.Members;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.JdkValues;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodType;
@@ -40,11 +41,7 @@ final class Lambdas implements Opcodes {
   }
 
   Reference make(LambdaSite site, List<Value> captured) {
-    Handle body = site.body();
-    if (body.getOwner().startsWith("java/") && SHOW_NAN_BITS.contains(body.getName())) {
-      pass.refuse("makes a method reference to " + body.getName(), "call it in a lambda");
-      return Reference.REFUSED;
-    }
+
     Reference lambda = pass.allocation.newComposite(site.interfaces().get(0), "lambda", captured);
     lambda.regions().get(0).lambda = site;
     return lambda;
@@ -52,8 +49,10 @@ final class Lambdas implements Opcodes {
 
   /** Calls any method of the lambda that a region holds; the first argument is that lambda. */
   @Nullable Value call(Region region, MethodInsnNode call, List<Value> arguments) {
-    LambdaSite site = Objects.requireNonNull(region.lambda);
-    if (!site.declares(call.name, call.desc)) {
+    LambdaSite site = region.lambda == null ? identify(region) : region.lambda;
+    if (site == null) {
+      return null;
+    } else if (!site.declares(call.name, call.desc)) {
       return pass.calls.run(
           Members.inherited(site.interfaces(), call.name, call.desc), call, arguments);
     }
@@ -62,15 +61,50 @@ final class Lambdas implements Opcodes {
       return null;
     }
     Value result =
-        runBody(region, arguments.subList(1, arguments.size()), Type.getReturnType(call.desc));
+        pass.access.onMember(
+            (Reference) arguments.get(0),
+            (same, member) ->
+                runBody(
+                    region,
+                    member,
+                    arguments.subList(1, arguments.size()),
+                    Type.getReturnType(call.desc)));
     forwarding.remove(region);
     return result;
   }
 
+  /** Finds where the lambdas of a region, which existed before the rollout, were made. */
+  private @Nullable LambdaSite identify(Region region) {
+    String calls = "calls the lambda in " + region.path;
+    if (HeldLambdas.host(region.type) == null) {
+      pass.refuse(
+          calls + ", which the JDK made before the rollout",
+          "make it in the rules, or write it as a lambda of your own");
+    } else if (!region.members.stream().allMatch(JdkValues::isImmutable)) {
+      pass.refuse(
+          calls + ", which captures an object that can change",
+          "pass that object as an argument, or make the lambda in the rules");
+    } else {
+      List<Object> objects =
+          pass.heap.regions().stream().flatMap(each -> each.members.stream()).toList();
+      region.lambda = pass.statics.lambdas().find(region.type, pass.statics.owners(), objects);
+      if (region.lambda == null) {
+        pass.refuse(
+            calls + ", which cannot be told from others of its type",
+            "give it to a final field, an enum constant or a record in a List.of, with no loop or condition before that");
+      }
+    }
+    return region.lambda;
+  }
+
   /** Runs a lambda's body, converting arguments and result as {@link LambdaMetafactory} does. */
-  @Nullable Value runBody(Region region, List<Value> arguments, Type returned) {
+  @Nullable Value runBody(Region region, Operand member, List<Value> arguments, Type returned) {
     LambdaSite site = Objects.requireNonNull(region.lambda);
     Handle body = site.body();
+    if (body.getOwner().startsWith("java/") && SHOW_NAN_BITS.contains(body.getName())) {
+      pass.refuse("calls " + body.getName() + " through a method reference", "call it in a lambda");
+      return null;
+    }
     ClassFile file = site.owner();
     Class<?> owner = file.resolve(body.getOwner());
     boolean constructs = body.getTag() == H_NEWINVOKESPECIAL;
@@ -81,7 +115,7 @@ final class Lambdas implements Opcodes {
     Arrays.stream(Type.getArgumentTypes(body.getDesc())).map(file::resolve).forEach(wanted::add);
 
     List<Value> values = new ArrayList<>();
-    region.parts.forEach(part -> values.add(part.load(pass.code, Constant.of(0))));
+    pass.heap.parts(region).forEach(part -> values.add(part.load(pass.code, member)));
     Type[] given = site.instantiated().getArgumentTypes();
     for (int i = 0; i < given.length; i++) {
       Class<?> from = file.resolve(given[i]);

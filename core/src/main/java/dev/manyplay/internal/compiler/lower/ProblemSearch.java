@@ -7,6 +7,7 @@ import dev.manyplay.internal.compiler.bytecode.MethodBody;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.state.Fields;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -48,7 +49,10 @@ final class ProblemSearch {
               site,
               () ->
                   pass.lambdas.runBody(
-                      region, unknown(site.erased().getDescriptor()), Type.VOID_TYPE));
+                      region,
+                      Constant.of(0),
+                      unknown(site.erased().getDescriptor()),
+                      Type.VOID_TYPE));
         }
       }
     }

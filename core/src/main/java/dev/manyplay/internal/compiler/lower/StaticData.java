@@ -1,5 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.bytecode.LambdaOrigins;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.FrozenGraph;
 import java.lang.reflect.Field;
@@ -18,6 +19,7 @@ public final class StaticData {
   private record Key(Field field, @Nullable Object owner) {}
 
   private final FrozenGraph graph;
+  private final LambdaOrigins lambdas = new LambdaOrigins();
   private final Map<Key, @Nullable Object> snapshots = new HashMap<>();
   private final List<Key> assignable = new ArrayList<>();
 
@@ -29,6 +31,11 @@ public final class StaticData {
   /** Returns the contents of all that the kernel reaches, its workspaces included. */
   public FrozenGraph graph() {
     return graph;
+  }
+
+  /** Returns where the lambdas that the kernel calls were made. */
+  public LambdaOrigins lambdas() {
+    return lambdas;
   }
 
   @Nullable Object read(Field field, @Nullable Object owner) {

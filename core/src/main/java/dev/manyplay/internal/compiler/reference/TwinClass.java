@@ -1,12 +1,15 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.bytecode.LoopLimits;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.kernel.Atomics;
 import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -23,6 +26,7 @@ import org.objectweb.asm.tree.MethodNode;
  */
 final class TwinClass implements Opcodes {
   private static final String INITIALISER = "<clinit>";
+  private static final String LAMBDA_FACTORY = "lambda-factory-";
 
   private TwinClass() {}
 
@@ -44,6 +48,10 @@ final class TwinClass implements Opcodes {
       twin.methods.removeIf(method -> method.name.equals(INITIALISER));
       twin.methods.add(initialiser(original.type(), statics));
     }
+    List<LambdaSite> sites = original.lambdaSites();
+    for (int i = 0; i < sites.size(); i++) {
+      twin.methods.add(lambdaFactory(sites.get(i), i));
+    }
     ClassWriter writer =
         new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
           @Override
@@ -53,6 +61,37 @@ final class TwinClass implements Opcodes {
         };
     twin.accept(writer);
     return writer.toByteArray();
+  }
+
+  /**
+   * Returns the name of the twin's static method that makes the lambdas of a site from their
+   * captures.
+   */
+  static String factoryName(LambdaSite site) {
+    List<LambdaSite> sites = site.owner().lambdaSites();
+    return LAMBDA_FACTORY
+        + IntStream.range(0, sites.size())
+            .filter(i -> sites.get(i).actsAs(site))
+            .findFirst()
+            .orElseThrow();
+  }
+
+  private static MethodNode lambdaFactory(LambdaSite site, int number) {
+    MethodNode method =
+        new MethodNode(
+            ACC_PUBLIC | ACC_STATIC | ACC_SYNTHETIC,
+            LAMBDA_FACTORY + number,
+            site.instruction().desc,
+            null,
+            null);
+    int slot = 0;
+    for (Type captured : site.captured()) {
+      method.visitVarInsn(captured.getOpcode(ILOAD), slot);
+      slot += captured.getSize();
+    }
+    site.instruction().accept(method);
+    method.visitInsn(ARETURN);
+    return method;
   }
 
   private static int opened(int access) {

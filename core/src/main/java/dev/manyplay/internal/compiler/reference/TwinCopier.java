@@ -1,16 +1,22 @@
 package dev.manyplay.internal.compiler.reference;
 
+import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.state.Fields;
+import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.Instances;
 import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.StateSlot;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -82,21 +88,55 @@ final class TwinCopier {
   }
 
   /**
-   * Makes again those lists and optionals that devices read, around the twins of their contents.
+   * Makes again those lambdas, lists and optionals that devices read, around the twins of their
+   * contents.
    */
   private @Nullable Object valueTwin(Object original) {
     List<?> contents = JdkValues.contents(original);
-    if (contents.isEmpty() || !JdkValues.isImmutable(original)) {
+    boolean lambda = HeldLambdas.host(original.getClass()) != null;
+    if (!lambda && (contents.isEmpty() || !JdkValues.isImmutable(original))) {
       return original;
     } else if (constants != null) {
       return constants.copy(original);
     }
     Object twin = twins.get(original);
     if (twin == null) {
-      twin = JdkValues.withContents(original, contents.stream().map(this::shell).toList());
-      twins.put(original, twin);
+      twin =
+          lambda
+              ? lambdaTwin(original, contents)
+              : JdkValues.withContents(original, contents.stream().map(this::shell).toList());
+      // Initialising a class on the way may have copied this very object.
+      twin = Objects.requireNonNullElse(twins.putIfAbsent(original, twin), twin);
     }
     return twin;
+  }
+
+  private Object lambdaTwin(Object original, List<?> captured) {
+    LambdaSite site = statics.lambdas().found(original.getClass());
+    if (site == null || !JdkValues.isImmutable(original)) {
+      // Lowering has shown that the kernel only carries it.
+      Class<?>[] faces =
+          Arrays.stream(original.getClass().getInterfaces())
+              .map(loader::twinOf)
+              .toArray(Class<?>[]::new);
+      return Proxy.newProxyInstance(
+          loader,
+          faces,
+          (proxy, method, arguments) -> {
+            throw new IllegalStateException("a lambda was called that the compiler has not seen");
+          });
+    }
+    String name = TwinClass.factoryName(site);
+    Method factory =
+        Arrays.stream(loader.twinOf(site.owner().type()).getDeclaredMethods())
+            .filter(method -> method.getName().equals(name))
+            .findFirst()
+            .orElseThrow();
+    try {
+      return factory.invoke(null, captured.stream().map(this::shell).toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot make a lambda of " + site.owner().type().getName(), e);
+    }
   }
 
   private void fill(Object original, Object twin) {
@@ -126,7 +166,7 @@ final class TwinCopier {
     }
   }
 
-  /** A lambda implements the original of an interface, so a twin has no place for it. */
+  /** An opaque object may implement the original of an interface, so a twin has no place for it. */
   private static void setElement(Object[] array, int index, @Nullable Object value) {
     if (value != null && array.getClass().getComponentType().isInstance(value)) {
       array[index] = value;

@@ -110,7 +110,6 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
   @Override
   public @Nullable Object apply(String className, String fieldName) {
     Field field = Members.field(Objects.requireNonNull(originals.get(className)), fieldName);
-    Object twin = constants.copy(statics.snapshot(field, null));
-    return twin != null && twin.getClass().isHidden() ? null : twin;
+    return constants.copy(statics.snapshot(field, null));
   }
 }
