@@ -220,6 +220,19 @@ class ObjectGraphTest {
   }
 
   @Test
+  void aLayoutAllowsForReferencesThatOnlyOtherPositionsHold() throws Exception {
+    Class<?> type =
+        one(
+            "static class K { static final K A = new K(); } static class U { final K kind = K.A; } final U unit = new U(); U aim = other ? unit : null; boolean fire() { boolean hit = aim != null && aim.kind == K.A; aim = null; return hit; }",
+            "fire()");
+    try (Engine engine = Engines.open(TestDevices.jvm())) {
+      Results results = engine.rollouts(Batch.of(make(type, false), make(type, true)));
+      assertThat(results.meanScore(0, 0)).isZero();
+      assertThat(results.meanScore(1, 0)).isOne();
+    }
+  }
+
+  @Test
   void changingTheArrayOfARecordGivesANewKernel() throws Exception {
     Class<?> type =
         one(

@@ -80,6 +80,9 @@ final class AccessScan implements Opcodes {
     }
   }
 
+  /** An object that a field, or with none an element, may hold. */
+  record Possible(@Nullable Field field, Object object, boolean isStatic) {}
+
   /** The members that may be written, by any way. */
   final IdentityHashMap<Object, Set<String>> written = new IdentityHashMap<>();
 
@@ -101,7 +104,7 @@ final class AccessScan implements Opcodes {
 
   final Set<Class<?>> classes = new LinkedHashSet<>();
   private final Set<String> called = new HashSet<>();
-  private final Map<MethodNode, List<Step>> bodies = new IdentityHashMap<>();
+  private final IdentityHashMap<MethodNode, List<Step>> bodies = new IdentityHashMap<>();
 
   /** What an instruction, a parameter, a method's result or an assigned member may refer to. */
   private final Map<Object, Set<Target>> flows = new HashMap<>();
@@ -110,6 +113,14 @@ final class AccessScan implements Opcodes {
   private boolean changed;
 
   AccessScan(Object game) {
+    this(game, List.of());
+  }
+
+  /** Takes what some members may hold in other positions of the same layout. */
+  AccessScan(Object game, List<Possible> possible) {
+    for (Possible one : possible) {
+      add(one.field == null ? ELEMENTS : one.field.getName(), targets(one.object, one.isStatic));
+    }
     List<String> entries = new ArrayList<>();
     for (Class<?> type : ancestry(game.getClass())) {
       for (Method method : type.isInterface() ? type.getMethods() : new Method[0]) {

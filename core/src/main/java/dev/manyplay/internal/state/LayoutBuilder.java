@@ -6,6 +6,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -41,11 +42,12 @@ final class LayoutBuilder {
   private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
   private final Deque<NodeGroup> pending = new ArrayDeque<>();
   private final Set<String> problems = new LinkedHashSet<>();
+  private final List<AccessScan.Possible> possible = new ArrayList<>();
   long words;
   long bytes;
 
-  private LayoutBuilder(Object root) {
-    access = new AccessScan(root);
+  private LayoutBuilder(Object root, List<AccessScan.Possible> known) {
+    access = new AccessScan(root, known);
     List<Object> telling = new ArrayList<>(access.comparedViaStatic);
     // The parts of a position that is itself a static stay its state, so that it can be copied.
     if (!access.usedViaStatic.containsKey(root)) {
@@ -65,10 +67,17 @@ final class LayoutBuilder {
 
   /** Leaves out each field that has a problem, and adds the problem to the list. */
   static StateLayout build(Object root, List<String> problems) {
-    LayoutBuilder builder = new LayoutBuilder(root);
-    StateLayout layout = builder.layOut(root);
-    problems.addAll(builder.problems);
-    return layout;
+    // Other positions point their references elsewhere, where the rules may write and compare more.
+    List<AccessScan.Possible> known = List.of();
+    while (true) {
+      LayoutBuilder builder = new LayoutBuilder(root, known);
+      StateLayout layout = builder.layOut(root);
+      if (builder.possible.size() <= known.size() || !builder.problems.isEmpty()) {
+        problems.addAll(builder.problems);
+        return layout;
+      }
+      known = builder.possible;
+    }
   }
 
   private StateLayout layOut(Object root) {
@@ -181,6 +190,9 @@ final class LayoutBuilder {
         }
         Referents choices = new Referents(own, constants);
         referents.put(column, choices);
+        Arrays.stream(own)
+            .forEach(node -> possible.add(new AccessScan.Possible(field, all[node], false)));
+        constants.forEach(constant -> possible.add(new AccessScan.Possible(field, constant, true)));
         String path = group.path() + (field == null ? "[]" : "." + field.getName());
         for (Object value : held) {
           if (value != null && choices.encode(value, all) < 0) {

@@ -51,7 +51,7 @@ public final class StateLayout implements StateCodec {
   private final List<Edge> sharedObjects = new ArrayList<>();
   private final Set<Object> statics;
   private final Set<Object> comparedViaStatic;
-  private final Map<Object, Set<String>> usedViaStatic;
+  private final IdentityHashMap<Object, Set<String>> usedViaStatic;
   private final List<Edge> toWrittenData = new ArrayList<>();
   private final boolean compares;
   private final boolean readsJdkValues;
