@@ -114,6 +114,12 @@ public final class Training extends Wrapper<BackgroundWork<TrainingResult>> {
         });
   }
 
+  /** Hands each new champion to a listener, on the run's own thread and before its round. */
+  public Training onChampion(Consumer<? super Network> listener) {
+    Objects.requireNonNull(listener);
+    return with(next -> next.championListener = model -> listener.accept(new Network(model)));
+  }
+
   public int games() {
     return config.games;
   }

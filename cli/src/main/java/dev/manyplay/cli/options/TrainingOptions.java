@@ -56,7 +56,7 @@ public final class TrainingOptions {
       names = "--batch",
       paramLabel = "N",
       order = 15,
-      description = "Samples of each update, a multiple of 64 (default: 4096).")
+      description = "Samples of each update, a multiple of 64 (default: 8192).")
   @Nullable Integer batch;
 
   public boolean anyGiven() {

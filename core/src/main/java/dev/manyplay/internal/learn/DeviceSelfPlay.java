@@ -40,7 +40,9 @@ final class DeviceSelfPlay {
   private final int observationBuffer;
   private final int[] status;
 
-  /** The games as each cycle of the replay window began, and as the next begins. */
+  /**
+   * The games as the latest cycles begin. A cycle keeps its own start, to play a game again from.
+   */
   private final int gameBuffer;
 
   DeviceSelfPlay(SelfPlaySetup setup, Device device) {
@@ -64,16 +66,11 @@ final class DeviceSelfPlay {
     statusBuffer = device.allocate(Kind.INT, status.length);
     regionBuffer = device.allocate(Kind.INT, mostRows * setup.regionWords);
     observationBuffer = device.allocate(Kind.INT, mostRows * observationWords);
-    gameBuffer = device.allocate(Kind.INT, slots() * recipe.config.games * setup.gameWords);
-  }
-
-  /** A cycle never overwrites its own start, from which a game can be played again. */
-  private int slots() {
-    return Math.max(2, recipe.window);
+    gameBuffer = device.allocate(Kind.INT, Recipe.WINDOW * recipe.config.games * setup.gameWords);
   }
 
   private int gameAt(long cycle, int game) {
-    return ((int) (cycle % slots()) * recipe.config.games + game) * setup.gameWords;
+    return ((int) (cycle % Recipe.WINDOW) * recipe.config.games + game) * setup.gameWords;
   }
 
   /** Writes some games as a cycle begins, from an array of all games. */
@@ -190,8 +187,8 @@ final class DeviceSelfPlay {
       }
       int chosen = first + Math.floorMod(RandomStream.mix(device.nonce()), end - first);
       int words = recipe.sample.words;
-      int[] samples = new int[recipe.moves * words];
-      for (int move = 0; move < recipe.moves; move++) {
+      int[] samples = new int[Recipe.MOVES * words];
+      for (int move = 0; move < Recipe.MOVES; move++) {
         device.execute(
             List.of(
                 new Command.Read(

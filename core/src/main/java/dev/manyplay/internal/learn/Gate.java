@@ -14,7 +14,10 @@ import java.util.List;
 
 /** The match that decides whether a round's network replaces the champion. */
 final class Gate {
-  /** Neither mistake costs more than the other, so the hypotheses lie on both sides of 0. */
+  /**
+   * Keeping a weaker champion costs as much as promoting a weaker challenger, so the hypotheses lie
+   * on both sides of 0.
+   */
   private static final Sprt TEST = Sprt.of(Sprt.Model.LOGISTIC, -10, 10);
 
   private static final int SIMULATIONS = 8;
@@ -29,7 +32,7 @@ final class Gate {
   static MatchResult play(
       EngineCore core, Recipe recipe, int round, Model challenger, Model champion) {
     TrainingConfig training = recipe.config;
-    SearchConfig search = recipe.search(Math.min(SIMULATIONS, training.simulations));
+    SearchConfig search = Recipe.search(Math.min(SIMULATIONS, training.simulations));
     MatchConfig match =
         new MatchConfig(
             List.of(training.start),
@@ -54,7 +57,8 @@ final class Gate {
 
   /** Returns the challenger's lead in Elo, with one draw added so that a sweep stays finite. */
   static double lead(Standing standing) {
-    double won = (double) standing.wins() + (standing.draws() + 1) / 2.0;
-    return 400 * StrictMath.log10(won / ((double) standing.games() + 1 - won));
+    double games = (double) (standing.games() - standing.repeatedGames());
+    double won = standing.elo().score() * games + 0.5;
+    return 400 * StrictMath.log10(won / (games + 1 - won));
   }
 }

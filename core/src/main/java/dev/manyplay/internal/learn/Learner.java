@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 
 /** The replay window and the optimiser in one device's memory. Used on that device's thread. */
 final class Learner {
-  private static final double WEIGHT_DECAY = Recipe.knob("wd", 0.02);
 
   /** The network after a cycle, and the means of its losses. */
   record Result(Model model, double policyLoss, double valueLoss) {}
@@ -50,7 +49,7 @@ final class Learner {
     layers = new DenseLayers(device, shape, recipe.batch, true);
     sizer = device.newSizer(1, LaunchSizer.USUAL_GROWTH);
     window =
-        device.allocate(Kind.INT, recipe.window * recipe.samplesPerCycle() * recipe.sample.words);
+        device.allocate(Kind.INT, Recipe.WINDOW * recipe.samplesPerCycle() * recipe.sample.words);
     control = device.allocate(Kind.INT, LearnerKernels.CONTROL_WORDS);
     schedule = device.allocate(Kind.INT, recipe.updatesPerCycle() * LearnerKernels.UPDATE_WORDS);
     features = device.upload(FeatureTable.padded(recipe.encoding));
@@ -129,7 +128,7 @@ final class Learner {
    * takes the runs in a random order.
    */
   private int[] plan(long cycle) {
-    int samples = (int) Math.min(recipe.window, cycle + 1) * recipe.samplesPerCycle();
+    int samples = (int) Math.min(Recipe.WINDOW, cycle + 1) * recipe.samplesPerCycle();
     int[] runs = new int[(samples - 1) / recipe.batch + 1];
     RandomStream random = new RandomStream();
     random.family(recipe.config.seed, -2);
@@ -150,8 +149,9 @@ final class Learner {
       words[at + LearnerKernels.FIRST_SAMPLE] = runs[i % runs.length];
       words[at + LearnerKernels.SALT] = random.nextBits();
       words[at + LearnerKernels.STEP] = Float.floatToIntBits((float) (rate * unbiased));
-      words[at + LearnerKernels.DECAY] = Float.floatToIntBits((float) (1 - rate * WEIGHT_DECAY));
-      words[at + LearnerKernels.AVERAGING] = Float.floatToIntBits((float) recipe.averaging(update));
+      words[at + LearnerKernels.DECAY] =
+          Float.floatToIntBits((float) (1 - rate * Recipe.WEIGHT_DECAY));
+      words[at + LearnerKernels.AVERAGING] = Float.floatToIntBits((float) Recipe.averaging(update));
     }
     return words;
   }
@@ -178,8 +178,11 @@ final class Learner {
         round(LearnerKernels.MASTER);
       }
       header[LearnerKernels.UPDATE] = done;
+      int encode = LearnerStage.ENCODE.on(device);
+      int loss = LearnerStage.LOSS.on(device);
+      int step = LearnerStage.STEP.on(device);
       for (int i = 0; i < updates; i++) {
-        update();
+        update(encode, loss, step);
       }
       sizer.record(updates, commands.run());
       done += updates;
@@ -205,10 +208,10 @@ final class Learner {
           LearnerStage.ROUND.on(device), shape.parameterCount(), optimiser, weights, biases);
     }
 
-    private void update() {
+    private void update(int encode, int loss, int step) {
       int rows = recipe.batch;
       commands.launch(
-          LearnerStage.ENCODE.on(device),
+          encode,
           rows / LearnerKernels.ROWS_PER_LANE * (shape.inputs() + shape.outputs()),
           schedule,
           window,
@@ -218,7 +221,7 @@ final class Learner {
           layers.outputGradients());
       layers.forward(commands, weights, biases, rows);
       commands.launchWithReceipts(
-          LearnerStage.LOSS.on(device),
+          loss,
           rows,
           schedule,
           window,
@@ -228,13 +231,7 @@ final class Learner {
           losses);
       layers.backward(commands, weights);
       commands.launch(
-          LearnerStage.STEP.on(device),
-          shape.parameterCount(),
-          schedule,
-          layers.gradients(),
-          optimiser,
-          weights,
-          biases);
+          step, shape.parameterCount(), schedule, layers.gradients(), optimiser, weights, biases);
     }
 
     Result result() {

@@ -75,8 +75,8 @@ final class LearnerKernels {
 
   /** Returns where the maps of a row's symmetry begin: that of inputs, then that of outputs. */
   private static int symmetry(int[] control, int[] schedule, int row) {
-    int draw = (schedule[control[UPDATE] * UPDATE_WORDS + SALT] + row) * 0x9E37_79B9 >>> 16;
-    return (draw * control[SYMMETRIES] >>> 16) * (control[INPUTS] + control[OUTPUTS]);
+    int draw = ((schedule[control[UPDATE] * UPDATE_WORDS + SALT] + row) * 0x9E37_79B9) >>> 16;
+    return ((draw * control[SYMMETRIES]) >>> 16) * (control[INPUTS] + control[OUTPUTS]);
   }
 
   /** Fills a column of the inputs, or clears one of the output gradients, for a few rows. */

@@ -2,14 +2,12 @@ package dev.manyplay.internal.learn;
 
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.Simulator;
-import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.network.FeatureKernels;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.SelfTest;
 import java.util.Locale;
 import java.util.Random;
-import java.util.function.Supplier;
 
 /** The kernels of {@link LearnerKernels}, and their self-tests on a small arbitrary batch. */
 enum LearnerStage {
@@ -28,14 +26,11 @@ enum LearnerStage {
   /** The values, the count, an observation of two words, and the moves. */
   private static final int SAMPLE_WORDS = PLAYERS + 1 + 2 + MOVES;
 
-  private final Supplier<KernelImage> image =
-      () ->
-          KernelCache.plain(
-              LearnerKernels.class, name().toLowerCase(Locale.ROOT), "", () -> new Object[0]);
-
   /** Returns the kernel's handle on a device, which builds and tests it the first time. */
   int on(Device device) {
-    return device.kernel(image.get(), this::selfTest);
+    String method = name().toLowerCase(Locale.ROOT);
+    return device.kernel(
+        KernelCache.plain(LearnerKernels.class, method, "", () -> new Object[0]), this::selfTest);
   }
 
   private SelfTest selfTest() {
@@ -116,7 +111,7 @@ enum LearnerStage {
       samples[at++] = random.nextInt();
       for (int move = 0; move < MOVES; move++) {
         samples[at++] =
-            random.nextInt(COLUMNS) << 16 | random.nextInt(SampleLayout.SHARE_ONE / MOVES);
+            (random.nextInt(COLUMNS) << 16) | random.nextInt(SampleLayout.SHARE_ONE / MOVES);
       }
     }
     return samples;

@@ -3,23 +3,41 @@ package dev.manyplay.internal.learn;
 import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.network.Encoding;
 import dev.manyplay.internal.network.GameSurvey;
+import dev.manyplay.internal.network.SymmetryException;
 import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.tree.Algorithm;
+import java.lang.System.Logger.Level;
 
 /** What a run does in each cycle: its settings, and all that follows from them and its game. */
 final class Recipe {
-  static double knob(String name, double otherwise) {
-    return Double.parseDouble(System.getProperty("knob." + name, "" + otherwise));
-  }
-
   /** The moves of each game in a cycle. */
-  final int moves = (int) knob("moves", 4);
+  static final int MOVES = 4;
 
   /** The cycles in the replay window. Each cycle goes through the window once. */
-  final int window = (int) knob("window", 2);
+  static final int WINDOW = 2;
 
-  final float lambda = (float) knob("lambda", 0.7);
-  final float stray = (float) knob("stray", 0.05);
+  /** The weight, in a value target, of what came after the position against its own search. */
+  static final float LAMBDA = 0.85f;
+
+  static final double WEIGHT_DECAY = 0.1;
+
+  private static final int LONGEST_OPENING = 32;
+  private static final double STRAYS_PER_GAME = 2;
+  private static final double MOST_STRAYS_PER_MOVE = 0.1;
+  private static final int LEAST_CYCLES = 8;
+  private static final int MOST_CYCLES = 32;
+
+  /** The highest learning rate at the batch below. A smaller batch is noisier, and gets less. */
+  private static final double RATE = 3e-3;
+
+  private static final double RATE_BATCH = 8192;
+  private static final double WARM_UP_UPDATES = 100;
+  private static final double STEADY_UPDATES = 4000;
+
+  /** The running average of the weights spans this part of the updates so far, up to a limit. */
+  private static final double AVERAGED_SHARE = 0.015;
+
+  private static final double MOST_AVERAGED_UPDATES = 4000;
 
   final TrainingConfig config;
   final GameSurvey survey;
@@ -33,14 +51,14 @@ final class Recipe {
 
   Recipe(TrainingConfig config) {
     this.config = config;
-    survey = GameSurvey.of(config.start, config.seed);
+    survey = survey(config);
     encoding = survey.encoding();
     shape = encoding.shape(config.width, config.depth);
     sample = new SampleLayout(encoding);
     batch = Math.min(config.batch, samplesPerCycle());
     // The gate takes as long as its longest game, so longer games get longer rounds.
-    cyclesPerRound = (int) knob("cycles", Math.max(8, Math.min(survey.mostTurns() / moves, 32)));
-    long mostGames = (Integer.MAX_VALUE - 64L) / ((long) window * moves * sample.words);
+    cyclesPerRound = Math.max(LEAST_CYCLES, Math.min(survey.mostTurns() / MOVES, MOST_CYCLES));
+    long mostGames = (Integer.MAX_VALUE - 64L) / ((long) WINDOW * MOVES * sample.words);
     if (config.games > mostGames) {
       throw new IllegalArgumentException(
           "the replay window of this game holds the samples of at most "
@@ -50,51 +68,63 @@ final class Recipe {
     }
   }
 
+  /** A start in the middle of a game is seldom symmetric, and no reason to refuse it. */
+  private static GameSurvey survey(TrainingConfig config) {
+    try {
+      return GameSurvey.of(config.start, config.seed);
+    } catch (SymmetryException e) {
+      System.getLogger("dev.manyplay")
+          .log(Level.WARNING, "training without symmetries: " + e.getMessage());
+      return GameSurvey.withoutSymmetries(config.start, config.seed);
+    }
+  }
+
   int samplesPerCycle() {
-    return config.games * moves;
+    return config.games * MOVES;
   }
 
   /** Returns where a cycle's samples lie in the replay window. */
   int samplesAt(long cycle) {
-    return (int) (cycle % window) * samplesPerCycle() * sample.words;
+    return (int) (cycle % WINDOW) * samplesPerCycle() * sample.words;
   }
 
   int updatesPerCycle() {
-    return window * samplesPerCycle() / batch;
+    return WINDOW * samplesPerCycle() / batch;
   }
 
+  /** Returns the most random moves that a game begins with, so that bad play is covered too. */
   int longestOpening() {
-    return (int) knob("opening", Math.min(16, (int) (survey.meanTurns() * 3 / 4)));
+    return Math.min(LONGEST_OPENING, (int) (1.5 * survey.meanTurns()));
+  }
+
+  /** Returns how often self-play makes a random move in place of the search's. */
+  float stray() {
+    return (float) Math.min(STRAYS_PER_GAME / survey.meanTurns(), MOST_STRAYS_PER_MOVE);
   }
 
   /** Returns a search that ends after so many simulations beside the root's. */
-  SearchConfig search(int simulations) {
+  static SearchConfig search(int simulations) {
     SearchConfig search = new SearchConfig(Algorithm.GUMBEL);
     search.rollouts = simulations + 1L;
     search.rolloutsPerLeaf = 1;
-    search.exploration = (float) knob("c", 1);
-    search.considered = (int) knob("considered", 16);
-    search.valueScale = (float) knob("scale", 0.1);
-    search.leastRange = (float) knob("range", 0.1);
+    search.exploration = 1;
     return search;
   }
 
   /**
    * Returns the learning rate of an update, counted from 1. It does not depend on the run's length,
-   * so a run is the beginning of any longer one.
+   * so a run is the beginning of any longer one. Averaging the weights does what a final decay
+   * would.
    */
   double rate(long update) {
-    double warmUp = Math.min(1, update / knob("warm", 200));
-    double total = knob("cosine", 0);
-    double decay =
-        total > 0
-            ? 0.01 + 0.495 * (1 + StrictMath.cos(Math.PI * Math.min(1, update / total)))
-            : StrictMath.pow(1 + update / knob("decay", 4000), -knob("power", 0.5));
-    return knob("rate", 2e-3) * warmUp * decay;
+    double peak = RATE * Math.sqrt(Math.sqrt(batch / RATE_BATCH));
+    return peak
+        * Math.min(1, (double) update / WARM_UP_UPDATES)
+        / Math.sqrt(1 + (double) update / STEADY_UPDATES);
   }
 
   /** Returns the weight of an update in the running average of the weights, which is what plays. */
-  double averaging(long update) {
-    return 1 / (1 + Math.min(update * knob("ema", 0.03), knob("emaMost", 4000)));
+  static double averaging(long update) {
+    return 1 / (1 + Math.min((double) update * AVERAGED_SHARE, MOST_AVERAGED_UPDATES));
   }
 }

@@ -95,12 +95,12 @@ final class SampleWriter {
     for (int i = 0; i < count; i++, child = tree.sibling(child)) {
       int share = (int) (policy.weight(child) / total * SampleLayout.SHARE_ONE + 0.5f);
       samples[sample + layout.movesAt + i] =
-          MoveTable.output(input, movesAt, tree.move(child)) << 16 | share;
+          (MoveTable.output(input, movesAt, tree.move(child)) << 16) | share;
     }
   }
 
   /** Moves a seat's value target the part λ of the way to what came after it. */
-  void blend(int[] samples, int sample, int seat, int later, float lambda) {
-    samples[sample + seat] += (int) (lambda * (float) (later - samples[sample + seat]));
+  static void blend(int[] samples, int sample, int seat, int later) {
+    samples[sample + seat] += (int) (Recipe.LAMBDA * (float) (later - samples[sample + seat]));
   }
 }

@@ -30,8 +30,7 @@ final class SelfPlayKernel {
   /** How many moves each game has had in earlier cycles. */
   static final int FIRST_MOVE = SEED + 2;
 
-  static final int MOVES = FIRST_MOVE + 1;
-  static final int FIRST_GAME = MOVES + 1;
+  static final int FIRST_GAME = FIRST_MOVE + 1;
 
   // Where lane 0's game is read from and written to.
   static final int FROM = FIRST_GAME + 1;
@@ -52,8 +51,7 @@ final class SelfPlayKernel {
   /** How often a random move replaces the search's. */
   static final int STRAY = FIRST_OPENING + 1;
 
-  static final int LAMBDA = STRAY + 1;
-  static final int SETTINGS = LAMBDA + 1;
+  static final int SETTINGS = STRAY + 1;
   static final int HEADER_WORDS = SETTINGS + SearchSettings.WORDS;
 
   // A lane's status, which the host clears before a cycle and reads after it.
@@ -156,11 +154,11 @@ final class SelfPlayKernel {
       simulator.slot.load(games, game);
     }
     settings.givePriors(simulator);
-    long key = (long) (input[FIRST_GAME] + lane) << 32 | (input[FIRST_MOVE] + move);
+    long key = ((long) (input[FIRST_GAME] + lane) << 32) | (input[FIRST_MOVE] + move);
     simulator.random.family(Words.getLong(input, SEED), key);
     if (number == 0) {
       int mover = moveOn(move, unborn, games[game + simulator.slot.words]);
-      if (move == input[MOVES]) {
+      if (move == Recipe.MOVES) {
         linkValues();
         return;
       }
@@ -252,25 +250,24 @@ final class SelfPlayKernel {
     simulator.slot.store(games, game);
     games[game + simulator.slot.words] = plies;
     regions[region + LINKS] =
-        move == 0 ? 0 : regions[region + LINKS] | (linked ? 1 : 0) << (move - 1);
+        move == 0 ? 0 : regions[region + LINKS] | ((linked ? 1 : 0) << (move - 1));
     return player;
   }
 
   private void blendFinalScores(int sample) {
     int seats = simulator.seats();
     for (int seat = 0; seat < seats; seat++) {
-      writer.blend(
-          samples, sample, seat, simulator.score(seat), Float.intBitsToFloat(input[LAMBDA]));
+      SampleWriter.blend(samples, sample, seat, simulator.score(seat));
     }
   }
 
   /** Carries values back along the cycle's moves. The last keeps that of its search. */
   private void linkValues() {
-    for (int move = input[MOVES] - 2; move >= 0; move--) {
-      if ((regions[region + LINKS] >> move & 1) != 0) {
+    for (int move = Recipe.MOVES - 2; move >= 0; move--) {
+      if (((regions[region + LINKS] >> move) & 1) != 0) {
         for (int seat = 0; seat < simulator.maxPlayers; seat++) {
           int later = samples[sample(move + 1) + seat];
-          writer.blend(samples, sample(move), seat, later, Float.intBitsToFloat(input[LAMBDA]));
+          SampleWriter.blend(samples, sample(move), seat, later);
         }
       }
     }

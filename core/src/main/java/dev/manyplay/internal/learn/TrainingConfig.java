@@ -18,7 +18,7 @@ public final class TrainingConfig extends Settings<TrainingConfig> {
   public int simulations = 16;
   public int width = 512;
   public int depth = 4;
-  public int batch = 4096;
+  public int batch = 8192;
   public long seed;
 
   // How much is done, and where it goes. None of these changes what a round gives.

@@ -22,7 +22,7 @@ public final class GameSurvey {
   private final int[][] inputMaps;
   private final int[][] outputMaps;
 
-  private GameSurvey(Game start, long seed) {
+  private GameSurvey(Game start, long seed, boolean symmetric) {
     GameTraits traits = GameTraits.of(start);
     if (traits.players() > MOST_PLAYERS) {
       throw new IllegalArgumentException(
@@ -31,7 +31,7 @@ public final class GameSurvey {
     }
     SurveyedLines lines = new SurveyedLines(start, seed);
     lines.game.begin(lines.start, 0);
-    List<Symmetry> symmetries = Symmetry.allOf(lines.game.position());
+    List<Symmetry> symmetries = symmetric ? Symmetry.allOf(lines.game.position()) : List.of();
     MirroredLines mirrored = new MirroredLines(lines, symmetries);
     DerivedFeatures derived = lines.derived;
     if (derived != null) {
@@ -73,7 +73,11 @@ public final class GameSurvey {
    *     their contract
    */
   public static GameSurvey of(Game start, long seed) {
-    return new GameSurvey(start, seed);
+    return new GameSurvey(start, seed, true);
+  }
+
+  public static GameSurvey withoutSymmetries(Game start, long seed) {
+    return new GameSurvey(start, seed, false);
   }
 
   /** Good play reaches positions that random play does not. */

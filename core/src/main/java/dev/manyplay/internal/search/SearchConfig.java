@@ -52,10 +52,8 @@ public final class SearchConfig extends Settings<SearchConfig> {
   public long memoryCap = DEFAULT_MEMORY;
   public long seed;
 
-  // For a network only. Noise serves to explore, so only self-play has any.
+  /** For a network only. Noise serves to explore, so only self-play has any. */
   public float gumbelNoise;
-  public float valueScale = 0.1f;
-  public float leastRange = 0.1f;
 
   public SearchConfig(Algorithm algorithm) {
     this.algorithm = algorithm;
@@ -97,8 +95,6 @@ public final class SearchConfig extends Settings<SearchConfig> {
     words[at + SearchSettings.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) each);
     words[at + SearchSettings.MINIMAX_WEIGHT] = Float.floatToIntBits(minimaxWeight(each));
     words[at + SearchSettings.GUMBEL_NOISE] = Float.floatToIntBits(gumbelNoise);
-    words[at + SearchSettings.VALUE_SCALE] = Float.floatToIntBits(valueScale);
-    words[at + SearchSettings.LEAST_RANGE] = Float.floatToIntBits(leastRange);
     words[at + SearchSettings.ROLLOUTS_PER_LEAF] = each;
     words[at + SearchSettings.HORIZON] = horizon;
     words[at + SearchSettings.PRIORS_AT] = priorsAt;

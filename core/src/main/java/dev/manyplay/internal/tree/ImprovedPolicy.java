@@ -13,6 +13,12 @@ public final class ImprovedPolicy {
   /** The largest gap between two logits, which keeps their weights normal floats. */
   private static final float WIDEST_GAP = 40;
 
+  /** The paper's c_scale, for values that have been stretched to span 0 to 1. */
+  private static final float VALUE_SCALE = 0.2f;
+
+  /** Values closer than this are not stretched further, since they differ mostly by noise. */
+  private static final float LEAST_RANGE = 0.3f;
+
   private final Tree tree;
   private final float unvisited;
   private final float best;
@@ -20,7 +26,7 @@ public final class ImprovedPolicy {
   /** The logits that a difference of 1 in value is worth. */
   final float valueWeight;
 
-  ImprovedPolicy(Tree tree, SearchSettings settings) {
+  ImprovedPolicy(Tree tree) {
     this.tree = tree;
     int visits = 0;
     int most = 0;
@@ -42,9 +48,8 @@ public final class ImprovedPolicy {
     float others = visits == 0 ? 0 : (float) visits * expected / priors;
     unvisited = (tree.estimate(tree.root) + others) / (float) (visits + 1);
     best = Math.max(highest, unvisited);
-    float range = Math.max(highest - lowest, settings.real(SearchSettings.LEAST_RANGE));
-    valueWeight =
-        (float) (Halving.VALUE_WEIGHT + most) * settings.real(SearchSettings.VALUE_SCALE) / range;
+    float range = Math.max(highest - lowest, LEAST_RANGE);
+    valueWeight = (float) (Halving.VALUE_WEIGHT + most) * VALUE_SCALE / range;
   }
 
   /** Returns a root child's probability, but for a factor that all have in common. */

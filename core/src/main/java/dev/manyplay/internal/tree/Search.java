@@ -108,7 +108,7 @@ public final class Search {
 
   /** Returns what the search has made of a network's priors, once the root has them. */
   public ImprovedPolicy improvedPolicy() {
-    return new ImprovedPolicy(tree, settings);
+    return new ImprovedPolicy(tree);
   }
 
   private float valueWeight() {

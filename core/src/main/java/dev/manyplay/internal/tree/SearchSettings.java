@@ -26,16 +26,14 @@ public final class SearchSettings {
 
   // For a network only.
   public static final int GUMBEL_NOISE = 11;
-  public static final int VALUE_SCALE = 12;
-  public static final int LEAST_RANGE = 13;
 
   /** Where the network's table of moves begins, or 0 for a player without one. */
-  public static final int MOVE_TABLE_AT = 14;
+  public static final int MOVE_TABLE_AT = 12;
 
   /** The length of a row of its outputs. */
-  public static final int OUTPUTS = 15;
+  public static final int OUTPUTS = 13;
 
-  public static final int WORDS = 16;
+  public static final int WORDS = 14;
 
   private final int[] words;
   private int at;
