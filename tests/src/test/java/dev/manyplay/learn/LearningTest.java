@@ -46,7 +46,7 @@ class LearningTest {
 
   @Test
   void noughtsAndCrossesLosesToNoLine() {
-    Strategy player = policy(tiny(new Noughts()).games(512).simulations(16).batch(128).rounds(6));
+    Strategy player = policy(tiny(new Noughts()).games(512).simulations(12).rounds(5));
     for (int seat = 0; seat < 2; seat++) {
       assertThat(worstScore(new Noughts(), seat, player)).as("seat %d", seat).isEqualTo(0.5f);
     }

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * @param games those of the round's self-play
  * @param compared the same round with another number of games
  */
-public record TrainingDiagnosis(Round round, int games, Round compared, boolean gpu) {
+public record TrainingDiagnosis(
+    Round round, int games, Round compared, int comparedGames, boolean gpu) {
   /** What holds a phase back. */
   public enum Bound {
     DEVICE,
@@ -111,10 +112,12 @@ public record TrainingDiagnosis(Round round, int games, Round compared, boolean 
       double scaled = selfPlay * Math.max(played, round.gate().games()) / games;
       return scaled > 0 ? all * scaled / (scaled + fixed) : 0;
     }
+    // A round of few games may also have fewer moves in each.
+    double longer =
+        (double) (round.positions() * comparedGames) / (double) (compared.positions() * games);
     double each =
-        (all - seconds.applyAsDouble(busiest(compared, phase)))
-            / (round.positions() - compared.positions());
-    return Math.max(0, Math.min(each * round.positions(), all));
+        (all - longer * seconds.applyAsDouble(busiest(compared, phase))) / (games - comparedGames);
+    return Math.max(0, Math.min(each * games, all));
   }
 
   private static double aroundLaunches(Share share) {

@@ -32,7 +32,7 @@ public final class TrainingExperiment {
     Round compared = firstRound(engine, other, "other size", console);
     Round round = firstRound(engine, training, "own size", console);
     return new TrainingDiagnosis(
-        round, games, compared, engine.devices().stream().anyMatch(DeviceInfo::gpu));
+        round, games, compared, other.games(), engine.devices().stream().anyMatch(DeviceInfo::gpu));
   }
 
   private static int quarter(int size) {

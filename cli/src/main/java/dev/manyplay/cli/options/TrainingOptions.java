@@ -28,7 +28,7 @@ public final class TrainingOptions {
       names = "--games",
       paramLabel = "N",
       order = 11,
-      description = "Games that self-play runs at once, a multiple of 64 (default: 65536).")
+      description = "Games that self-play runs at once, a multiple of 64 (default: 32768).")
   @Nullable Integer games;
 
   @Option(

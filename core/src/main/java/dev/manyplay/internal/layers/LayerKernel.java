@@ -44,7 +44,6 @@ enum LayerKernel implements JvmKernel {
     List<HandWritten> variants =
         List.of(
             variant("tensor", Suits.NVIDIA, "tensor.cl", tensorGroup, gpuLanes),
-            variant("tensor-wide", Suits.NONE, "tensor.cl", 256, gpuLanes),
             variant("portable", Suits.GPU, "portable.cl", 256, gpuLanes),
             variant("cpu", Suits.ALL, "cpu.cl", 1, cpuLanes));
     List<Kind> kinds = Stream.concat(Stream.of(INT, INT), Stream.of(buffers)).toList();

@@ -187,8 +187,8 @@ final class DeviceSelfPlay {
       }
       int chosen = first + Math.floorMod(RandomStream.mix(device.nonce()), end - first);
       int words = recipe.sample.words;
-      int[] samples = new int[Recipe.MOVES * words];
-      for (int move = 0; move < Recipe.MOVES; move++) {
+      int[] samples = new int[recipe.moves * words];
+      for (int move = 0; move < recipe.moves; move++) {
         device.execute(
             List.of(
                 new Command.Read(

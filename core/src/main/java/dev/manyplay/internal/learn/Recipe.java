@@ -10,21 +10,21 @@ import java.lang.System.Logger.Level;
 
 /** What a run does in each cycle: its settings, and all that follows from them and its game. */
 final class Recipe {
-  /** The moves of each game in a cycle. */
-  static final int MOVES = 4;
-
   /** The cycles in the replay window. Each cycle goes through the window once. */
   static final int WINDOW = 2;
-
-  /** The weight, in a value target, of what came after the position against its own search. */
-  static final float LAMBDA = 0.85f;
 
   static final double WEIGHT_DECAY = 0.1;
 
   private static final int LONGEST_OPENING = 32;
   private static final double STRAYS_PER_GAME = 2;
   private static final double MOST_STRAYS_PER_MOVE = 0.1;
-  private static final int LEAST_CYCLES = 8;
+
+  /** From this many turns on a game counts as long, and values are carried back over more moves. */
+  private static final int LONG_GAME = 80;
+
+  /** With this many games a run is meant for a GPU, on which even a small gate takes a while. */
+  private static final int MANY_GAMES = 4096;
+
   private static final int MOST_CYCLES = 32;
 
   /** The highest learning rate at the batch below. A smaller batch is noisier, and gets less. */
@@ -44,6 +44,10 @@ final class Recipe {
   final Encoding encoding;
   final NetworkShape shape;
   final SampleLayout sample;
+
+  /** The moves of each game in a cycle. */
+  final int moves;
+
   final int cyclesPerRound;
 
   /** The samples of one update. */
@@ -55,10 +59,12 @@ final class Recipe {
     encoding = survey.encoding();
     shape = encoding.shape(config.width, config.depth);
     sample = new SampleLayout(encoding);
+    moves = survey.meanTurns() < LONG_GAME ? 8 : 16;
     batch = Math.min(config.batch, samplesPerCycle());
     // The gate takes as long as its longest game, so longer games get longer rounds.
-    cyclesPerRound = Math.max(LEAST_CYCLES, Math.min(survey.mostTurns() / MOVES, MOST_CYCLES));
-    long mostGames = (Integer.MAX_VALUE - 64L) / ((long) WINDOW * MOVES * sample.words);
+    int leastCycles = config.games < MANY_GAMES ? 4 : 12;
+    cyclesPerRound = Math.max(leastCycles, Math.min(survey.mostTurns() / moves, MOST_CYCLES));
+    long mostGames = (Integer.MAX_VALUE - 64L) / ((long) WINDOW * moves * sample.words);
     if (config.games > mostGames) {
       throw new IllegalArgumentException(
           "the replay window of this game holds the samples of at most "
@@ -80,7 +86,7 @@ final class Recipe {
   }
 
   int samplesPerCycle() {
-    return config.games * MOVES;
+    return config.games * moves;
   }
 
   /** Returns where a cycle's samples lie in the replay window. */
@@ -95,6 +101,11 @@ final class Recipe {
   /** Returns the most random moves that a game begins with, so that bad play is covered too. */
   int longestOpening() {
     return Math.min(LONGEST_OPENING, (int) (1.5 * survey.meanTurns()));
+  }
+
+  /** Returns the weight, in a value target, of what followed a position against its own search. */
+  float lambda() {
+    return (float) Math.max(0.85, Math.min(1 - 6 / survey.meanTurns(), 0.95));
   }
 
   /** Returns how often self-play makes a random move in place of the search's. */

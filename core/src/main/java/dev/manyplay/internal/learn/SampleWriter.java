@@ -9,8 +9,7 @@ import dev.manyplay.internal.tree.TreeShape;
 
 /**
  * Turns one lane's searches into samples. The policy target is the search's improved policy. The
- * value target follows TD(λ) over search values, so no sample waits for its game to end. Part of a
- * workspace.
+ * value target is the mean of its moves' values under that policy. Part of a workspace.
  */
 @Terminates
 final class SampleWriter {
@@ -97,10 +96,5 @@ final class SampleWriter {
       samples[sample + layout.movesAt + i] =
           (MoveTable.output(input, movesAt, tree.move(child)) << 16) | share;
     }
-  }
-
-  /** Moves a seat's value target the part λ of the way to what came after it. */
-  static void blend(int[] samples, int sample, int seat, int later) {
-    samples[sample + seat] += (int) (Recipe.LAMBDA * (float) (later - samples[sample + seat]));
   }
 }

@@ -18,6 +18,8 @@ import dev.manyplay.internal.tree.TreeShape;
  * One cycle of self-play, a game in each lane. In each launch, a <em>tick</em>, a lane backs up its
  * last leaf and selects the next, and the network runs between ticks. Every search has the same
  * count of leaves, so all lanes play their moves in the same ticks. A game that ends starts again.
+ * Value targets follow TD(lambda) over the searches' values, so no sample waits for its game to
+ * end.
  *
  * <p>A game is its packed state and its plies. Random streams depend on the game's and the move's
  * number alone, so a cycle is a function of its games and its network.
@@ -30,7 +32,8 @@ final class SelfPlayKernel {
   /** How many moves each game has had in earlier cycles. */
   static final int FIRST_MOVE = SEED + 2;
 
-  static final int FIRST_GAME = FIRST_MOVE + 1;
+  static final int MOVES = FIRST_MOVE + 1;
+  static final int FIRST_GAME = MOVES + 1;
 
   // Where lane 0's game is read from and written to.
   static final int FROM = FIRST_GAME + 1;
@@ -51,7 +54,8 @@ final class SelfPlayKernel {
   /** How often a random move replaces the search's. */
   static final int STRAY = FIRST_OPENING + 1;
 
-  static final int SETTINGS = STRAY + 1;
+  static final int LAMBDA = STRAY + 1;
+  static final int SETTINGS = LAMBDA + 1;
   static final int HEADER_WORDS = SETTINGS + SearchSettings.WORDS;
 
   // A lane's status, which the host clears before a cycle and reads after it.
@@ -158,7 +162,7 @@ final class SelfPlayKernel {
     simulator.random.family(Words.getLong(input, SEED), key);
     if (number == 0) {
       int mover = moveOn(move, unborn, games[game + simulator.slot.words]);
-      if (move == Recipe.MOVES) {
+      if (move == input[MOVES]) {
         linkValues();
         return;
       }
@@ -257,19 +261,25 @@ final class SelfPlayKernel {
   private void blendFinalScores(int sample) {
     int seats = simulator.seats();
     for (int seat = 0; seat < seats; seat++) {
-      SampleWriter.blend(samples, sample, seat, simulator.score(seat));
+      blend(sample, seat, simulator.score(seat));
     }
   }
 
   /** Carries values back along the cycle's moves. The last keeps that of its search. */
   private void linkValues() {
-    for (int move = Recipe.MOVES - 2; move >= 0; move--) {
+    for (int move = input[MOVES] - 2; move >= 0; move--) {
       if (((regions[region + LINKS] >> move) & 1) != 0) {
         for (int seat = 0; seat < simulator.maxPlayers; seat++) {
           int later = samples[sample(move + 1) + seat];
-          SampleWriter.blend(samples, sample(move), seat, later);
+          blend(sample(move), seat, later);
         }
       }
     }
+  }
+
+  /** Moves a seat's value target the part lambda of the way to what came after it. */
+  private void blend(int sample, int seat, int later) {
+    float lambda = Float.intBitsToFloat(input[LAMBDA]);
+    samples[sample + seat] += (int) (lambda * (float) (later - samples[sample + seat]));
   }
 }

@@ -54,7 +54,7 @@ final class SelfPlaySetup {
     int stateWords = kernel.layout().words();
     gameWords = stateWords + 1;
     int leaves = simulations + 1;
-    ticks = Recipe.MOVES * leaves + 1;
+    ticks = recipe.moves * leaves + 1;
     TreeShape shape = TreeShape.forNetwork(GameTraits.of(start), false);
     int treeWords = Math.toIntExact(shape.wordsAfter(simulations, encoding.nodesPerLeaf()));
     regionWords = SelfPlayKernel.SUMS + new SampleWriter(recipe.sample).sumWords(shape) + treeWords;
@@ -68,6 +68,8 @@ final class SelfPlaySetup {
     input[SelfPlayKernel.OPENING] = recipe.longestOpening();
     input[SelfPlayKernel.FIRST_OPENING] = (int) recipe.survey.meanTurns();
     input[SelfPlayKernel.STRAY] = Float.floatToIntBits(recipe.stray());
+    input[SelfPlayKernel.LAMBDA] = Float.floatToIntBits(recipe.lambda());
+    input[SelfPlayKernel.MOVES] = recipe.moves;
     SearchConfig search = Recipe.search(simulations);
     search.gumbelNoise = 1;
     search.write(input, SelfPlayKernel.SETTINGS, 1, 0);
@@ -80,7 +82,7 @@ final class SelfPlaySetup {
   /** Returns the input for a cycle of consecutive games, which lie at the start of each buffer. */
   int[] input(long cycle, int firstGame, int games) {
     int[] words = input.clone();
-    words[SelfPlayKernel.FIRST_MOVE] = Math.toIntExact(cycle * Recipe.MOVES);
+    words[SelfPlayKernel.FIRST_MOVE] = Math.toIntExact(cycle * recipe.moves);
     words[SelfPlayKernel.FIRST_GAME] = firstGame;
     words[SelfPlayKernel.SAMPLE_STRIDE] = games * recipe.sample.words;
     return words;
@@ -93,7 +95,7 @@ final class SelfPlaySetup {
       new int[games * SelfPlayKernel.STATUS_WORDS],
       new int[games * gameWords],
       new int[games * regionWords],
-      new int[games * Recipe.MOVES * recipe.sample.words],
+      new int[games * recipe.moves * recipe.sample.words],
       new int[games * recipe.encoding.observationWords()],
       new short[games * recipe.shape.outputs()]
     };

@@ -14,7 +14,7 @@ public final class TrainingConfig extends Settings<TrainingConfig> {
   public static final int VERSION = 1;
 
   public final Game start;
-  public int games = 65_536;
+  public int games = 32_768;
   public int simulations = 16;
   public int width = 512;
   public int depth = 4;

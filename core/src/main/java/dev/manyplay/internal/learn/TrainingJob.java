@@ -88,7 +88,7 @@ final class TrainingJob implements ResidentJob {
   @Override
   public long step(long from, long most) {
     devices.reportTo(state.selfPlayMeter);
-    play(cycle, models.getLast(), (long) Recipe.MOVES * recipe.config.simulations);
+    play(cycle, models.getLast(), (long) recipe.moves * recipe.config.simulations);
     state.selfPlayMeter.pause();
 
     devices.reportTo(state.trainingMeter);
@@ -119,7 +119,7 @@ final class TrainingJob implements ResidentJob {
               : new DeviceSelfPlay.Target(outboxes.get(member), 0, first[member], games);
       cycles.add(
           players.get(member).new Cycle(played, model, first[member], first[member + 1], target));
-      crossing[member] = new int[member == 0 ? 0 : Recipe.MOVES * games * words];
+      crossing[member] = new int[member == 0 ? 0 : recipe.moves * games * words];
     }
     boolean checked = played % recipe.cyclesPerRound == 0;
     devices.run(
@@ -141,8 +141,8 @@ final class TrainingJob implements ResidentJob {
         });
     List<Command> writes = new ArrayList<>();
     for (int member = 1; member < devices.size(); member++) {
-      int row = crossing[member].length / Recipe.MOVES;
-      for (int move = 0; move < Recipe.MOVES && row > 0; move++) {
+      int row = crossing[member].length / recipe.moves;
+      for (int move = 0; move < recipe.moves && row > 0; move++) {
         int at = recipe.samplesAt(played) + (move * recipe.config.games + first[member]) * words;
         writes.add(new Command.Write(learner.window, at, crossing[member], move * row, row));
       }
