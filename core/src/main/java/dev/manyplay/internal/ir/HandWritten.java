@@ -21,10 +21,7 @@ public record HandWritten(String name, Suits suits, String text, int groupSize, 
      * Any. The variant has no local memory, needs no alignment beyond its elements', and ignores
      * both the size of a group and surplus work-items.
      */
-    ALL,
-
-    /** None, unless it is asked for by name. */
-    NONE
+    ALL
   }
 
   public int workItems(int lanes) {

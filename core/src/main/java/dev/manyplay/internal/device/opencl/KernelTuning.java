@@ -76,7 +76,6 @@ public final class KernelTuning {
       case NVIDIA -> device.nvidia();
       case GPU -> device.gpu();
       case ALL -> true;
-      case NONE -> false;
     };
   }
 
