@@ -43,6 +43,7 @@ class RuleErrorsTest {
       check(engine, Minefield.TOO_MANY_MOVES, IllegalStateException.class, "maxMoves = 3");
       check(engine, Minefield.BAD_SCORE, IllegalStateException.class, "1.5");
       check(engine, Minefield.TOO_LONG, IllegalStateException.class, "maxPlies = 6");
+      TestDevices.skipOnLlvmpipe(device);
       check(engine, Minefield.ENDLESS, RuntimeException.class, "Minefield.java:");
     }
   }

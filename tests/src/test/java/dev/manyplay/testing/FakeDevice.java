@@ -11,9 +11,11 @@ import dev.manyplay.internal.device.Timings;
 import dev.manyplay.internal.device.jvm.JvmBackend;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Program;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,6 +37,9 @@ public final class FakeDevice implements Adapter {
 
   /** Sessions, kernels and buffers that have not been released. */
   public final AtomicInteger handles = new AtomicInteger();
+
+  /** The lowered kernels that have been loaded. */
+  public final List<Program> programs = new CopyOnWriteArrayList<>();
 
   public final AtomicLong peakBytes = new AtomicLong();
   public volatile Driver driver = (number, commands, honestly) -> honestly.get();
@@ -120,6 +125,9 @@ public final class FakeDevice implements Adapter {
     public int load(KernelImage image) {
       loads.incrementAndGet();
       onLoad.run();
+      if (image.isLowered()) {
+        programs.add(image.program());
+      }
       int kernel = session.load(image);
       kernels++;
       handles.incrementAndGet();

@@ -94,7 +94,7 @@ public record WorkerCommand(
     String libraries = System.getProperty("java.library.path", "");
     if (WINDOWS) {
       // There the JVM makes this property of PATH, whose quotes a command line would not survive.
-      variables.put("PATH", libraries);
+      addToPath(variables, libraries);
     } else {
       line.add("-Djava.library.path=" + libraries);
     }
@@ -121,6 +121,17 @@ public record WorkerCommand(
     }
     variables.putAll(environment);
     return builder;
+  }
+
+  /** Windows takes {@code Path} for {@code PATH}, but a process builder's map does not. */
+  static void addToPath(Map<String, String> variables, String libraries) {
+    String name =
+        variables.keySet().stream().filter("PATH"::equalsIgnoreCase).findFirst().orElse("PATH");
+    String path = variables.getOrDefault(name, "");
+    // A host that has not set the property has all of PATH in it already.
+    if (path.isEmpty() || !libraries.contains(path)) {
+      variables.put(name, libraries + ";" + path);
+    }
   }
 
   private boolean isApplication() {
