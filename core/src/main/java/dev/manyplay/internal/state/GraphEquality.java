@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ final class GraphEquality {
   private final Set<Object> statics;
   private final boolean compares;
   private final boolean readsJdkValues;
-  private final Map<Object, List<Object>> seen = new IdentityHashMap<>(8);
+  private final IdentityHashMap<Object, List<Object>> seen = new IdentityHashMap<>(8);
 
   /** Pairs the nodes of two states, whatever they hold. A static object equals only itself. */
   GraphEquality(
