@@ -133,6 +133,6 @@ public final class RouteFile {
       throw input.error(
           line.number(), "the %s (%s, %s) is no open cell of %s".formatted(what, x, y, map.name));
     }
-    return (int) y * map.width + (int) x;
+    return ((int) y) * map.width + (int) x;
   }
 }
