@@ -214,6 +214,14 @@ public final class Hex implements Game {
 
   @Override
   public String toString() {
+    return picture(this::holds);
+  }
+
+  interface Stones {
+    boolean holds(int player, int cell);
+  }
+
+  String picture(Stones stones) {
     StringBuilder picture = new StringBuilder(" ");
     for (int column = 0; column < size; column++) {
       picture.append(' ').appendCodePoint('a' + column);
@@ -223,12 +231,12 @@ public final class Hex implements Game {
       if (cell % size == 0) {
         picture.append('\n').append(" ".repeat(row < 10 ? row : row - 1)).append(row);
       }
-      picture.append(holds(0, cell) ? " X" : holds(1, cell) ? " O" : " .");
+      picture.append(stones.holds(0, cell) ? " X" : stones.holds(1, cell) ? " O" : " .");
     }
     return picture.toString();
   }
 
-  private boolean holds(int player, int cell) {
+  boolean holds(int player, int cell) {
     return ((loose[player][band(cell)] | anchored[player][band(cell)]) & bit(cell)) != 0;
   }
 }

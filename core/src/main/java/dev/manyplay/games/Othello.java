@@ -144,4 +144,36 @@ public final class Othello implements Game {
     }
     return picture.toString();
   }
+
+  /**
+   * Returns the position of a board as OBF writes it: the squares a1, b1 and so on to h8, and then
+   * the side to move. Black is {@code X} or {@code *}, white is {@code O}, and an empty square is
+   * {@code -} or a dot. Blanks and case do not matter.
+   *
+   * @throws IllegalArgumentException if the text is no such board
+   */
+  public static Othello of(String board) {
+    String text = board.replaceAll("\\s", "").replaceAll("[x*]", "X").replace('o', 'O');
+    if (!text.matches("[-.XO]{64}[XO]")) {
+      throw new IllegalArgumentException(
+          "a board is 64 squares of X, O or -, and then X or O to move; not \"" + board + "\"");
+    }
+    Othello position = new Othello();
+    char side = text.charAt(64);
+    position.mover = side == 'X' ? 0 : 1;
+    position.own = squaresOf(text, side);
+    position.other = squaresOf(text, side == 'X' ? 'O' : 'X');
+    // Two passes leave the discs as they are, and work out the legal moves and the end.
+    position.play(PASS);
+    position.play(PASS);
+    return position;
+  }
+
+  private static long squaresOf(String board, char colour) {
+    long squares = 0;
+    for (int square = 0; square < 64; square++) {
+      squares |= board.charAt(square) == colour ? 1L << square : 0;
+    }
+    return squares;
+  }
 }

@@ -71,4 +71,35 @@ class HexTest {
         .withMessageContaining("2 to 19");
     assertThatIllegalArgumentException().isThrownBy(() -> new Hex(20)).withMessageContaining("20");
   }
+
+  @Test
+  void onlyTheSecondMoveMayBeASwap() {
+    HexWithSwap start = new HexWithSwap(3);
+    assertThat(Notation.legalMoves(start)).doesNotContain("swap");
+    assertThat(Notation.legalMoves(Notation.play(start, "b1"))).hasSize(9).contains("swap");
+    assertThat(Notation.legalMoves(Notation.play(start, "b1 a1"))).doesNotContain("swap");
+    HexWithSwap swapped = Notation.play(start, "b1 swap");
+    assertThat(swapped).hasToString("  a b c\n 1 . . .\n  2 O . .\n   3 . . .");
+    assertThat(swapped.player()).isZero();
+    assertThat(Notation.legalMoves(swapped)).hasSize(8).contains("b1").doesNotContain("a2", "swap");
+  }
+
+  @Test
+  void afterASwapEachPlayerKeepsItsEdges() {
+    for (int seed = 0; seed < 50; seed++) {
+      HexWithSwap hex = Notation.play(new HexWithSwap(5), "d1 swap");
+      Simulator simulator = RandomPlay.on(hex, seed);
+      int[] cells = new int[25];
+      cells[15] = 2;
+      while (!hex.isOver()) {
+        int mover = hex.player();
+        int move = hex.pickMove(simulator.playout);
+        String name = hex.moveName(move);
+        cells[5 * (name.charAt(1) - '1') + name.charAt(0) - 'a'] += mover + 1;
+        hex.play(move);
+        assertThat(hex.isOver()).isEqualTo(connects(cells.clone(), 5, mover));
+        assertThat(hex.score(mover)).isEqualTo(hex.isOver() ? 1 : 0.5f);
+      }
+    }
+  }
 }

@@ -121,7 +121,7 @@ public final class TextInput implements Closeable {
   }
 
   /** Returns the next line, even a blank one or a comment. */
-  @Nullable Line nextRaw() throws IOException {
+  public @Nullable Line nextRaw() throws IOException {
     return ahead.isEmpty() ? read() : ahead.poll();
   }
 

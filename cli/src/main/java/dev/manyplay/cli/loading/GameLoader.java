@@ -25,6 +25,7 @@ public final class GameLoader {
           "connect4", "ConnectFour",
           "othello", "Othello",
           "hex", "Hex",
+          "hex-swap", "HexWithSwap",
           "yinsh", "Yinsh",
           "clans", "Clans",
           "pig", "Pig",

@@ -25,7 +25,8 @@ public final class PositionOptions {
       names = "--positions",
       paramLabel = "FILE",
       order = 111,
-      description = "One position a line, as text, CSV or JSON Lines; - is standard input.")
+      description =
+          "Positions as text, CSV, JSON Lines, OBF, PGN, GGF or SGF; - is standard input.")
   public @Nullable Path file;
 
   @Option(

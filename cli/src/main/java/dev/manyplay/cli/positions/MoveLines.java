@@ -41,6 +41,10 @@ public interface MoveLines {
         return line == null ? null : new Line(line.number(), comments.strip(line.text()));
       };
     }
+    MoveLines games = column == null ? GameFiles.open(input, start, comments, console) : null;
+    if (games != null) {
+      return games;
+    }
     if (JsonInput.isAt(input)) {
       return new JsonMoveLines(input, names);
     }

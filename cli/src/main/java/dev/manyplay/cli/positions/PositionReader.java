@@ -69,6 +69,10 @@ public final class PositionReader implements Closeable {
 
   /** Plays a line of moves. Blank lines are passed over in files, so the start has two names. */
   public static Game after(Game start, String moves) {
+    Game fromBoard = OthelloBoards.play(start, moves);
+    if (fromBoard != null) {
+      return fromBoard;
+    }
     boolean none =
         (moves.equals("-") || moves.equalsIgnoreCase("start"))
             && Notation.legalMoves(start).stream().noneMatch(moves::equalsIgnoreCase);
