@@ -1,5 +1,7 @@
 package dev.manyplay;
 
+import dev.manyplay.arena.Balance;
+import dev.manyplay.arena.BalanceResult;
 import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.arena.Referee;
@@ -28,6 +30,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +100,11 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     return inBackground(meter -> play(snapshot.get(), meter));
   }
 
+  /** Does {@link #match} in the background. A cancelled match keeps the games in its journal. */
+  public Task<MatchResult> submit(Match match) {
+    return withProgress((meter, done) -> Referee.play(core, Wrappers.unwrap(match), meter, done));
+  }
+
   /**
    * Compiles a game, and builds and tests it on every device, in the background. The report lists
    * the devices that failed.
@@ -135,6 +144,11 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     return new MatchDetails(Referee.judge(core, Wrappers.unwrap(match)));
   }
 
+  /** Plays a study's games in the background. The task fails with what the rules throw. */
+  public Task<BalanceResult> balance(Balance study) {
+    return withProgress((meter, done) -> Wrappers.unwrap(study).run(core, done));
+  }
+
   /**
    * Trains a network by self-play, in the background. A cancelled run keeps its finished rounds in
    * its folder, which is whole and free for another run by the time that the engine has closed.
@@ -143,10 +157,7 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
    * damaged, and with the rules' own exception if they throw.
    */
   public Task<TrainingResult> train(Training training) {
-    AtomicReference<Double> done = new AtomicReference<>(0.0);
-    Task<TrainingResult> task = new Task<>(core.scheduler().newMeter(), done::get);
-    core.inBackground(task, () -> Wrappers.unwrap(training).run(core, done::set));
-    return task;
+    return withProgress((meter, done) -> Wrappers.unwrap(training).run(core, done));
   }
 
   /** Cancels unfinished work, and releases every thread and device. */
@@ -166,6 +177,14 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     Meter meter = core.scheduler().newMeter();
     Task<T> task = new Task<>(meter, meter::progress);
     core.inBackground(task, () -> work.apply(meter));
+    return task;
+  }
+
+  private <T> Task<T> withProgress(BiFunction<Meter, DoubleConsumer, T> work) {
+    AtomicReference<Double> done = new AtomicReference<>(0.0);
+    Meter meter = core.scheduler().newMeter();
+    Task<T> task = new Task<>(meter, done::get);
+    core.inBackground(task, () -> work.apply(meter, done::set));
     return task;
   }
 

@@ -2,6 +2,7 @@ package dev.manyplay;
 
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.state.Positions;
+import dev.manyplay.internal.state.SavedStates;
 
 /**
  * Copies and inspects positions by their fields. Any thread may call these while no other changes
@@ -43,6 +44,28 @@ public final class States {
    */
   public static long estimateBytes(Game position) {
     return Positions.estimateBytes(position);
+  }
+
+  /**
+   * Returns the state as versioned bytes, for {@link #load}.
+   *
+   * @throws UnsupportedGameException if the fields do not make a state that devices can hold
+   */
+  public static byte[] save(Game position) {
+    return SavedStates.save(position);
+  }
+
+  /**
+   * Returns the position that {@link #save} wrote, as a copy of {@code start}. That gives it what
+   * is not saved: {@link Shared} objects and transient fields.
+   *
+   * @throws IllegalArgumentException if the bytes are damaged, or are of a game with another class,
+   *     other fields, other array lengths or other shared numbers
+   */
+  public static <G extends Game> G load(G start, byte[] bytes) {
+    G position = copy(start);
+    SavedStates.load(bytes, position);
+    return position;
   }
 
   /** Returns the legal moves in the order that the game lists them; none once it is over. */

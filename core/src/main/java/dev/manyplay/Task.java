@@ -27,7 +27,7 @@ public final class Task<T> extends CompletableFuture<T> {
 
   /**
    * Returns the pieces of work that devices have finished so far, up to the first 4,096. A training
-   * has none; its rounds have reports.
+   * or a balance study has none; their results have reports.
    */
   public List<Report.Span> timeline() {
     return meter.spans();

@@ -44,11 +44,11 @@ class ArchitectureTest {
           learn.Network
           search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
           internal.gtp internal.stats
-          arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult
+          arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult+arena.Counted
           internal.arena arena internal.learn learn
           internal.check internal.swarm.kernel internal.swarm
           . swarm games
-          cli.io cli.loading cli.positions cli.options cli.page cli.train cli.diagnose cli.swarm cli.commands cli
+          cli.io cli.loading cli.positions cli.options cli.page cli.balance cli.train cli.diagnose cli.swarm cli.commands cli
           """
               .strip()
               .split("\\s+"));

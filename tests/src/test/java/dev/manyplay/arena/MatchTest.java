@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
+import dev.manyplay.Task;
 import dev.manyplay.games.Clans;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Hearts;
@@ -53,6 +54,24 @@ class MatchTest {
     assertThat(verdict(of(new Pig(), "uct:sims=100,horizon=4", "random")))
         .isEqualTo(Verdict.PROMOTE);
     assertThat(verdict(of(new Hearts(), "uct:sims=50", "random"))).isEqualTo(Verdict.PROMOTE);
+  }
+
+  @Test
+  void aMatchInTheBackgroundIsTheSameAndCanBeCancelled() throws Exception {
+    Match match = of(new ConnectFour(), "uct:sims=10", "random").games(40);
+    Task<MatchResult> task = ENGINE.submit(match);
+    assertThat(task.get().standing()).isEqualTo(ENGINE.match(match).standing());
+    assertThat(task.timeline()).isNotEmpty();
+
+    try (Engine engine = Engines.open(TestDevices.jvm())) {
+      Task<MatchResult> endless = engine.submit(match.games(1 << 30));
+      while (endless.progress() == 0 && !endless.isDone()) {
+        Thread.sleep(5);
+      }
+      assertThat(endless.progress()).isStrictlyBetween(0.0, 1.0);
+      assertThat(endless.cancel(true)).isTrue();
+      assertThat(engine.match(match).standing()).isEqualTo(task.get().standing());
+    }
   }
 
   private static Verdict verdict(Match match) {

@@ -13,6 +13,7 @@ final class CommandCatalog {
           new Entry("search", "Find the best move by tree search"),
           new Entry("play", "Play a game against the search"),
           new Entry("match", "Play two agents against each other"),
+          new Entry("balance", "Find unfair seats and overpowered moves"),
           new Entry("gtp", "Be an engine for a GUI, by the Go Text Protocol"),
           new Entry("train", "Learn a network for a game by self-play"),
           new Entry("elo", "Turn match counts into Elo and a sequential test"),

@@ -1,6 +1,8 @@
 package dev.manyplay.cli.options;
 
 import dev.manyplay.Game;
+import dev.manyplay.cli.loading.GameConstructor;
+import dev.manyplay.cli.loading.GameLoader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,18 @@ public final class GameOptions {
   /** Loads another game with the same options. */
   public Game startOf(String other) throws IOException {
     return setup.start(other);
+  }
+
+  /** Loads the game once, and returns a start for each further {@code NAME=VALUE}. */
+  public List<Game> starts(List<String> alternatives) throws IOException {
+    Class<? extends Game> type = GameLoader.load(name, setup.classPath);
+    List<Game> starts = new ArrayList<>();
+    for (String parameter : alternatives) {
+      List<String> parameters = new ArrayList<>(setup.parameters);
+      parameters.add(parameter);
+      starts.add(GameConstructor.construct(type, parameters));
+    }
+    return starts;
   }
 
   /** Returns the arguments that give another command the same game. */

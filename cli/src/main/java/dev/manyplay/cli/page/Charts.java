@@ -3,10 +3,13 @@ package dev.manyplay.cli.page;
 import dev.manyplay.Report;
 import dev.manyplay.cli.io.Html;
 import dev.manyplay.cli.io.TextTable;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.SortedMap;
 import java.util.function.DoubleFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 
 /** Draws charts as inline SVG. Colours come from the page's style. */
@@ -19,12 +22,18 @@ public final class Charts {
   private static final int COLOURS = 6;
   private static final int TIME_TICKS = 5;
 
+  private static final double LABEL_WIDTH = 110;
+  private static final int LONGEST_LABEL = 28;
+
   /** Beyond this many, a line's dots would hide it. */
   private static final int MOST_DOTS = 100;
 
   public record Dot(double x, double y) {}
 
   public record Line(String label, List<Dot> dots) {}
+
+  /** A value with its interval, and the number of its colour. */
+  public record Interval(String label, double value, double low, double high, int colour) {}
 
   private final StringBuilder out = new StringBuilder();
 
@@ -65,21 +74,70 @@ public final class Charts {
       List<Line> lines,
       DoubleFunction<String> wording) {
     Charts chart = new Charts(what + " by " + counted, TOP + HEIGHT + 44);
-    for (double tick : across.ticks()) {
-      chart.column(LEFT + WIDTH * across.part(tick), TOP + HEIGHT, across.label(tick));
-    }
-    for (double tick : up.ticks()) {
-      double y = TOP + HEIGHT * (1 - up.part(tick));
-      chart.put("<path class=\"grid\" d=\"M%.1f %.1fh%.1f\"/>", LEFT, y, WIDTH);
-      chart.text(LEFT - 8, y + 4, "end", up.label(tick));
-    }
-    chart.text(LEFT + WIDTH / 2, TOP + HEIGHT + 38, "middle", counted);
+    chart.grid(across, up, counted);
     StringBuilder legend = new StringBuilder();
     for (int i = 0; i < lines.size(); i++) {
       chart.line(lines.get(i), "c" + i % COLOURS, across, up, wording);
       legend.append(key("c" + i % COLOURS, lines.get(i).label));
     }
     return chart.out + "</svg>\n<p>" + legend + "</p>";
+  }
+
+  private void grid(Axis across, Axis up, String counted) {
+    for (double tick : across.ticks()) {
+      column(LEFT + WIDTH * across.part(tick), TOP + HEIGHT, across.label(tick));
+    }
+    for (double tick : up.ticks()) {
+      double y = TOP + HEIGHT * (1 - up.part(tick));
+      put("<path class=\"grid\" d=\"M%.1f %.1fh%.1f\"/>", LEFT, y, WIDTH);
+      text(LEFT - 8, y + 4, "end", up.label(tick));
+    }
+    text(LEFT + WIDTH / 2, TOP + HEIGHT + 38, "middle", counted);
+  }
+
+  /** Draws a bar for the count of each whole value. There must be one. */
+  public static String histogram(String what, String value, SortedMap<Integer, Long> counts) {
+    Axis across = Axis.Linear.over(Math.max(0, counts.firstKey() - 1), counts.lastKey() + 1, 1, "");
+    Axis up = Axis.Linear.over(0, (double) Collections.max(counts.values()), 1, "");
+    Charts chart = new Charts(what + " by " + value, TOP + HEIGHT + 44);
+    chart.grid(across, up, what + " by their number of " + value);
+    double width = Math.max(1, Math.min(60, 0.9 * WIDTH * (across.part(1) - across.part(0))));
+    counts.forEach(
+        (at, count) -> {
+          double height = HEIGHT * up.part((double) count);
+          double x = LEFT + WIDTH * across.part(at) - width / 2;
+          chart.put(
+              "<rect class=\"c0\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\">"
+                  + "<title>%,d %s of %d %s</title></rect>",
+              x, TOP + HEIGHT - height, width, height, count, what, at, value);
+        });
+    return chart.out + "</svg>";
+  }
+
+  /** Draws a row for each score: a dot, on a bar that spans its interval. */
+  public static String scores(String what, List<Interval> rows) {
+    double least = rows.stream().mapToDouble(row -> Math.min(row.low, row.value)).min().orElse(0);
+    double most = rows.stream().mapToDouble(row -> Math.max(row.high, row.value)).max().orElse(1);
+    Axis axis = Axis.Linear.over(least, most, 0.001, "");
+    DoubleUnaryOperator x = at -> LEFT + LABEL_WIDTH + (WIDTH - LABEL_WIDTH) * axis.part(at);
+    double step = 0.75 * ROW;
+    double bottom = TOP + step * rows.size();
+    Charts chart = new Charts(what, bottom + 26);
+    axis.ticks().forEach(tick -> chart.column(x.applyAsDouble(tick), bottom, axis.label(tick)));
+    for (int i = 0; i < rows.size(); i++) {
+      Interval row = rows.get(i);
+      double y = TOP + step * (i + 0.5);
+      String label =
+          row.label.length() > LONGEST_LABEL ? row.label.substring(0, LONGEST_LABEL) : row.label;
+      chart.text(LEFT + LABEL_WIDTH - 10, y + 4, "end", label);
+      chart.put(
+          "<g class=\"c%d\"><title>%s: %.3f (%.3f to %.3f)</title>",
+          row.colour % COLOURS, Html.escape(row.label), row.value, row.low, row.high);
+      chart.put(
+          "<polyline points=\"%.1f,%.1f %.1f,%.1f\"/><circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\"/></g>",
+          x.applyAsDouble(row.low), y, x.applyAsDouble(row.high), y, x.applyAsDouble(row.value), y);
+    }
+    return chart.out + "</svg>";
   }
 
   /** Draws a row for each device, with a bar for each of its launches. */

@@ -56,6 +56,9 @@ public final class MatchConfig extends Settings<MatchConfig> {
   public @Nullable Path journal;
   public boolean keepRecords;
 
+  /** Whether a round is one game, so that each game has its own opening and luck. */
+  boolean singleGames;
+
   /** 0 leaves it to the referee. */
   public int gamesInFlight;
 

@@ -54,7 +54,7 @@ final class MatchSetup {
     Game start = config.openings.get(0);
     traits = GameTraits.of(start);
     realSeats = Simulator.onHost(start).seats();
-    seats = Math.max(2, realSeats);
+    seats = config.singleGames ? 1 : Math.max(2, realSeats);
     players = List.of(config.challenger.checked(), config.champion.checked());
 
     recordWords = MatchKernel.SCORES + traits.players();
@@ -153,7 +153,7 @@ final class MatchSetup {
 
   private void checkOpenings(StateCodec layout) {
     Game start = config.openings.get(0);
-    if (realSeats == 1 && config.games % 2 != 0) {
+    if (realSeats == 1 && config.games % seats != 0) {
       throw new IllegalArgumentException(
           "a game for one is played in pairs, so games must be even, not " + config.games);
     }
@@ -302,7 +302,7 @@ final class MatchSetup {
     int plies = records[at + MatchKernel.PLIES];
     int scores = at + MatchKernel.SCORES;
     return new Outcome(
-        realSeats == 1
+        realSeats == 1 || config.singleGames
             ? records[scores]
             : Outcome.halfPoints(
                 records[scores + challengerSeat(game)], records[scores + rivalSeat(game)]),
@@ -337,21 +337,31 @@ final class MatchSetup {
     int at = lane * recordWords;
     long hash = Words.getLong(records, at + MatchKernel.MOVES_HASH);
     for (int seat = 0; seat < realSeats; seat++) {
-      hash = RandomStream.mix(hash + 1) ^ records[at + MatchKernel.SCORES + seat];
+      hash = hashScore(hash, records[at + MatchKernel.SCORES + seat]);
     }
     return hash;
+  }
+
+  static long hashScore(long hash, int score) {
+    return RandomStream.mix(hash + 1) ^ score;
+  }
+
+  /** Returns a copy of a game's opening, with the dice that the game's moves rolled. */
+  Simulator startOf(int game) {
+    int opening = (game / seats) % config.openings.size();
+    Simulator simulator = Simulator.onHost(States.copy(config.openings.get(opening)));
+    simulator.random.family(MatchKernel.fate(config.seed, game / seats), 0);
+    simulator.random.start(0);
+    return simulator;
   }
 
   /** Plays a game's moves again, to name them. */
   GameRecord record(int game, Outcome outcome, int halfPoints) {
     int opening = (game / seats) % config.openings.size();
-    Simulator simulator = Simulator.onHost(States.copy(config.openings.get(opening)));
-    long fate = MatchKernel.fate(config.seed, game / seats);
-    simulator.random.family(fate, 0);
-    simulator.random.start(0);
+    Simulator simulator = startOf(game);
     StringJoiner text = new StringJoiner(" ");
     if (traits.randomMoves()) {
-      text.add("seed=" + fate);
+      text.add("seed=" + MatchKernel.fate(config.seed, game / seats));
     }
     for (int move : outcome.moves) {
       text.add(simulator.game.moveName(move));

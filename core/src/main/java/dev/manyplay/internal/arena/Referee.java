@@ -3,6 +3,7 @@ package dev.manyplay.internal.arena;
 import dev.manyplay.FailureSite;
 import dev.manyplay.arena.GameRecord;
 import dev.manyplay.arena.MatchResult;
+import dev.manyplay.arena.Standing;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.game.Simulator;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +62,10 @@ public final class Referee {
   private @Nullable Journal journal;
 
   /** Version 1 counts every round, and never chooses the number of random moves. */
-  private Referee(EngineCore core, MatchConfig asked, int version) {
+  private Referee(EngineCore core, MatchConfig asked, Meter meter, int version) {
     this.core = core;
     this.version = version;
-    meter = core.scheduler().newMeter();
+    this.meter = meter;
     int deterministic = version == 1 ? 0 : asked.deterministicPlayers();
     int usual = asked.randomMoves == MatchConfig.UNSET ? asked.usualRandomMoves : asked.randomMoves;
     // This setup refuses what cannot be a match, before anything is played.
@@ -82,13 +85,25 @@ public final class Referee {
     return judge(core, config).result;
   }
 
+  /** Plays a match, and tells {@code progress} the part of its games that has been tallied. */
+  public static MatchResult play(
+      EngineCore core, MatchConfig config, Meter meter, DoubleConsumer progress) {
+    Consumer<Standing> listener =
+        config.listener.andThen(now -> progress.accept((double) now.games() / config.games));
+    return judge(core, config.with(next -> next.listener = listener), meter).result;
+  }
+
   public static Ruling judge(EngineCore core, MatchConfig config) {
+    return judge(core, config, core.scheduler().newMeter());
+  }
+
+  private static Ruling judge(EngineCore core, MatchConfig config, Meter meter) {
     boolean changed = config.deterministicPlayers() > 0 || config.openings.get(0).players() == 1;
-    Referee referee = new Referee(core, config, changed ? 2 : 1);
+    Referee referee = new Referee(core, config, meter, changed ? 2 : 1);
     Path path = config.journal;
     try (Journal journal = path == null ? null : Journal.open(path)) {
       if (changed && journal != null && journal.hasVersion(1)) {
-        referee = new Referee(core, config, 1);
+        referee = new Referee(core, config, meter, 1);
       }
       return referee.play(journal);
     } catch (IOException e) {
@@ -161,10 +176,7 @@ public final class Referee {
   /** Tallies games until the match is over, or a device turns out to have given wrong answers. */
   private void playOn() throws IOException {
     OutcomeQueue queue = new OutcomeQueue();
-    GameSource source =
-        setup.selfContained()
-            ? DeviceGames.start(setup, tally.games(), queue, core.scheduler(), meter)
-            : HostGames.start(setup, tally.games(), queue, core, meter);
+    GameSource source = GameSource.start(setup, tally.games(), queue, core, meter);
     try {
       // After the last game the source has only its checks to make and its report to finish.
       while (!tally.decided() && queue.discredited().isEmpty()) {

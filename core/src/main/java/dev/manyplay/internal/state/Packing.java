@@ -138,7 +138,7 @@ public final class Packing {
     return byCode;
   }
 
-  @SuppressWarnings("EnumOrdinal") // Packed states are never stored.
+  @SuppressWarnings("EnumOrdinal") // A saved state lists the constants in their order.
   public static int code(@Nullable Enum<?> constant) {
     return constant == null ? 0 : constant.ordinal() + 1;
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -286,6 +287,16 @@ public final class StateLayout implements StateCodec {
       }
     }
     return null;
+  }
+
+  /** Returns the values of the shared fields of primitive types, by path. */
+  Map<String, Object> sharedNumbers(Object state) {
+    Object[] objects = nodes(state);
+    Map<String, Object> values = new TreeMap<>();
+    for (Edge edge : sharedNumbers) {
+      values.put(edge.path(), Objects.requireNonNull(edge.follow(objects)));
+    }
+    return values;
   }
 
   /** Returns the objects of statics that fields and elements of the state refer to, by path. */
