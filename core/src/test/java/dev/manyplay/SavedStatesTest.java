@@ -49,7 +49,10 @@ class SavedStatesTest {
 
   @Test
   void version1StaysReadable() {
-    byte[] stored = Base64.getMimeDecoder().decode("""
+    byte[] stored =
+        Base64.getMimeDecoder()
+            .decode(
+                """
             TVBTVAAAAAEAAACjY2xhc3MgZGV2Lm1hbnlwbGF5LmdhbWVzLk90aGVsbG8KT3RoZWxsbyBkZXYubWFueXBsYXku
             Z2FtZXMuT3RoZWxsbyAxCk90aGVsbG8ubGVnYWwgbG9uZwpPdGhlbGxvLm1vdmVyIGludApPdGhlbGxvLm90aGVy
             IGxvbmcKT3RoZWxsby5vdmVyIGJvb2xlYW4KT3RoZWxsby5vd24gbG9uZyAoAAAAAABAAAAAARgEAAAAAAAwAAAA
