@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("ReferenceEquality") // Identity is under test.
 class DeepCopyTest {
   static final class Unit {
     final int id;

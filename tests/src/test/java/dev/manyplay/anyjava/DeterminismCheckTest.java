@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings({"UnnecessaryLambda", "ArrayAsKeyOfSetOrMap"}) // Planted faults.
 class DeterminismCheckTest {
   private static final Supplier<Engine.Builder> JVM = () -> Engine.builder().devices(Devices.jvm());
 

@@ -29,8 +29,11 @@ import org.jspecify.annotations.Nullable;
   "UnnecessaryLambda",
   "UnnecessaryMethodReference",
   "EqualsIncompatibleType",
-  "NullAway"
-})
+  "NullAway",
+  "UnnecessaryStringBuilder",
+  "CompareToZero",
+  "IntLongMath"
+}) // The exact meaning is under test.
 final class EverydayKernels {
   static final int LAMBDAS = 9;
   static final int VALUES = 13;

@@ -4,7 +4,12 @@ import dev.manyplay.internal.kernel.Kernel;
 import java.util.Objects;
 
 /** Every arithmetic opcode and JDK method that devices run, one for each case. */
-@SuppressWarnings({"LongFloatConversion", "LongDoubleConversion", "NarrowCalculation"})
+@SuppressWarnings({
+  "LongFloatConversion",
+  "LongDoubleConversion",
+  "NarrowCalculation",
+  "IdentityBinaryExpression"
+}) // The exact meaning is under test.
 final class OperatorKernels {
   static final int INT_CASES = 55;
   static final int LONG_CASES = 53;

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag(TestDevices.TAG)
+@SuppressWarnings("IntLongMath") // Small indices.
 class OperatorTest {
   private static final long[] INTEGERS = {
     0,

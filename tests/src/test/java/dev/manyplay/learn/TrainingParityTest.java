@@ -111,7 +111,8 @@ class TrainingParityTest {
             int control = ((Command.Write) commands.get(0)).count();
             int lists = listsByControl.merge(control, 1, Integer::sum);
             Round.Phase now =
-                Round.Phase.values()[List.copyOf(listsByControl.keySet()).indexOf(control)];
+                List.of(Round.Phase.values())
+                    .get(List.copyOf(listsByControl.keySet()).indexOf(control));
             // Self-play and learning fail in the second round, which restores a replay window.
             if (now == phase
                 && (phase == Round.Phase.GATE ? lists == 2 : listsByControl.size() == 3)) {

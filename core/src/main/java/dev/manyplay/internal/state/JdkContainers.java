@@ -33,6 +33,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the JDK's collections apart and makes them again, through their public methods. */
+@SuppressWarnings({"JdkObsolete", "UnnecessaryStringBuilder"}) // It copies what users have.
 final class JdkContainers {
   private static final Map<Class<?>, Function<Object, Object>> EMPTY_LIKE =
       Map.ofEntries(
