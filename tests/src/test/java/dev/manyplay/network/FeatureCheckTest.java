@@ -10,15 +10,14 @@ import dev.manyplay.Game;
 import dev.manyplay.GameCheck;
 import dev.manyplay.network.SurveyedGames.Row;
 import dev.manyplay.network.SurveyedGames.SeenRow;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FeatureCheckTest {
-  static class UsesAList extends Row {
+  static class UsesAStream extends Row {
     @Override
     public void features(int player, Features out) {
-      out.flag(List.of(1, 2).contains(ply));
+      out.flag(IntStream.of(1, 2).sum() == ply);
     }
   }
 
@@ -57,8 +56,15 @@ class FeatureCheckTest {
   }
 
   @Test
+  void featuresThatDevicesCannotRunKeepAGameOnTheJvm() {
+    assertThat(check(new UsesAStream()).jvmOnly())
+        .first()
+        .asString()
+        .contains("features", "IntStream");
+  }
+
+  @Test
   void faultsOfFeaturesAreFound() {
-    assertProblem(new UsesAList(), "features", "List");
     assertProblem(new Changes(), "features() changes the state", "looks");
     assertProblem(new OutOfRange(), "oneOf(4, 4)", "FeatureCheckTest.java");
     assertProblem(new Endless(), "loop", "FeatureCheckTest.java");
