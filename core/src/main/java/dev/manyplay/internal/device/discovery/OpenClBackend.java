@@ -13,6 +13,7 @@ import dev.manyplay.internal.device.opencl.KernelTuning;
 import dev.manyplay.internal.device.opencl.OpenClDevice;
 import dev.manyplay.internal.device.opencl.OpenClSession;
 import dev.manyplay.internal.device.opencl.Platforms;
+import dev.manyplay.internal.device.worker.AnsiPaths;
 import dev.manyplay.internal.device.worker.WorkerTask;
 import dev.manyplay.internal.device.worker.Workers;
 import java.nio.file.Path;
@@ -50,7 +51,8 @@ public final class OpenClBackend implements Backend {
       if (finding == null || !device.usable()) {
         adapters.add(new LeftOut(facts(adapters.size(), device, false)));
       } else {
-        boolean isolated = settings.isolate() || !finding.hazard().isEmpty();
+        boolean isolated =
+            settings.isolate() || !finding.hazard().isEmpty() || !AnsiPaths.hasUsableTempFolder();
         DeviceFacts facts = facts(adapters.size(), device, isolated);
         adapters.add(new OpenClAdapter(facts, finding, settings.cacheFolder()));
       }

@@ -16,14 +16,14 @@ import java.util.TreeMap;
  * @param properties the system properties that it shares with its parent
  */
 record Greeting(Path channel, Map<String, String> properties) {
-  static Greeting to(Path channel) {
+  static Greeting to(Path channel, Path tempFolder) {
     Map<String, String> shared = new TreeMap<>();
     for (String name : System.getProperties().stringPropertyNames()) {
-      // JOCL unpacks its native library into the temporary folder.
-      if (name.startsWith("manyplay.") || name.equals("java.io.tmpdir")) {
+      if (name.startsWith("manyplay.")) {
         shared.put(name, System.getProperty(name, ""));
       }
     }
+    shared.put("java.io.tmpdir", tempFolder.toString());
     return new Greeting(channel.toAbsolutePath(), shared);
   }
 

@@ -101,7 +101,7 @@ public record WorkerCommand(
     line.addAll(options);
     List<Path> entries = files.unpack(classPath);
     if (isApplication()) {
-      line.add("-javaagent:" + files.agent(entries));
+      line.add("-javaagent:" + files.startJar(entries));
       variables.put(
           "JAVA_TOOL_OPTIONS",
           line.stream().map(WorkerCommand::quoted).collect(Collectors.joining(" ")));
@@ -109,6 +109,9 @@ public record WorkerCommand(
       variables.remove("_JPACKAGE_LAUNCHER");
       line.clear();
     } else {
+      if (!entries.stream().allMatch(AnsiPaths::isUsable)) {
+        entries = List.of(files.startJar(entries));
+      }
       line.add("-cp");
       line.add(
           entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));

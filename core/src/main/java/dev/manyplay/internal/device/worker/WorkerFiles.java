@@ -23,13 +23,16 @@ final class WorkerFiles {
 
   /** Names the folder after the worker's channel, so that it is known before it is needed. */
   WorkerFiles(Path channel) {
-    folder =
-        Path.of(System.getProperty("java.io.tmpdir"), channel.getFileName() + ".files")
-            .toAbsolutePath();
+    folder = AnsiPaths.tempFolder().resolve(channel.getFileName() + ".files");
   }
 
   Path folder() {
     return folder;
+  }
+
+  /** Returns the folder into which the worker's JOCL unpacks its native library. */
+  Path tempFolder() throws IOException {
+    return AnsiPaths.hasUsableTempFolder() ? AnsiPaths.tempFolder() : newFile("");
   }
 
   private Path newFile(String name) throws IOException {
@@ -72,8 +75,11 @@ final class WorkerFiles {
     }
   }
 
-  /** Returns a Java agent that turns any application's JVM into a worker before it starts. */
-  Path agent(List<Path> classPath) throws IOException {
+  /**
+   * Returns a jar that stands for a class path, and names it in ASCII. As a Java agent it turns any
+   * application's JVM into a worker before that starts.
+   */
+  Path startJar(List<Path> classPath) throws IOException {
     Manifest manifest = new Manifest();
     Attributes attributes = manifest.getMainAttributes();
     attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -83,7 +89,7 @@ final class WorkerFiles {
         classPath.stream()
             .map(entry -> entry.toUri().toASCIIString())
             .collect(Collectors.joining(" ")));
-    Path jar = newFile("agent.jar");
+    Path jar = newFile("start.jar");
     new JarOutputStream(Files.newOutputStream(jar), manifest).close();
     return jar;
   }

@@ -49,7 +49,9 @@ public final class WorkerProcess implements Channel.Peer, AutoCloseable {
     this.file = file;
     channel = Channel.parent(file, this);
     files = new WorkerFiles(file);
+    Greeting greeting;
     try {
+      greeting = Greeting.to(file, files.tempFolder());
       process = command.builder(files).start();
     } catch (IOException e) {
       files.delete();
@@ -60,7 +62,7 @@ public final class WorkerProcess implements Channel.Peer, AutoCloseable {
     listener = Threads.daemon("worker-" + process.pid(), this::listen);
     listener.start();
     try {
-      Greeting.to(file).write(process.getOutputStream());
+      greeting.write(process.getOutputStream());
     } catch (IOException e) {
       // The first request finds the worker dead, and reports its last words.
       log("a worker's input is closed", e);
