@@ -9,6 +9,11 @@
   <artifactId>manyplay-tests</artifactId>
   <name>Manyplay tests</name>
 
+  <properties>
+    <!-- Most of the time goes to drivers' compilers, which use one thread. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.manyplay</groupId>

@@ -174,7 +174,7 @@ class PackagingTest {
                 "--module-path=" + String.join(File.pathSeparator, modules),
                 "--add-modules=dev.manyplay",
                 "--class-path=" + all.get(all.size() - 1)));
-    for (String name : List.of("compiler", "device", "ir", "kernel")) {
+    for (String name : List.of("compiler", "device", "device.discovery", "ir", "kernel")) {
       options.add("--add-exports=dev.manyplay/dev.manyplay.internal." + name + "=ALL-UNNAMED");
     }
     assertWorks(options);
