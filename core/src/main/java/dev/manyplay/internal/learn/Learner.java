@@ -1,10 +1,10 @@
 package dev.manyplay.internal.learn;
 
-import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.layers.DenseLayers;
 import dev.manyplay.internal.layers.NetworkShape;
+import dev.manyplay.internal.layers.Optimiser;
 import dev.manyplay.internal.network.FeatureTable;
 import dev.manyplay.internal.network.GameSurvey;
 import dev.manyplay.internal.network.Model;
@@ -13,7 +13,6 @@ import dev.manyplay.internal.schedule.CommandList;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.LaunchSizer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** The replay window and the optimiser in one device's memory. Used on that device's thread. */
@@ -33,9 +32,7 @@ final class Learner {
   private final int schedule;
   private final int features;
   private final int symmetries;
-  private final int optimiser;
-  private final int weights;
-  private final int biases;
+  private final Optimiser optimiser;
   private final int losses;
 
   Learner(Recipe recipe, Device device, float[] restored) {
@@ -51,12 +48,10 @@ final class Learner {
     window =
         device.allocate(Kind.INT, Recipe.WINDOW * recipe.samplesPerCycle() * recipe.sample.words);
     control = device.allocate(Kind.INT, LearnerKernels.CONTROL_WORDS);
-    schedule = device.allocate(Kind.INT, recipe.updatesPerCycle() * LearnerKernels.UPDATE_WORDS);
+    schedule = device.allocate(Kind.INT, recipe.updatesPerCycle() * Optimiser.Update.WORDS);
     features = device.upload(FeatureTable.padded(recipe.encoding));
     symmetries = device.upload(symmetries(recipe.survey));
-    optimiser = device.upload(restored);
-    weights = device.allocate(Kind.BYTE, shape.weightCount());
-    biases = device.allocate(Kind.INT, shape.biasCount());
+    optimiser = new Optimiser(device, shape, restored);
     losses = device.allocate(Kind.INT, recipe.batch * LearnerKernels.LOSS_WORDS);
   }
 
@@ -72,28 +67,13 @@ final class Learner {
   /** Returns the optimiser of a new run: He's weights, with small residual and last layers. */
   static float[] initialOptimiser(Recipe recipe) {
     NetworkShape shape = recipe.shape;
-    float[] optimiser = new float[LearnerKernels.PARTS * shape.parameterCount()];
-    RandomStream random = new RandomStream();
-    random.family(recipe.config.seed, -1);
-    random.start(0);
-    for (int layer = 0; layer < shape.layers(); layer++) {
-      float gain = layer == 0 ? 1 : layer <= shape.depth() ? 0.3f : 0.1f;
-      float reach = gain * (float) Math.sqrt(6.0 / shape.inputsOf(layer));
-      for (int i = 0; i < shape.inputsOf(layer) * shape.outputsOf(layer); i++) {
-        optimiser[shape.weightsAt(layer) + i] = reach * (2 * random.nextFloat() - 1);
-      }
-    }
-    int count = shape.parameterCount();
-    System.arraycopy(optimiser, 0, optimiser, LearnerKernels.AVERAGE * count, count);
-    return optimiser;
+    return Optimiser.initialState(
+        shape, recipe.config.seed, layer -> layer == 0 ? 1 : layer <= shape.depth() ? 0.3f : 0.1f);
   }
 
   static Model initialModel(Recipe recipe, float[] optimiser) {
     Model model = blankModel(recipe);
-    int[] control = control(recipe);
-    for (int i = 0; i < recipe.shape.parameterCount(); i++) {
-      LearnerKernels.store(i, control, optimiser[i], model.weights, model.biases);
-    }
+    Optimiser.roundAverage(optimiser, model.weights, model.biases);
     return model;
   }
 
@@ -105,11 +85,8 @@ final class Learner {
 
   private static int[] control(Recipe recipe) {
     int[] words = new int[LearnerKernels.CONTROL_WORDS];
-    words[LearnerKernels.BATCH] = recipe.batch;
     words[LearnerKernels.INPUTS] = recipe.shape.inputs();
     words[LearnerKernels.OUTPUTS] = recipe.shape.outputs();
-    words[LearnerKernels.WEIGHTS] = recipe.shape.weightCount();
-    words[LearnerKernels.PARAMETERS] = recipe.shape.parameterCount();
     words[LearnerKernels.SYMMETRIES] = recipe.survey.inputMaps().length;
     words[LearnerKernels.PLAYERS] = recipe.sample.players;
     words[LearnerKernels.MOVES_AT] = recipe.sample.movesAt;
@@ -118,9 +95,7 @@ final class Learner {
   }
 
   float[] readOptimiser() {
-    float[] floats = new float[LearnerKernels.PARTS * shape.parameterCount()];
-    device.execute(List.of(new Command.Read(optimiser, 0, floats, 0, floats.length)));
-    return floats;
+    return optimiser.readState();
   }
 
   /**
@@ -138,20 +113,17 @@ final class Learner {
       runs[i] = runs[other];
       runs[other] = Math.min(i * recipe.batch, samples - recipe.batch);
     }
-    int[] words = new int[recipe.updatesPerCycle() * LearnerKernels.UPDATE_WORDS];
+    int[] words = new int[recipe.updatesPerCycle() * Optimiser.Update.WORDS];
     for (int i = 0; i < recipe.updatesPerCycle(); i++) {
       long update = cycle * recipe.updatesPerCycle() + i + 1;
-      double rate = recipe.rate(update);
-      double unbiased =
-          Math.sqrt(1 - StrictMath.pow(LearnerKernels.BETA2, (double) update))
-              / (1 - StrictMath.pow(LearnerKernels.BETA1, (double) update));
-      int at = i * LearnerKernels.UPDATE_WORDS;
-      words[at + LearnerKernels.FIRST_SAMPLE] = runs[i % runs.length];
-      words[at + LearnerKernels.SALT] = random.nextBits();
-      words[at + LearnerKernels.STEP] = Float.floatToIntBits((float) (rate * unbiased));
-      words[at + LearnerKernels.DECAY] =
-          Float.floatToIntBits((float) (1 - rate * Recipe.WEIGHT_DECAY));
-      words[at + LearnerKernels.AVERAGING] = Float.floatToIntBits((float) Recipe.averaging(update));
+      new Optimiser.Update(
+              update,
+              runs[i % runs.length],
+              random.nextBits(),
+              recipe.rate(update),
+              Recipe.WEIGHT_DECAY,
+              Recipe.averaging(update))
+          .writeTo(words, i);
     }
     return words;
   }
@@ -166,7 +138,6 @@ final class Learner {
 
     Cycle(long cycle) {
       int[] plan = plan(cycle);
-      header[LearnerKernels.SLICES] = layers.slices();
       commands.write(schedule, 0, plan, 0, plan.length);
       commands.write(losses, 0, gathered.clone(), 0, gathered.length);
     }
@@ -175,23 +146,24 @@ final class Learner {
     boolean advance() {
       int updates = (int) Math.min(sizer.limit(), recipe.updatesPerCycle() - done);
       if (done == 0) {
-        round(LearnerKernels.MASTER);
+        optimiser.round(commands, header, false);
       }
-      header[LearnerKernels.UPDATE] = done;
+      optimiser.describe(header, layers, recipe.batch, done);
       int encode = LearnerStage.ENCODE.on(device);
       int loss = LearnerStage.LOSS.on(device);
-      int step = LearnerStage.STEP.on(device);
+      Runnable descent = optimiser.descent(commands, layers, schedule);
       for (int i = 0; i < updates; i++) {
-        update(encode, loss, step);
+        queueLoss(encode, loss);
+        descent.run();
       }
       sizer.record(updates, commands.run());
       done += updates;
       if (done < recipe.updatesPerCycle()) {
         return true;
       }
-      round(LearnerKernels.AVERAGE);
-      commands.read(weights, 0, model.weights, 0, model.weights.length);
-      commands.read(biases, 0, model.biases, 0, model.biases.length);
+      optimiser.round(commands, header, true);
+      commands.read(optimiser.weights, 0, model.weights, 0, model.weights.length);
+      commands.read(optimiser.biases, 0, model.biases, 0, model.biases.length);
       commands.read(losses, 0, gathered, 0, gathered.length);
       commands.run();
       for (int at = LearnerKernels.RECEIPT; at < gathered.length; at += LearnerKernels.LOSS_WORDS) {
@@ -202,13 +174,7 @@ final class Learner {
       return false;
     }
 
-    private void round(int part) {
-      header[LearnerKernels.PART] = part;
-      commands.launch(
-          LearnerStage.ROUND.on(device), shape.parameterCount(), optimiser, weights, biases);
-    }
-
-    private void update(int encode, int loss, int step) {
+    private void queueLoss(int encode, int loss) {
       int rows = recipe.batch;
       commands.launch(
           encode,
@@ -219,7 +185,7 @@ final class Learner {
           symmetries,
           layers.inputs(),
           layers.outputGradients());
-      layers.forward(commands, weights, biases, rows);
+      layers.forward(commands, optimiser.weights, optimiser.biases, rows);
       commands.launchWithReceipts(
           loss,
           rows,
@@ -229,9 +195,6 @@ final class Learner {
           layers.outputs(),
           layers.outputGradients(),
           losses);
-      layers.backward(commands, weights);
-      commands.launch(
-          step, shape.parameterCount(), schedule, layers.gradients(), optimiser, weights, biases);
     }
 
     Result result() {

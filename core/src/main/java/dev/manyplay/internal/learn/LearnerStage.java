@@ -3,6 +3,7 @@ package dev.manyplay.internal.learn;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.LaunchProof;
+import dev.manyplay.internal.layers.Optimiser;
 import dev.manyplay.internal.network.FeatureKernels;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.schedule.SelfTest;
@@ -12,16 +13,12 @@ import java.util.Random;
 /** The kernels of {@link LearnerKernels}, and their self-tests on a small arbitrary batch. */
 enum LearnerStage {
   ENCODE,
-  LOSS,
-  STEP,
-  ROUND;
+  LOSS;
 
   private static final int ROWS = 8;
   private static final int COLUMNS = 16;
   private static final int PLAYERS = 2;
   private static final int MOVES = 5;
-  private static final int PARAMETERS = 96;
-  private static final int WEIGHTS = 64;
 
   /** The values, the count, an observation of two words, and the moves. */
   private static final int SAMPLE_WORDS = PLAYERS + 1 + 2 + MOVES;
@@ -37,31 +34,19 @@ enum LearnerStage {
     Random random = new Random(1);
     int[] control = new int[LearnerKernels.CONTROL_WORDS];
     control[LaunchProof.NONCE] = 3;
-    control[LearnerKernels.NEXT_UPDATE] = 1;
-    control[LearnerKernels.BATCH] = ROWS;
     control[LearnerKernels.INPUTS] = COLUMNS;
     control[LearnerKernels.OUTPUTS] = COLUMNS;
-    control[LearnerKernels.WEIGHTS] = WEIGHTS;
-    control[LearnerKernels.PARAMETERS] = PARAMETERS;
-    control[LearnerKernels.SLICES] = 2;
     control[LearnerKernels.SYMMETRIES] = 2;
     control[LearnerKernels.PLAYERS] = PLAYERS;
     control[LearnerKernels.MOVES_AT] = SAMPLE_WORDS - MOVES;
     control[LearnerKernels.SAMPLE_WORDS] = SAMPLE_WORDS;
-    int[] schedule = {
-      0, 7, Float.floatToIntBits(0.01f), Float.floatToIntBits(0.999f), Float.floatToIntBits(0.1f)
-    };
+    int[] schedule = new int[Optimiser.Update.WORDS];
+    new Optimiser.Update(1, 0, 7, 0, 0, 0).writeTo(schedule, 0);
     int[] symmetries = random.ints(4 * COLUMNS, 0, COLUMNS).toArray();
     short[] outputs = new short[ROWS * COLUMNS];
     for (int i = 0; i < outputs.length; i++) {
       outputs[i] = (short) (random.nextInt() >> (17 + i % 8));
     }
-    float[] optimiser = new float[LearnerKernels.PARTS * PARAMETERS];
-    for (int i = 0; i < optimiser.length; i++) {
-      optimiser[i] = i < 3 * PARAMETERS ? random.nextFloat() - 0.5f : random.nextFloat();
-    }
-    byte[] weights = new byte[WEIGHTS];
-    int[] biases = new int[PARAMETERS - WEIGHTS];
     return switch (this) {
       case ENCODE ->
           new SelfTest(
@@ -85,17 +70,6 @@ enum LearnerStage {
               outputs,
               new short[outputs.length],
               new int[ROWS * LearnerKernels.LOSS_WORDS]);
-      case STEP ->
-          new SelfTest(
-              "optimiser",
-              PARAMETERS,
-              control,
-              schedule,
-              random.ints(2 * PARAMETERS).map(sum -> sum >> (sum & 31)).toArray(),
-              optimiser,
-              weights,
-              biases);
-      case ROUND -> new SelfTest("rounding", PARAMETERS, control, optimiser, weights, biases);
     };
   }
 
