@@ -15,15 +15,26 @@ final class PollBackoff {
   private static final long SHORTEST_NAP_NANOS = 20_000;
   private static final long LONGEST_NAP_NANOS = 2_000_000;
 
+  /** On one or two cores a late wake-up means that others need the core. */
+  private static final boolean SPARE_CORES = Runtime.getRuntime().availableProcessors() > 2;
+
+  /** By how much naps overrun here. Under some sandboxes each takes a millisecond. */
+  private static volatile long oversleep;
+
   private PollBackoff() {}
 
   /** Returns when it is time for the next look, or at once if the thread is interrupted. */
   static void pause(long elapsed, long expected) {
-    long nap = napNanos(elapsed, expected);
+    long nap = isTooCloseToSleep(elapsed, expected, oversleep) ? 0 : napNanos(elapsed, expected);
     if (nap == 0) {
       Thread.onSpinWait();
     } else if (!COARSE_TIMER) {
+      long start = System.nanoTime();
       LockSupport.parkNanos(nap);
+      long over = Math.min(System.nanoTime() - start - nap, LONGEST_NAP_NANOS);
+      // It follows slowly, so that one busy moment does not start the spinning.
+      long usual = oversleep;
+      oversleep = SPARE_CORES ? usual + (over - usual) / 16 : 0;
     } else {
       try {
         Thread.sleep(1);
@@ -31,6 +42,16 @@ final class PollBackoff {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /**
+   * Returns whether sleeps are coarse, and one would end after the wait. The last that is allowed
+   * ends early, so that an expectation which includes an oversleep corrects itself.
+   */
+  static boolean isTooCloseToSleep(long elapsed, long expected, long overrun) {
+    return overrun > SPIN_NANOS
+        && expected - elapsed < overrun * 3 / 2
+        && elapsed - expected < overrun;
   }
 
   /**

@@ -37,6 +37,28 @@ class WaitingTest {
   }
 
   @Test
+  void coarseSleepsDoNotDelayARepeatedLaunch() {
+    long overrun = 1_050_000;
+    for (long actual = 250_000; actual < 40 * MILLISECOND; actual += actual / 3) {
+      long now = 0;
+      long spun = 0;
+      for (int launch = 0; launch < 4; launch++) {
+        long expected = now;
+        for (now = 0, spun = 0; now < actual; ) {
+          long nap =
+              PollBackoff.isTooCloseToSleep(now, expected, overrun)
+                  ? 0
+                  : PollBackoff.napNanos(now, expected);
+          spun += nap == 0 ? 1000 : 0;
+          now += nap == 0 ? 1000 : nap + overrun;
+        }
+      }
+      assertThat(now - actual).as("late after %d ns", actual).isLessThan(2000);
+      assertThat(spun).isLessThan(2 * overrun);
+    }
+  }
+
+  @Test
   void aWrongExpectationCostsLittle() {
     for (long actual = 20 * MILLISECOND; actual < 5000 * MILLISECOND; actual += actual / 7) {
       for (long expected : new long[] {0, actual / 2, actual * 2}) {
