@@ -27,9 +27,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A step is a function of the set of agents and the settings. The devices, their failures and
  * the order in which agents were added never change a bit of it.
  *
- * <p>Agents stay on the devices between steps. The first call after a step that reads or changes
- * any agent copies them all back, once. That call, like a step, throws {@link
- * CancellationException} if the thread is interrupted, and leaves the swarm usable.
+ * <p>Agents stay on the devices between steps. Reading positions or velocities moves just those,
+ * and a new goal, preferred velocity, top speed or priority just that agent's. The first call after
+ * a step that reads or changes anything else copies all agents back, once. Any of them, like a
+ * step, may throw {@link CancellationException} if the thread is interrupted, and leaves the swarm
+ * usable.
  *
  * <p>Coordinates lie within ±1e9, velocities within ±1e6, and radii and top speeds from 0 to 1e6.
  * Any other value, or an unknown id, is an {@link IllegalArgumentException} and changes nothing.
@@ -83,9 +85,11 @@ public final class Swarm implements AutoCloseable {
    * after it has arrived.
    */
   public void setGoal(int id, float x, float y) {
-    current()
+    int slot = slotOf(id);
+    open()
+        .forAim(slot)
         .setAim(
-            slotOf(id),
+            slot,
             true,
             SwarmLimits.coordinate("the goal's x", x),
             SwarmLimits.coordinate("the goal's y", y));
@@ -93,9 +97,11 @@ public final class Swarm implements AutoCloseable {
 
   /** Replaces an agent's goal with the velocity that it would take if nothing were in its way. */
   public void setPreferredVelocity(int id, float vx, float vy) {
-    current()
+    int slot = slotOf(id);
+    open()
+        .forAim(slot)
         .setAim(
-            slotOf(id),
+            slot,
             false,
             SwarmLimits.velocity("the preferred vx", vx),
             SwarmLimits.velocity("the preferred vy", vy));
@@ -115,8 +121,10 @@ public final class Swarm implements AutoCloseable {
   }
 
   public void setTopSpeed(int id, float topSpeed) {
-    current()
-        .setTrait(slotOf(id), Traits.TOP_SPEED, SwarmLimits.magnitude("the top speed", topSpeed));
+    int slot = slotOf(id);
+    open()
+        .forTraits(slot)
+        .setTrait(slot, Traits.TOP_SPEED, SwarmLimits.magnitude("the top speed", topSpeed));
   }
 
   /**
@@ -125,7 +133,8 @@ public final class Swarm implements AutoCloseable {
    */
   public void setPriority(int id, int priority) {
     Arguments.checkRange("the priority", priority, 0, Standing.HIGHEST_PRIORITY);
-    current().setPriority(slotOf(id), priority);
+    int slot = slotOf(id);
+    open().forTraits(slot).setPriority(slot, priority);
   }
 
   /**
@@ -187,13 +196,13 @@ public final class Swarm implements AutoCloseable {
   /** Writes each agent's x at twice its index, and its y after that. */
   public void positions(float[] into) {
     checkRoom(into.length, 2 * size());
-    current().copyMotion(Motion.X, into);
+    open().copyMotion(Motion.X, into);
   }
 
   /** Writes velocities as {@link #positions} writes positions. */
   public void velocities(float[] into) {
     checkRoom(into.length, 2 * size());
-    current().copyMotion(Motion.VX, into);
+    open().copyMotion(Motion.VX, into);
   }
 
   /** Returns a hash of every agent's id, position and velocity, whatever their order. */

@@ -7,16 +7,19 @@ import dev.manyplay.cli.swarm.Scene;
 import dev.manyplay.cli.swarm.StandardScene;
 import dev.manyplay.swarm.Swarm;
 import java.util.Arrays;
+import java.util.Random;
 
 /**
- * Times steps of the random scene, one a call, after the crowd has had time to mix.
+ * Times frames of the random scene after the crowd has had time to mix: a step, a step with its
+ * positions, and a step after new goals.
  *
  * <p>Arguments: steps to time, counts of agents joined by commas, then sets of devices such as
  * {@code opencl:0} or {@code opencl:0,opencl:1}. The property {@code threads} is for the JVM.
  */
 public final class SwarmBenchmark {
   private static final int WARM_UP = Integer.getInteger("warmUp", 100);
-  private static final int FRAMES = 11;
+  private static final int FRAMES = Integer.getInteger("frames", 41);
+  private static final int NEW_GOALS = 1000;
 
   private SwarmBenchmark() {}
 
@@ -37,40 +40,75 @@ public final class SwarmBenchmark {
   }
 
   private static void measure(Swarm swarm, int steps) {
-    swarm.step(WARM_UP);
+    time(WARM_UP, swarm::step);
     Report before = swarm.report();
     double[] millis = time(steps, swarm::step);
-    Report after = swarm.report();
-    float[] positions = new float[2 * swarm.size()];
-    double[] frames =
-        time(
-            FRAMES,
-            () -> {
-              swarm.step();
-              swarm.positions(positions);
-            });
     double mean = Arrays.stream(millis).average().orElseThrow();
     System.out.printf(
-        "mean %.3f ms, median %.3f, p99 %.3f, max %.3f; %.2f M agent-steps/s; with a read %.3f ms;"
-            + " checksum %016x%n",
+        "%.2f M agent-steps/s%n  a step: mean %.3f ms, median %.3f, p99 %.3f, slowest %.3f%n",
+        swarm.size() / mean / 1e3,
         mean,
         millis[steps / 2],
         millis[(int) Math.ceil(0.99 * steps) - 1],
-        millis[steps - 1],
-        swarm.size() / mean / 1e3,
-        frames[FRAMES / 2],
-        swarm.checksum());
+        millis[steps - 1]);
+    printShares(swarm, before, steps);
+
+    float[] positions = new float[2 * swarm.size()];
+    frame(
+        "a step and positions",
+        swarm,
+        () -> {
+          swarm.step();
+          swarm.positions(positions);
+        });
+
+    // The first goal changes the kernel, which is timed apart from the edits.
+    Random random = new Random(1);
+    swarm.setGoal(0, 0, 0);
+    double plain = frame("a step once an agent has a goal", swarm, swarm::step);
+    double edited =
+        frame(
+            "new goals for " + NEW_GOALS + " and a step",
+            swarm,
+            () -> {
+              for (int i = 0; i < NEW_GOALS; i++) {
+                // To a point that is far away, so that the crowd stays as it is.
+                swarm.setGoal(
+                    random.nextInt(swarm.size()),
+                    random.nextInt(2_000_000) - 1e6f,
+                    random.nextInt(2_000_000) - 1e6f);
+              }
+              swarm.step();
+            });
+    System.out.printf(
+        "  the goals add %.3f ms; checksum %016x%n", edited - plain, swarm.checksum());
+    swarm.report().failures().forEach(System.out::println);
+  }
+
+  /** Returns the median. */
+  private static double frame(String name, Swarm swarm, Runnable work) {
+    time(FRAMES / 2, work);
+    Report before = swarm.report();
+    double[] millis = time(FRAMES, work);
+    System.out.printf(
+        "  %s: median %.3f ms, slowest %.3f%n", name, millis[FRAMES / 2], millis[FRAMES - 1]);
+    printShares(swarm, before, FRAMES);
+    return millis[FRAMES / 2];
+  }
+
+  private static void printShares(Swarm swarm, Report before, int frames) {
     for (int i = 0; i < before.devices().size(); i++) {
       Report.Share from = before.devices().get(i);
-      Report.Share to = after.devices().get(i);
+      Report.Share to = swarm.report().devices().get(i);
       System.out.printf(
-          "  %s (%s): %.2f%% of the agents, %.3f ms a step in kernels%n",
+          "    %s: %.1f%% of the agents; %.3f ms in kernels, %.3f in transfers; %.2f round trips with launches; %d spot checks in all%n",
           to.id(),
-          to.name(),
-          100.0 * (to.work() - from.work()) / steps / swarm.size(),
-          1e3 * (to.kernelSeconds() - from.kernelSeconds()) / steps);
+          100.0 * (to.work() - from.work()) / frames / swarm.size(),
+          1e3 * (to.kernelSeconds() - from.kernelSeconds()) / frames,
+          1e3 * (to.transferSeconds() - from.transferSeconds()) / frames,
+          (double) (to.launches() - from.launches()) / frames,
+          to.spotChecks() - from.spotChecks());
     }
-    after.failures().forEach(System.out::println);
   }
 
   /** Returns sorted times in milliseconds. */

@@ -77,6 +77,11 @@ public final class DeviceGroup implements AutoCloseable {
     return shares.clone();
   }
 
+  /** Returns the part of a member's time that may go to replaying its work on the JVM. */
+  public double spotCheckShare(int member) {
+    return members.get(member).jvm ? 0 : dispatcher.policy.spotCheckShare;
+  }
+
   public void reportTo(Meter next) {
     meter = next;
   }

@@ -12,6 +12,11 @@ public interface ResidentJob {
   /** Replaces the checkpoint with the state on the devices, wholly or not at all. */
   void checkpoint();
 
+  /** Returns the step of a checkpoint that it took by itself, alongside its steps; or else 0. */
+  default long checkpointedStep() {
+    return 0;
+  }
+
   /** Called right after a checkpoint when {@link DeviceGroup#shares} have changed. */
   default void rebalance() {}
 }

@@ -76,14 +76,24 @@ public final class ResidentRunner implements AutoCloseable {
   }
 
   public void step(long steps, Meter meter) {
-    advance(now + steps, false, meter);
+    advance(now + steps, false, null, meter);
   }
 
   /** Brings the checkpoint up to the last step. Only then may the host edit what steps read. */
   public void checkpoint(Meter meter) {
-    if (checkpoint < now) {
-      advance(now, true, meter);
-    }
+    advance(now, true, null, meter);
+  }
+
+  public boolean isCheckpointed() {
+    return checkpoint == now;
+  }
+
+  /**
+   * Runs a read of the job's devices as of the last step, again after a failure. The checkpoint
+   * must be older than that step.
+   */
+  public void inspect(Runnable read, Meter meter) {
+    advance(now, false, read, meter);
   }
 
   /** Frees the devices. A later step restores the job. */
@@ -97,14 +107,20 @@ public final class ResidentRunner implements AutoCloseable {
     reached = checkpoint;
   }
 
-  private void advance(long target, boolean save, Meter meter) {
-    while (reached < target || (save && checkpoint < target)) {
+  private void advance(long target, boolean save, @Nullable Runnable read, Meter meter) {
+    Runnable unread = read;
+    while (reached < target || (save && checkpoint < target) || unread != null) {
       DeviceGroup devices = group == null ? reserve(meter) : group;
       devices.meter = meter;
       boolean sound = false;
       try {
         job = job == null ? restore.apply(devices) : job;
-        proceed(job, devices, target);
+        if (unread != null && reached == target) {
+          unread.run();
+          unread = null;
+        } else {
+          proceed(job, devices, target);
+        }
         sound = true;
       } catch (DeviceException e) {
         // The JVM comes last, whatever is excluded, so its second failure is the end.
@@ -121,10 +137,12 @@ public final class ResidentRunner implements AutoCloseable {
 
   /** Takes some steps or a checkpoint, whichever is due. */
   private void proceed(ResidentJob running, DeviceGroup devices, long target) {
-    long pause = Math.min(target, Math.min(checkpoint + checkpointSteps, balanceAt));
+    long pause =
+        Math.min(Math.min(target, checkpoint + checkpointSteps), Math.min(balanceAt, retryAt));
     if (reached < pause) {
       reached += running.step(reached, pause - reached);
       now = Math.max(now, reached);
+      checkpoint = Math.max(checkpoint, running.checkpointedStep());
       return;
     }
     if (checkpoint < reached) {

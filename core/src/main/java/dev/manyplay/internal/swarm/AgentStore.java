@@ -12,7 +12,8 @@ import org.eclipse.collections.impl.map.mutable.primitive.IntIntHashMap;
 
 /**
  * The host's copy of every agent, in slots without gaps, and the pages of it that devices have yet
- * to see. Its motion is that of the last checkpoint. Callers check the values that they pass.
+ * to see. Its motion is that of the last checkpoint, and its traits are the latest; whoever sets
+ * one sees to it that devices hear of it. Callers check the values that they pass.
  */
 public final class AgentStore {
   /** The slots that are sent together when one of them changes. */
@@ -29,8 +30,9 @@ public final class AgentStore {
 
   private final IntIntHashMap slots = new IntIntHashMap();
 
-  /** The agents whose priority is above 0. */
-  private int prioritised;
+  // Neither is ever cleared, so both hold for steps that are replayed.
+  private boolean hadGoals;
+  private boolean hadPriorities;
 
   public int size() {
     return slots.size();
@@ -61,12 +63,12 @@ public final class AgentStore {
     setTrait(slot, Traits.RADIUS, radius);
     setTrait(slot, Traits.TOP_SPEED, topSpeed);
     setAim(slot, false, 0, 0);
+    changedTraits.set(slot / PAGE);
     return slot;
   }
 
   /** Removes an agent; the last one takes its slot. */
   public void remove(int slot) {
-    setPriority(slot, 0);
     int last = size() - 1;
     int id = idAt(slot);
     slots.put(idAt(last), slot);
@@ -87,26 +89,29 @@ public final class AgentStore {
 
   public void setTrait(int slot, int trait, float value) {
     putReal(traits, slot * Traits.WORDS + trait, value);
-    changedTraits.set(slot / PAGE);
   }
 
   public void setAim(int slot, boolean goal, float x, float y) {
     int flags = slot * Traits.WORDS + Traits.FLAGS;
     traits[flags] = (traits[flags] & ~Traits.HAS_GOAL) | (goal ? Traits.HAS_GOAL : 0);
     changedAims = true;
+    hadGoals |= goal;
     setTrait(slot, Traits.AIM_X, x);
     setTrait(slot, Traits.AIM_Y, y);
   }
 
   public void setPriority(int slot, int priority) {
     int flags = slot * Traits.WORDS + Traits.FLAGS;
-    prioritised += Integer.signum(priority) - Integer.signum(traits[flags] & ~Traits.HAS_GOAL);
+    hadPriorities |= priority > 0;
     traits[flags] = (traits[flags] & Traits.HAS_GOAL) | (priority << Standing.PRIORITY_SHIFT);
-    changedTraits.set(slot / PAGE);
   }
 
-  boolean hasPriorities() {
-    return prioritised > 0;
+  boolean hadGoals() {
+    return hadGoals;
+  }
+
+  boolean hadPriorities() {
+    return hadPriorities;
   }
 
   boolean hasGoal(int slot) {
@@ -118,7 +123,7 @@ public final class AgentStore {
   }
 
   /** Copies, for every slot, the pair that starts at {@link Motion#X} or {@link Motion#VX}. */
-  public void copyMotion(int pair, float[] into) {
+  void copyMotion(int pair, float[] into) {
     int agents = size();
     for (int slot = 0; slot < agents; slot++) {
       into[2 * slot] = motion[slot * Motion.WORDS + pair];

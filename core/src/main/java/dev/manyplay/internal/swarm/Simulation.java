@@ -6,11 +6,13 @@ import dev.manyplay.internal.schedule.ResidentRunner;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A swarm that outlives its devices. The store is the checkpoint, and it is only ever edited when
- * it is up to date, so a replay is nothing but steps.
+ * A swarm that outlives its devices. The store is the checkpoint. Edits of traits go into a
+ * journal, and all others wait for the store to be up to date, so a replay is steps and the
+ * journal.
  */
 public final class Simulation implements AutoCloseable {
   /** The most steps that a lost device costs. */
@@ -20,7 +22,14 @@ public final class Simulation implements AutoCloseable {
   private final Obstacles obstacles;
   private final @Nullable NavigationArea area;
   private final AgentStore store = new AgentStore();
+  private final TraitJournal journal = new TraitJournal();
   private final ResidentRunner runner;
+
+  private @Nullable SwarmJob job;
+  private boolean copied;
+
+  /** Whether the store is up to date and takes all edits until the next step. */
+  private boolean editing = true;
 
   private World world;
   private boolean changedWalls;
@@ -45,7 +54,7 @@ public final class Simulation implements AutoCloseable {
             scheduler,
             Integer.MAX_VALUE,
             CHECKPOINT_STEPS,
-            devices -> new SwarmJob(devices, this.world, store, routes, capacity));
+            devices -> job = new SwarmJob(devices, this.world, store, journal, routes, capacity));
   }
 
   /** Returns the store for its ids and traits only: its motion may be old, and it is not edited. */
@@ -55,8 +64,40 @@ public final class Simulation implements AutoCloseable {
 
   /** Returns the store as of the last step, for reading and editing. */
   public AgentStore current() {
-    runner.checkpoint(meter);
+    if (!editing) {
+      runner.checkpoint(meter);
+      journal.handOver(store);
+      editing = true;
+    }
     return store;
+  }
+
+  /** Returns the store for editing one slot's traits, but for its aim. */
+  public AgentStore forTraits(int slot) {
+    if (editing || !journal.note(runner.steps(), slot, store)) {
+      current().changedTraits.set(slot / AgentStore.PAGE);
+    }
+    return store;
+  }
+
+  /** Returns the store for editing one slot's aim. The journal does not keep routes. */
+  public AgentStore forAim(int slot) {
+    if (routes != null) {
+      current();
+    }
+    return forTraits(slot);
+  }
+
+  /** Copies, for every slot, the pair that starts at {@link Motion#X} or {@link Motion#VX}. */
+  public void copyMotion(int pair, float[] into) {
+    copied = false;
+    if (!runner.isCheckpointed()) {
+      runner.inspect(() -> copied = Objects.requireNonNull(job).copyMotion(pair, into), meter);
+    }
+    if (!copied) {
+      runner.checkpoint(meter);
+      store.copyMotion(pair, into);
+    }
   }
 
   public int addObstacle(Polygon polygon) {
@@ -92,7 +133,13 @@ public final class Simulation implements AutoCloseable {
     if (area != null && world.walled) {
       assignRoutes(area);
     }
-    runner.step(steps, meter);
+    journal.complete(runner.steps(), store);
+    long before = runner.steps();
+    try {
+      runner.step(steps, meter);
+    } finally {
+      editing &= runner.steps() == before;
+    }
   }
 
   private void assignRoutes(NavigationArea cells) {
@@ -125,5 +172,6 @@ public final class Simulation implements AutoCloseable {
   @Override
   public void close() {
     runner.close();
+    job = null;
   }
 }

@@ -32,9 +32,22 @@ final class Subdomain {
   /** The agents that stand in the strip, by the host's count, and that the next step must move. */
   int due;
 
-  private final World world;
-  private final boolean shared;
+  /** The edits that come before the next step. */
+  TraitJournal.@Nullable Batch edits;
 
+  /** Whether the store's traits are those of the next steps, which in a replay they may not be. */
+  boolean checkable;
+
+  /** Whether the next steps bring the positions with them. */
+  boolean prefetches;
+
+  /** Null if there are other subdomains. */
+  final @Nullable Readback readback;
+
+  private final World world;
+  private final AgentStore store;
+  private final boolean shared;
+  private final StepCheck check;
   private final SwarmBuffers buffers;
   private final CommandList commands;
 
@@ -60,19 +73,33 @@ final class Subdomain {
    *
    * @param shared whether there are other subdomains
    */
-  Subdomain(Device device, World world, @Nullable Routes routes, int capacity, boolean shared) {
+  Subdomain(
+      Device device,
+      World world,
+      AgentStore store,
+      @Nullable Routes routes,
+      int capacity,
+      boolean shared,
+      double checkShare) {
     this.world = world;
+    this.store = store;
     this.shared = shared;
     buffers = new SwarmBuffers(device, world, routes, capacity, shared);
+    buffers.suit(store);
+    buffers.bind(device);
+    readback = shared ? null : new Readback(device, buffers, capacity);
+    check = new StepCheck(device, world, buffers, checkShare);
     commands = buffers.commands;
     sizer = device.newSizer(FEWEST_LANES, LaunchSizer.USUAL_GROWTH);
   }
 
-  /** Queues the pages of the store that have changed. It must be as recent as this subdomain. */
-  void send(AgentStore store) {
+  /**
+   * Queues the pages that have changed. The store's motion must be as recent as this subdomain's.
+   */
+  void send(int[] traits) {
     slots = store.size();
-    buffers.control[Control.PRIORITIES] = store.hasPriorities() ? 1 : 0;
-    sendPages(store.changedTraits, buffers.traits, store.traits, Traits.WORDS);
+    buffers.suit(store);
+    sendPages(store.changedTraits, buffers.traits, traits, Traits.WORDS);
     sendPages(store.changedMotion, buffers.motion, store.motion, Motion.WORDS);
     if (!store.changedMotion.isEmpty()) {
       present = slots;
@@ -108,10 +135,20 @@ final class Subdomain {
     buffers.control[Control.FIRST] = steered;
     buffers.steer(lanes);
     steered += lanes;
-    if (shared && steered == present) {
-      queuePacking(expectedPacked);
+    boolean checks = steered == present && due > 0 && checkable && check.isDue();
+    if (checks) {
+      check.queue(device, due, present);
     }
-    long nanos = commands.run();
+    if (steered == present && readback == null) {
+      queuePacking(expectedPacked);
+    } else if (steered == present && readback != null && prefetches) {
+      readback.queuePairs(Motion.X, slots);
+    }
+    long nanos = run();
+    check.earn(nanos);
+    if (checks) {
+      check.compare(device, store);
+    }
     if (lanes > 0) {
       sizer.record((long) lanes * steps, nanos);
     }
@@ -127,6 +164,12 @@ final class Subdomain {
 
   /** Queues all that comes before the steering of the last step. */
   private void begin(int steps) {
+    if (edits != null) {
+      buffers.edit(edits);
+    }
+    if (readback != null) {
+      readback.queueSlice(steps);
+    }
     if (inbox.size > 0) {
       commands.write(buffers.packed, 0, inbox.words, 0, inbox.size * PackedAgent.WORDS);
       buffers.launch(SwarmKernel.UNPACK, inbox.size, buffers.packed, buffers.motion);
@@ -171,16 +214,20 @@ final class Subdomain {
     return outbox;
   }
 
-  /** Reads the motion of all slots from a lone subdomain. */
-  float[] read(float[] motion) {
-    int last = slots * Motion.WORDS - 1;
-    motion[last] = Float.NaN;
-    commands.read(buffers.motion, 0, motion, 0, last + 1);
-    commands.run();
-    if (Float.isNaN(motion[last])) {
-      throw DeviceException.wrongAnswer("a swarm's agents were not read back");
+  /** Queues something of a lone subdomain's {@link #readback}, and runs it. */
+  boolean read(Device device, Runnable queue) {
+    buffers.bind(device);
+    queue.run();
+    run();
+    return false;
+  }
+
+  private long run() {
+    long nanos = commands.run();
+    if (readback != null) {
+      readback.confirm();
     }
-    return motion;
+    return nanos;
   }
 
   /** Reads a guess at the packed agents in the same round trip as their count. */

@@ -8,6 +8,7 @@ import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.TraitEdit;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,6 +29,7 @@ final class SwarmBuffers {
   final CommandList commands;
   final int motion;
   final int traits;
+  final int points;
   final @Nullable FlowFields flow;
 
   /** Holds the packed agents that come in, and then those that go out. */
@@ -35,10 +37,10 @@ final class SwarmBuffers {
 
   private final Map<SwarmKernel, Integer> handles = new EnumMap<>(SwarmKernel.class);
   private final boolean shared;
-  private final SwarmKernel steering;
+  private final boolean walled;
+  private final int edits;
   private final int walls;
   private final int order;
-  private final int points;
   private final int bodies;
   private final int standings;
 
@@ -47,16 +49,20 @@ final class SwarmBuffers {
 
   private final List<Integer> sums = new ArrayList<>();
 
+  private SwarmKernel steering = SwarmKernel.STEER;
+
   /** Allocates until the device's group is closed, and queues the contents that never change. */
   SwarmBuffers(Device device, World world, @Nullable Routes routes, int capacity, boolean shared) {
     this.shared = shared;
-    steering = world.walled ? SwarmKernel.STEER_AMONG_WALLS : SwarmKernel.STEER;
+    walled = world.walled;
     commands = new CommandList(device, device.allocate(Kind.INT, Control.WORDS), control);
     if (routes != null) {
       routes.graph.area.describe(control);
     }
     flow = routes == null ? null : new FlowFields(device, commands, routes, capacity);
-    bind(device);
+    edits =
+        device.allocate(
+            Kind.INT, Math.min(capacity, TraitJournal.mostForAStep(capacity)) * TraitEdit.WORDS);
     bodies = device.allocate(Kind.INT, capacity * Body.WORDS);
     standings = device.allocate(Kind.INT, capacity);
     traits = device.allocate(Kind.INT, capacity * Traits.WORDS);
@@ -77,12 +83,26 @@ final class SwarmBuffers {
     commands.write(values.get(0), 0, new int[counts], 0, counts);
   }
 
-  /** Looks up the kernels, whose handles last for one turn. */
+  /** Chooses the least steering that suits the agents. */
+  void suit(AgentStore store) {
+    boolean ranked = walled || store.hadGoals() || store.hadPriorities();
+    steering =
+        walled
+            ? SwarmKernel.STEER_AMONG_WALLS
+            : ranked ? SwarmKernel.STEER : SwarmKernel.STEER_UNRANKED;
+    control[Control.STANDINGS] = ranked ? 1 : 0;
+    control[Control.PRIORITIES] = store.hadPriorities() ? 1 : 0;
+  }
+
+  /** Looks up the kernels, whose handles last for one turn. The first call builds them. */
   void bind(Device device) {
     for (SwarmKernel kernel :
         shared
-            ? EnumSet.range(SwarmKernel.UNPACK, SwarmKernel.GATHER)
-            : EnumSet.range(SwarmKernel.COUNT, SwarmKernel.GATHER)) {
+            ? EnumSet.of(SwarmKernel.UNPACK, SwarmKernel.PACK)
+            : EnumSet.of(SwarmKernel.SELECT, SwarmKernel.COPY)) {
+      handles.put(kernel, kernel.on(device));
+    }
+    for (SwarmKernel kernel : EnumSet.range(SwarmKernel.EDIT, SwarmKernel.GATHER)) {
       handles.put(kernel, kernel.on(device));
     }
     handles.put(steering, steering.on(device));
@@ -115,6 +135,15 @@ final class SwarmBuffers {
           points,
           bodies);
     }
+  }
+
+  void edit(TraitJournal.Batch batch) {
+    commands.write(edits, 0, batch.edits, 0, batch.size * TraitEdit.WORDS);
+    launch(SwarmKernel.EDIT, batch.size, edits, traits);
+  }
+
+  void probe(int places, int probes) {
+    launch(SwarmKernel.PROBE, places, sums.get(0), order, points, bodies, motion, probes);
   }
 
   void steer(int lanes) {

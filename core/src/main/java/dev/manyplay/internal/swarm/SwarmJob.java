@@ -2,57 +2,141 @@ package dev.manyplay.internal.swarm;
 
 import dev.manyplay.internal.schedule.DeviceGroup;
 import dev.manyplay.internal.schedule.ResidentJob;
+import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The subdomains of a swarm, one on each device, stepped together. The store is the checkpoint. */
 final class SwarmJob implements ResidentJob {
+  /** The age of a checkpoint at which a lone subdomain begins the next. */
+  private static final int CHECKPOINT_AGE = 160;
+
+  /** Up to this size, a round trip costs more than positions that nobody asks for. */
+  private static final int MOST_PREFETCHED = 1 << 17;
+
   private final DeviceGroup devices;
   private final World world;
   private final AgentStore store;
+  private final TraitJournal journal;
   private final List<Subdomain> subdomains;
 
-  /** A lone subdomain is read into this, so that a failed read leaves the checkpoint whole. */
-  private float[] spare = new float[0];
+  /** Null if there are several subdomains. */
+  private final @Nullable Readback readback;
+
+  private boolean started;
+
+  // The steps of the devices, of the store, and of the checkpoint under way.
+  private long reached;
+  private long checkpointed;
+  private long begun;
+
+  // Whether the positions after the last step are on the host, and whether they were asked for.
+  private boolean hasPositions;
+  private boolean wantedPositions;
 
   SwarmJob(
-      DeviceGroup devices, World world, AgentStore store, @Nullable Routes routes, int capacity) {
+      DeviceGroup devices,
+      World world,
+      AgentStore store,
+      TraitJournal journal,
+      @Nullable Routes routes,
+      int capacity) {
     this.devices = devices;
     this.world = world;
     this.store = store;
+    this.journal = journal;
     subdomains =
         devices.callAll(
-            0, i -> device -> new Subdomain(device, world, routes, capacity, isShared()));
-    store.changedTraits.set(0, pages());
-    store.changedMotion.set(0, pages());
+            0,
+            i ->
+                device ->
+                    new Subdomain(
+                        device,
+                        world,
+                        store,
+                        routes,
+                        capacity,
+                        isShared(),
+                        devices.spotCheckShare(i)));
+    readback = subdomains.get(0).readback;
   }
 
   @Override
   public long step(long from, long most) {
+    checkpointed = started ? checkpointed : from;
     sendChanges();
-    if (subdomains.get(0).lacksFields()) {
+    Subdomain first = subdomains.get(0);
+    if (first.lacksFields()) {
       devices.run(i -> 0, (i, device) -> subdomains.get(i).computeFields(device));
     }
-    int steps = isShared() ? 1 : (int) Math.min(most, subdomains.get(0).stepsPerCall());
+    long unedited = journal.stepsToNextEdit(from);
+    int steps = isShared() ? 1 : (int) Math.min(Math.min(most, unedited), first.stepsPerCall());
+    for (Subdomain subdomain : subdomains) {
+      subdomain.edits = journal.before(from);
+      subdomain.checkable = unedited == Long.MAX_VALUE;
+    }
+    if (readback != null && !readback.isUnderWay() && from - checkpointed >= CHECKPOINT_AGE) {
+      readback.beginCheckpoint(store);
+      begun = from;
+    }
+    first.prefetches = wantedPositions && store.size() <= MOST_PREFETCHED;
     devices.run(
         i -> (long) steps * subdomains.get(i).due,
         (i, device) -> subdomains.get(i).advance(device, steps));
-    if (isShared()) {
+    reached = from + steps;
+    hasPositions = first.prefetches;
+    wantedPositions = false;
+    if (readback == null) {
       subdomains.forEach(this::route);
+    } else if (readback.commitTo(store)) {
+      noteCheckpoint(begun);
     }
     return steps;
   }
 
   @Override
   public void checkpoint() {
-    if (isShared()) {
+    if (readback == null) {
       List<AgentBuffer> crowds = devices.callAll(0, i -> subdomains.get(i)::packAll);
       crowds.forEach(crowd -> crowd.unpackInto(store.motion));
     } else {
-      float[] into = spare.length == store.motion.length ? spare : new float[store.motion.length];
-      spare = store.motion;
-      store.motion = devices.call(0, device -> subdomains.get(0).read(into));
+      readback.beginCheckpoint(store);
+      read(() -> readback.queueSlice(Readback.CHECKPOINT_SPAN));
+      readback.commitTo(store);
     }
+    noteCheckpoint(reached);
+  }
+
+  @Override
+  public long checkpointedStep() {
+    return checkpointed;
+  }
+
+  /**
+   * Copies each slot's position or velocity from the device. With several, it returns false
+   * instead.
+   */
+  boolean copyMotion(int pair, float[] into) {
+    if (readback == null) {
+      return false;
+    }
+    if (pair != Motion.X || !hasPositions) {
+      read(() -> readback.queuePairs(pair, store.size()));
+    }
+    hasPositions = pair == Motion.X;
+    wantedPositions |= hasPositions;
+    // A device that was given up may still write, so it never gets the caller's array.
+    System.arraycopy(readback.pairs, 0, into, 0, 2 * store.size());
+    return true;
+  }
+
+  private void read(Runnable queue) {
+    devices.runOnFirst(0, device -> subdomains.get(0).read(device, queue));
+  }
+
+  private void noteCheckpoint(long step) {
+    checkpointed = step;
+    journal.forgetBefore(step);
   }
 
   /** The next step sends every agent again, and cuts the strips anew. */
@@ -70,6 +154,12 @@ final class SwarmJob implements ResidentJob {
   }
 
   private void sendChanges() {
+    int[] traits = started ? store.traits : journal.undone(store);
+    if (!started) {
+      store.changedTraits.set(0, pages());
+      store.changedMotion.set(0, pages());
+      started = true;
+    }
     if (isShared() && !store.changedMotion.isEmpty()) {
       // Every device gets every agent, and forgets those that it does not see.
       store.changedMotion.set(0, pages());
@@ -81,7 +171,7 @@ final class SwarmJob implements ResidentJob {
     } else if (!isShared()) {
       subdomains.get(0).due = store.size();
     }
-    subdomains.forEach(subdomain -> subdomain.send(store));
+    subdomains.forEach(subdomain -> subdomain.send(traits));
     store.changedMotion.clear();
     store.changedTraits.clear();
   }

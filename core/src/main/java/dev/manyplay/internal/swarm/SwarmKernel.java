@@ -9,16 +9,24 @@ import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
 import dev.manyplay.internal.swarm.kernel.NavigationKernel;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
+import dev.manyplay.internal.swarm.kernel.TransferKernels;
+import org.jspecify.annotations.Nullable;
 
-/** The kernels that exchange agents, sort them, steer them and find their ways, in this order. */
+/** The kernels that transfer agents, sort them, steer them and find their ways, in this order. */
+@SuppressWarnings("ImmutableEnumChecker") // An image never changes.
 enum SwarmKernel {
   UNPACK(ExchangeKernels.class, "unpack"),
   PACK(ExchangeKernels.class, "pack"),
+  SELECT(TransferKernels.class, "select"),
+  COPY(TransferKernels.class, "copy"),
+  EDIT(TransferKernels.class, "edit"),
+  PROBE(TransferKernels.class, "probe"),
   COUNT(GridKernels.class, "count"),
   TOTALS(PrefixSum.class, "totals"),
   OFFSETS(PrefixSum.class, "offsets"),
   PLACE(GridKernels.class, "place"),
   GATHER(GridKernels.class, "gather"),
+  STEER_UNRANKED(SteeringKernel.class, "steer"),
   STEER(SteeringKernel.class, "steer"),
   STEER_AMONG_WALLS(SteeringKernel.class, "steer"),
   CLEAR(FieldKernels.class, "clear"),
@@ -27,6 +35,7 @@ enum SwarmKernel {
 
   private final Class<?> owner;
   private final String method;
+  private volatile @Nullable KernelImage image;
 
   SwarmKernel(Class<?> owner, String method) {
     this.owner = owner;
@@ -34,7 +43,12 @@ enum SwarmKernel {
   }
 
   KernelImage image() {
-    return KernelCache.plain(owner, method, name(), this::workspaces);
+    KernelImage known = image;
+    if (known == null) {
+      known = KernelCache.plain(owner, method, name(), this::workspaces);
+      image = known;
+    }
+    return known;
   }
 
   /** Returns the kernel's handle on a device, which builds and tests it the first time. */
@@ -47,7 +61,9 @@ enum SwarmKernel {
       return new Object[] {new NavigationKernel()};
     }
     return owner == SteeringKernel.class
-        ? new Object[] {new SteeringKernel.Workspace(this == STEER_AMONG_WALLS)}
+        ? new Object[] {
+          new SteeringKernel.Workspace(this == STEER_AMONG_WALLS, this != STEER_UNRANKED)
+        }
         : new Object[0];
   }
 }

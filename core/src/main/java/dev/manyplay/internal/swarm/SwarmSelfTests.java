@@ -6,10 +6,13 @@ import dev.manyplay.internal.schedule.SelfTest;
 import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
 import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
+import dev.manyplay.internal.swarm.kernel.Layout;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.Probe;
+import dev.manyplay.internal.swarm.kernel.Layout.TraitEdit;
 import dev.manyplay.internal.swarm.kernel.Layout.Wave;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -41,6 +44,7 @@ final class SwarmSelfTests {
     new Strip(Motion.Y, -8, 11, world.margin).describe(control);
     control[LaunchProof.NONCE] = 12345;
     control[Control.PRIORITIES] = 1;
+    control[Control.STANDINGS] = 1;
     int runs = control[Control.BUCKETS] / PrefixSum.RUN + 1;
     int[] counts = new int[runs * PrefixSum.RUN];
     int[] starts = new int[counts.length];
@@ -91,9 +95,25 @@ final class SwarmSelfTests {
         world.walls,
         points,
         bodies);
-    for (SwarmKernel kernel : List.of(SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
+    for (SwarmKernel kernel :
+        List.of(SwarmKernel.STEER_UNRANKED, SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
       sample(kernel, AGENTS, control, starts, points, bodies, standings, world.walls, motion);
     }
+    control[Control.PAIR] = Motion.VX;
+    Layout.putReal(control, Control.PROBE_REACH, 9);
+    sample(SwarmKernel.SELECT, AGENTS, control, motion, points);
+    sample(SwarmKernel.COPY, AGENTS, control, motion, points);
+    sample(SwarmKernel.EDIT, 3, control, IntStream.range(0, 3 * TraitEdit.WORDS).toArray(), traits);
+    sample(
+        SwarmKernel.PROBE,
+        AGENTS,
+        control,
+        starts,
+        order,
+        points,
+        bodies,
+        motion,
+        new int[AGENTS * Probe.WORDS]);
     sample(SwarmKernel.PACK, AGENTS, control, motion, packed);
     IntStream.range(0, AGENTS).forEach(lane -> ExchangeKernels.pack(lane, control, motion, packed));
     sample(SwarmKernel.UNPACK, control[Control.PACKED], control, packed, new float[motion.length]);
@@ -186,17 +206,19 @@ final class SwarmSelfTests {
     } else if (kernel == SwarmKernel.SPREAD) {
       normalizeQueues((int[]) buffers[2], (int[]) buffers[3]);
     } else if (kernel == SwarmKernel.PACK) {
-      int[] packed = (int[]) buffers[2];
-      int[] sorted =
-          IntStream.range(0, Math.min(control[Control.PACKED], AGENTS))
-              .mapToObj(
-                  i ->
-                      Arrays.copyOfRange(
-                          packed, i * PackedAgent.WORDS, (i + 1) * PackedAgent.WORDS))
-              .sorted(Comparator.comparingInt(agent -> agent[PackedAgent.SLOT]))
-              .flatMapToInt(Arrays::stream)
-              .toArray();
-      System.arraycopy(sorted, 0, packed, 0, sorted.length);
+      sortBySlot((int[]) buffers[2], control[Control.PACKED], PackedAgent.WORDS);
+    } else if (kernel == SwarmKernel.PROBE) {
+      sortBySlot((int[]) buffers[6], control[Control.PROBED], Probe.WORDS);
     }
+  }
+
+  private static void sortBySlot(int[] records, int count, int words) {
+    int[] sorted =
+        IntStream.range(0, Math.min(count, AGENTS))
+            .mapToObj(i -> Arrays.copyOfRange(records, i * words, (i + 1) * words))
+            .sorted(Comparator.comparingInt(agent -> agent[0]))
+            .flatMapToInt(Arrays::stream)
+            .toArray();
+    System.arraycopy(sorted, 0, records, 0, sorted.length);
   }
 }

@@ -23,6 +23,7 @@ final class AgentAvoidance {
 
   static void constrain(
       int self,
+      boolean priorities,
       Nearest neighbours,
       VelocityProgram program,
       int[] control,
@@ -36,8 +37,7 @@ final class AgentAvoidance {
     float radius = real(bodies, self * Body.WORDS + Body.RADIUS);
     float horizonRate = real(control, Control.HORIZON_RATE);
     float stepRate = real(control, Control.STEP_RATE);
-    boolean priorities = control[Control.PRIORITIES] != 0;
-    int priority = Standing.priority(standings[self]);
+    int priority = priorities ? Standing.priority(standings[self]) : 0;
     for (int i = 0; i < neighbours.size; i++) {
       int other = neighbours.record(i);
       float toX = points[2 * other] - x;

@@ -119,6 +119,8 @@ public final class GridKernels {
     putReal(bodies, body + Body.WISH_X, wishX);
     putReal(bodies, body + Body.WISH_Y, wishY);
     bodies[body + Body.SLOT] = own ? slot : -1;
-    standings[lane] = standing;
+    if (control[Control.STANDINGS] != 0) {
+      standings[lane] = standing;
+    }
   }
 }

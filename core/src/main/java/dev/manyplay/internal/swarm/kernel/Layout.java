@@ -100,6 +100,34 @@ public final class Layout {
     private PackedAgent() {}
   }
 
+  /** An edit on its way to a device: a slot, then its {@link Traits}. */
+  public static final class TraitEdit {
+    public static final int SLOT = 0;
+    public static final int TRAITS = 1;
+    public static final int WORDS = TRAITS + Traits.WORDS;
+
+    private TraitEdit() {}
+  }
+
+  /** What a spot check learns of an agent: what the last step saw of it, and made of it. */
+  public static final class Probe {
+    public static final int SLOT = 0;
+
+    /** 0 for a ghost. */
+    public static final int MOVED = 1;
+
+    public static final int WISH_X = 2;
+    public static final int WISH_Y = 3;
+
+    /** Its {@link Motion} before the step, and after it. */
+    public static final int BEFORE = 4;
+
+    public static final int AFTER = BEFORE + Motion.WORDS;
+    public static final int WORDS = AFTER + Motion.WORDS;
+
+    private Probe() {}
+  }
+
   /**
    * A node of the wall tree, in depth-first order. A leaf is an edge from A to B with the solid on
    * its left; a branch is a box from corner A to corner B.
@@ -191,11 +219,22 @@ public final class Layout {
     /** The place in grid order of lane 0, where steering is cut into several launches. */
     public static final int FIRST = PRIVATE_TO + 1;
 
-    /** 1 if some agent has a priority above 0. */
+    /** 1 if some agent may have a priority above 0. */
     public static final int PRIORITIES = FIRST + 1;
 
+    /** 1 if steering reads each agent's {@link Standing}. */
+    public static final int STANDINGS = PRIORITIES + 1;
+
+    /** {@link Motion#X} or {@link Motion#VX}: the pair that is read back. */
+    public static final int PAIR = STANDINGS + 1;
+
+    /** A spot check takes the agents in a square around the one at this place in grid order. */
+    public static final int PROBE_PLACE = PAIR + 1;
+
+    public static final int PROBE_REACH = PROBE_PLACE + 1;
+
     /** The corner of the area in which agents navigate. */
-    public static final int MAP_X = PRIORITIES + 1;
+    public static final int MAP_X = PROBE_REACH + 1;
 
     public static final int MAP_Y = MAP_X + 1;
     public static final int MAP_COLUMNS = MAP_Y + 1;
@@ -208,6 +247,9 @@ public final class Layout {
 
     /** Counts the agents packed. */
     public static final int PACKED = 48;
+
+    /** Counts the agents in a spot check's square, whether or not they fit its buffer. */
+    public static final int PROBED = PACKED + 1;
 
     /** Counts the agents moved, in stripes a cache line apart so that threads do not contend. */
     public static final int MOVED = 64;

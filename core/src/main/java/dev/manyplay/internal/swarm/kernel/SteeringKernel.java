@@ -26,13 +26,18 @@ public final class SteeringKernel {
   /** A lane's lists. Without walls they are small enough for a GPU's fast memory. */
   public static final class Workspace {
     final boolean walled;
+
+    /** Whether agents may have goals or priorities. If not, that code is left out. */
+    final boolean ranked;
+
     final Nearest nearest = new Nearest();
     final WallAvoidance walls = new WallAvoidance();
     final WallSweep sweep = new WallSweep();
     final RightOfWay way = new RightOfWay();
     final VelocityProgram program;
 
-    public Workspace(boolean walled) {
+    public Workspace(boolean walled, boolean ranked) {
+      this.ranked = ranked;
       this.walled = walled;
       program = new VelocityProgram(MAX_NEIGHBOURS + (walled ? WallAvoidance.CAPACITY : 0));
     }
@@ -52,14 +57,29 @@ public final class SteeringKernel {
       float[] motion) {
     LaunchProof.sign(lane, control);
     int self = control[Control.FIRST] + lane;
-    if (self >= starts[control[Control.BUCKETS]]) {
-      return;
+    if (isMoved(self, control, starts, bodies)) {
+      constrain(self, work, control, starts, points, bodies, standings, walls);
+      work.program.solve(work.way.wishX, work.way.wishY);
+      move(self, work, control, points, bodies, walls, motion);
     }
+  }
+
+  /** Returns whether a place in grid order holds an agent that is no ghost. */
+  static boolean isMoved(int self, int[] control, int[] starts, int[] bodies) {
+    return self < starts[control[Control.BUCKETS]] && bodies[self * Body.WORDS + Body.SLOT] >= 0;
+  }
+
+  /** Leaves an agent's half-planes and its wish in the workspace. */
+  static void constrain(
+      int self,
+      Workspace work,
+      int[] control,
+      int[] starts,
+      float[] points,
+      int[] bodies,
+      int[] standings,
+      int[] walls) {
     int body = self * Body.WORDS;
-    int slot = bodies[body + Body.SLOT];
-    if (slot < 0) {
-      return;
-    }
     VelocityProgram program = work.program;
     float topSpeed = real(bodies, body + Body.TOP_SPEED);
     program.reset(topSpeed);
@@ -70,21 +90,34 @@ public final class SteeringKernel {
     RightOfWay way = work.way;
     way.wishX = real(bodies, body + Body.WISH_X);
     way.wishY = real(bodies, body + Body.WISH_Y);
-    if (Standing.stage(standings[self]) != Standing.NO_GOAL) {
+    if (work.ranked && Standing.stage(standings[self]) != Standing.NO_GOAL) {
       boolean atWall = program.firm > 0 && program.offsets[0] > -AT_WALL * topSpeed;
       float wallX = atWall ? program.normalsX[0] : 0;
       float wallY = atWall ? program.normalsY[0] : 0;
       way.negotiate(self, work.nearest, wallX, wallY, points, bodies, standings);
     }
-    AgentAvoidance.constrain(self, work.nearest, program, control, points, bodies, standings);
-    program.solve(way.wishX, way.wishY);
+    boolean priorities = work.ranked && control[Control.PRIORITIES] != 0;
+    AgentAvoidance.constrain(
+        self, priorities, work.nearest, program, control, points, bodies, standings);
+  }
 
+  /** Moves an agent by the velocity that its program holds, as far as walls allow. */
+  static void move(
+      int self,
+      Workspace work,
+      int[] control,
+      float[] points,
+      int[] bodies,
+      int[] walls,
+      float[] motion) {
+    int body = self * Body.WORDS;
+    VelocityProgram program = work.program;
     // No input is known to overflow, but one NaN would spread through the whole crowd.
     boolean finite = Math.abs(program.vx) + Math.abs(program.vy) < Float.POSITIVE_INFINITY;
     float vx = finite ? program.vx : 0;
     float vy = finite ? program.vy : 0;
     float timeStep = real(control, Control.TIME_STEP);
-    int at = slot * Motion.WORDS;
+    int at = bodies[body + Body.SLOT] * Motion.WORDS;
     float x = points[2 * self];
     float y = points[2 * self + 1];
     if (work.walled) {

@@ -1,0 +1,52 @@
+package dev.manyplay.internal.swarm;
+
+import dev.manyplay.internal.swarm.kernel.GridKernels;
+import dev.manyplay.internal.swarm.kernel.Layout.Body;
+import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.SteeringKernel;
+
+/** A small crowd, sorted into its grid by the kernels' own code as plain Java. */
+final class HostCrowd {
+  final World world;
+  final int[] control = new int[Control.WORDS];
+  final float[] motion;
+  final int[] starts;
+  final int[] order;
+  final float[] points;
+  final int[] bodies;
+  final int[] standings;
+
+  HostCrowd(World world, int agents, float[] motion, int[] traits) {
+    this.world = world;
+    this.motion = motion;
+    world.describe(control, agents);
+    Strip.EVERYWHERE.describe(control);
+    control[Control.PRIORITIES] = 1;
+    control[Control.STANDINGS] = 1;
+    int[] counts = new int[control[Control.BUCKETS]];
+    starts = new int[counts.length + 1];
+    order = new int[agents];
+    points = new float[2 * agents];
+    bodies = new int[Body.WORDS * agents];
+    standings = new int[agents];
+    for (int slot = 0; slot < agents; slot++) {
+      GridKernels.count(slot, control, motion, counts);
+    }
+    for (int bucket = 0; bucket < counts.length; bucket++) {
+      starts[bucket + 1] = starts[bucket] + counts[bucket];
+    }
+    for (int slot = 0; slot < agents; slot++) {
+      GridKernels.place(slot, control, motion, counts, starts, order);
+    }
+    for (int place = 0; place < agents; place++) {
+      GridKernels.gather(place, control, starts, order, motion, traits, points, bodies, standings);
+    }
+  }
+
+  /** Moves the agent at a place in grid order. */
+  void steer(int place) {
+    SteeringKernel.Workspace work = new SteeringKernel.Workspace(world.walled, true);
+    SteeringKernel.steer(
+        place, work, control, starts, points, bodies, standings, world.walls, motion);
+  }
+}
