@@ -18,6 +18,8 @@ import dev.manyplay.internal.rollout.Rollouts;
 import dev.manyplay.internal.rollout.Snapshot;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.Policy;
+import dev.manyplay.internal.search.Fitter;
+import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.search.TreeSearcher;
 import dev.manyplay.learn.Training;
 import dev.manyplay.learn.TrainingResult;
@@ -121,12 +123,32 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
    *     budget
    */
   public SearchResult search(Game position, Strategy strategy) {
-    return searcher(strategy).search(position);
+    return new TreeSearcher(core, Wrappers.unwrap(strategy)).search(position);
   }
 
   /** Returns a searcher, which can work in the background and keeps its tree between moves. */
   public Searcher searcher(Strategy strategy) {
-    return new TreeSearcher(core, Wrappers.unwrap(strategy));
+    return TreeSearcher.readyToStart(core, Wrappers.unwrap(strategy));
+  }
+
+  /**
+   * Fits a timed strategy to a game and this engine's devices, in the background. It builds the
+   * kernels, measures for a second or two, and sets whichever of the rollouts for each leaf, the
+   * batch width and the pipeline depth the strategy has left open. Other work spoils the measuring.
+   *
+   * @param position a typical one, such as the start
+   * @throws IllegalArgumentException if the strategy has no time budget, or the game is over
+   */
+  public Task<Strategy> fit(Game position, Strategy strategy) {
+    Fitter fitter = new Fitter(core, Wrappers.unwrap(strategy), position);
+    return withProgress(
+        (meter, done) -> {
+          SearchConfig fitted = fitter.fit(meter, done);
+          return strategy
+              .rolloutsPerLeaf(fitted.rolloutsPerLeaf)
+              .batchWidth(fitted.width)
+              .pipelineDepth(fitted.depth);
+        });
   }
 
   /**

@@ -45,8 +45,9 @@ public record Report(double seconds, List<Share> devices, List<Failure> failures
    * A device's failure, in this call or in an earlier one that still keeps the device out.
    *
    * @param kind {@code out-of-memory}, {@code unsupported}, {@code build-failed}, {@code lost},
-   *     {@code hung} or {@code wrong-answer}; or {@code jvm-only}, with the device {@code jvm}, to
-   *     say why no other device could run the game
+   *     {@code hung} or {@code wrong-answer}; {@code building} if a timed search could not wait for
+   *     it; or {@code jvm-only}, with the device {@code jvm}, to say why no other device could run
+   *     the game
    * @param message what happened, and what the engine did about it
    */
   public record Failure(String device, String kind, String message) {}

@@ -42,7 +42,7 @@ class ArchitectureTest {
           internal.playout Game+Moves+Playout+Features+Symmetries internal.game States internal.notation Notation
           internal.tree internal.engine internal.rollout internal.layers internal.network
           learn.Network
-          search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
+          search.Budget+search.Evaluator+search.Leaves+search.SearchResult+search.Searcher internal.search search
           internal.gtp internal.stats
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult+arena.Counted
           internal.arena arena internal.learn learn

@@ -1,6 +1,7 @@
 package dev.manyplay.search;
 
 import dev.manyplay.Game;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -20,6 +21,39 @@ public interface Searcher {
 
   /** Copies the position, and searches in the background. Cancelling the future ends the search. */
   CompletableFuture<SearchResult> start(Game position);
+
+  /**
+   * As {@link #search(Game)}, with another budget for this call.
+   *
+   * @throws IllegalArgumentException also for a policy, and for Gumbel without rollouts
+   */
+  default SearchResult search(Game position, Budget budget) {
+    throw new UnsupportedOperationException("this searcher takes no budget");
+  }
+
+  /** As {@link #start(Game)}, with another budget for this call. */
+  default CompletableFuture<SearchResult> start(Game position, Budget budget) {
+    throw new UnsupportedOperationException("this searcher takes no budget");
+  }
+
+  /**
+   * Grows the tree in the background while another player thinks, for the next search to keep. It
+   * ends at the next {@link #played}, {@link #stop} or search, or after ten times the strategy's
+   * budget. It does nothing where no tree is kept, or no player is to move.
+   *
+   * @return the end of pondering, which fails with what the rules throw; nobody need wait for it
+   */
+  default CompletableFuture<Void> ponder(Game position) {
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /**
+   * Returns the expected continuation of each legal move in the search that ended last, in the
+   * order of its {@link SearchResult#moves}. Each line begins with its move.
+   */
+  default List<List<Integer>> lines() {
+    return List.of();
+  }
 
   /** Ends the latest search early, with the result that it has so far. */
   void stop();

@@ -67,9 +67,7 @@ public final class Strategy extends Wrapper<SearchConfig> {
 
   /** Sets a budget of time from the call, in place of one of rollouts. */
   public Strategy time(Duration time) {
-    if (time.compareTo(Duration.ofNanos(1000)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
-      throw new IllegalArgumentException("the time must be from 1 us to a day, not " + time);
-    }
+    Arguments.checkSearchTime(time);
     if (config.algorithm == Algorithm.GUMBEL) {
       throw new IllegalArgumentException(
           "gumbel divides a known number of rollouts, so it takes no time budget; use uct");

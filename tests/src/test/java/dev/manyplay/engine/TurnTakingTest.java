@@ -128,7 +128,8 @@ class TurnTakingTest {
         Snapshot.sample(new ConnectFour(), core).get(),
         core,
         core.scheduler().newMeter(),
-        (position, key, seed, rollout) -> new AssertionError());
+        (position, key, seed, rollout) -> new AssertionError(),
+        false);
   }
 
   private static Match match(int simulations, int games) {

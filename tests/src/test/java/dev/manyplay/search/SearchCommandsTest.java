@@ -27,6 +27,9 @@ class SearchCommandsTest {
     assertThat(positions.at("/1/move").asText()).isEqualTo("4");
     assertThat(positions.at("/1/rollouts").asLong()).isEqualTo(3000);
     assertThat(positions.at("/1/candidates")).hasSize(7);
+    for (JsonNode candidate : positions.at("/1/candidates")) {
+      assertThat(candidate.at("/line/0")).isEqualTo(candidate.get("move"));
+    }
   }
 
   @Test
@@ -55,6 +58,13 @@ class SearchCommandsTest {
         run("9\nmoves\nhint\n4\n", "play connect4 --moves 112233 --rollouts 200").expect(0);
     assertThat(session.out())
         .contains("\"9\"", "1 2 3 4 5 6 7", "4 (proven score 1.000", "You win.", "Moves: 112233 4");
+  }
+
+  @Test
+  void playFitsATimedStrategyAndPonders() {
+    assertThat(run("4\n", "play connect4 --time 5ms --ponder").expect(0).out())
+        .containsPattern("Strategy: uct:time=5ms,leaf=\\d+,width=\\d+,depth=\\d")
+        .contains("Player 1 plays");
   }
 
   @Test

@@ -21,7 +21,11 @@ public final class Engines {
   }
 
   public static Engine open(Policy policy, List<? extends Adapter> devices) {
-    Scheduler scheduler = new Scheduler(List.copyOf(devices), TestDevices.jvm(), policy);
+    return open(policy, devices, TestDevices.jvm());
+  }
+
+  public static Engine open(Policy policy, List<? extends Adapter> devices, Adapter standBy) {
+    Scheduler scheduler = new Scheduler(List.copyOf(devices), standBy, policy);
     return EngineFactory.of(new EngineCore(scheduler, 2));
   }
 }

@@ -60,6 +60,12 @@ public final class FakeDevice implements Adapter {
     facts = new DeviceFacts(id, "fake", "fake", "1", gpu, lanes, 1L << 30, 1L << 28, false, "");
   }
 
+  /** Passes for the real device in every fact. */
+  public FakeDevice(Adapter real) {
+    this.real = real;
+    facts = real.facts();
+  }
+
   public static FakeDevice cpu(String id) {
     return new FakeDevice(id, false, 32, oneThread());
   }

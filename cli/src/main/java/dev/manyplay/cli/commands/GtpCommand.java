@@ -31,12 +31,9 @@ final class GtpCommand extends Subcommand {
     Game start = game.start();
     Strategy strategy = PlayCommand.strategy(search, start, console);
     try (Engine engine = devices.open(console)) {
-      if (start.player() != Game.CHANCE) {
-        search.warmUp(engine, strategy, start);
-      }
       GtpEngine.serve(
           start,
-          engine.searcher(strategy),
+          engine.searcher(search.fit(engine, strategy, start)),
           new InputStreamReader(console.in(), UTF_8),
           console.out());
     }

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,6 +57,9 @@ final class PlayCommand extends Subcommand {
       order = 110,
       description = "Begin after these moves.")
   String opening = "";
+
+  @Option(names = "--ponder", order = 11, description = "Let the search think in your time too.")
+  boolean ponder;
 
   @Mixin EngineOptions devices;
   @Mixin JsonOption json;
@@ -111,9 +115,8 @@ final class PlayCommand extends Subcommand {
   private void play(
       Game position, Engine engine, Strategy strategy, BufferedReader in, PrintWriter out)
       throws IOException {
-    Searcher searcher = engine.searcher(strategy);
+    Searcher searcher = null;
     Dealer dealer = new Dealer(search.seed);
-    boolean warm = false;
     while (!position.isOver()) {
       int player = position.player();
       int move;
@@ -123,9 +126,14 @@ final class PlayCommand extends Subcommand {
           out.println("Chance: " + position.moveName(move));
         }
       } else {
-        if (!warm) {
-          search.warmUp(engine, strategy, position);
-          warm = true;
+        if (searcher == null) {
+          Strategy fitted = search.fit(engine, strategy, position);
+          out.println("Strategy: " + fitted);
+          searcher = engine.searcher(fitted);
+        }
+        if (ponder && player == seat) {
+          // Only a search whose move is needed reports what the rules throw.
+          CompletableFuture<Void> unused = searcher.ponder(position);
         }
         OptionalInt chosen =
             player == seat ? ask(position, searcher, in, out) : think(position, searcher, out);
@@ -137,7 +145,9 @@ final class PlayCommand extends Subcommand {
       out.flush();
       history.add(position.moveName(move));
       dealer.play(position, move);
-      searcher.played(move);
+      if (searcher != null) {
+        searcher.played(move);
+      }
     }
   }
 

@@ -19,6 +19,7 @@ import dev.manyplay.cli.positions.Position;
 import dev.manyplay.cli.positions.PositionReader;
 import dev.manyplay.cli.positions.PriorsReader;
 import dev.manyplay.search.SearchResult;
+import dev.manyplay.search.Searcher;
 import dev.manyplay.search.Strategy;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -78,11 +79,12 @@ final class SearchCommand extends Subcommand {
         if (searched.get() == 0) {
           search.warmUp(engine, own, position.game());
         }
-        SearchResult result = engine.search(position.game(), own);
+        Searcher searcher = engine.searcher(own);
+        SearchResult result = searcher.search(position.game());
         report = ReportOutput.sum(report, result.report());
         version = result.version();
         progress.clear();
-        write(position, result, out);
+        write(position, result, searcher.lines(), out);
         searched.incrementAndGet();
       }
     }
@@ -101,7 +103,9 @@ final class SearchCommand extends Subcommand {
     }
   }
 
-  private void write(Position position, SearchResult result, RowWriter out) throws IOException {
+  private void write(
+      Position position, SearchResult result, List<List<Integer>> lines, RowWriter out)
+      throws IOException {
     Game state = position.game();
     if (out.isTable() && !positions.fromFile()) {
       out.text("%s%n".formatted(PositionText.describe(state)));
@@ -109,7 +113,7 @@ final class SearchCommand extends Subcommand {
         out.row(fields(state, move));
       }
       out.text("%nBest move: %s".formatted(summary(state, result)));
-      out.text("Line: " + String.join(" ", line(state, result)));
+      out.text("Line: " + String.join(" ", line(state, result.line())));
       return;
     }
     NamedValues row =
@@ -120,9 +124,13 @@ final class SearchCommand extends Subcommand {
             .put("value", result.value())
             .put("proven", result.proven())
             .put("rollouts", result.rollouts())
-            .put("line", line(state, result));
+            .put("line", line(state, result.line()));
     if (out.isJson()) {
-      row.put("candidates", result.moves().stream().map(move -> fields(state, move)).toList());
+      List<NamedValues> candidates = new ArrayList<>();
+      for (int i = 0; i < lines.size(); i++) {
+        candidates.add(fields(state, result.moves().get(i)).put("line", line(state, lines.get(i))));
+      }
+      row.put("candidates", candidates);
     }
     out.row(row);
   }
@@ -149,11 +157,11 @@ final class SearchCommand extends Subcommand {
   /**
    * Names the line for as long as it can be followed without a guess at what is hidden or rolled.
    */
-  private static List<String> line(Game start, SearchResult result) {
+  private static List<String> line(Game start, List<Integer> line) {
     List<String> names = new ArrayList<>();
     GameInfo info = GameInfo.of(start);
     Game position = States.copy(start);
-    for (int move : result.line()) {
+    for (int move : line) {
       if (Arrays.stream(States.legalMoves(position)).noneMatch(legal -> legal == move)) {
         break;
       }

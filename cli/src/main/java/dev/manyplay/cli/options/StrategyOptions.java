@@ -67,12 +67,21 @@ public final class StrategyOptions extends PlayoutOptions {
 
   /** Compiles and warms what a timed search needs, so that none of its time goes on that. */
   public void warmUp(Engine engine, Strategy strategy, Game position) {
-    if (time != null || specHas("time")) {
+    if (isTimed()) {
       engine.search(position, strategy.rollouts(1000));
       for (int i = 0; i < WARM_UP_SEARCHES; i++) {
         engine.search(position, strategy.time(WARM_UP_TIME));
       }
     }
+  }
+
+  /** Fits a timed strategy to the game and the devices; any other is left as it is. */
+  public Strategy fit(Engine engine, Strategy strategy, Game position) {
+    return isTimed() ? engine.fit(position, strategy).join() : strategy;
+  }
+
+  private boolean isTimed() {
+    return time != null || specHas("time");
   }
 
   private boolean specHasBudget() {

@@ -36,16 +36,17 @@ public final class Rollouts {
   }
 
   /** Starts a batch that is not empty. */
-  public static RunningBatch start(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
+  public static RunningBatch start(
+      Snapshot snapshot, EngineCore core, Meter meter, Blame blame, boolean urgent) {
     RolloutJob job = new RolloutJob(snapshot, blame);
-    return new RunningBatch(job, core.scheduler().start(job, meter));
+    return new RunningBatch(job, core.scheduler().start(job, meter, urgent));
   }
 
   public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
     if (snapshot.positions == 0) {
       return new Totals(0, 0, null);
     }
-    RunningBatch playing = start(snapshot, core, meter, blame);
+    RunningBatch playing = start(snapshot, core, meter, blame, false);
     // The self-test will need them, and this thread would only wait while devices open.
     snapshot.kernel().warmHost();
     return playing.await();

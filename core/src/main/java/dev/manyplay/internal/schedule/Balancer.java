@@ -19,6 +19,11 @@ final class Balancer {
   /** A CPU device this far behind a GPU adds less than it costs the threads that feed the GPU. */
   private static final double NEGLIGIBLE = 0.02;
 
+  /**
+   * The stand-by JVM shares an urgent job if alone it would take at most this many times as long.
+   */
+  private static final double WITHIN_REACH = 2;
+
   private final List<DeviceState> states;
   private final boolean jvmRival;
 
@@ -53,6 +58,37 @@ final class Balancer {
     return running.profiles[state.index].preparedIn == state.epoch;
   }
 
+  static boolean needsCalibration(DeviceState state, RunningJob running, long now) {
+    LaunchSizer sizer = running.profiles[state.index].sizer;
+    return !prepared(state, running)
+        || sizer.needsMeasuring(calibrationSize(state, running, now), now);
+  }
+
+  static long calibrationSize(DeviceState state, RunningJob running, long now) {
+    long limit = running.profiles[state.index].sizer.limit();
+    return Math.min(running.tracker.units, Math.min(limit, state.shardCap(now)));
+  }
+
+  /** Returns false if the stand-by JVM is known to be far behind a device that is ready. */
+  boolean jvmMayHelp(RunningJob running, long now) {
+    DeviceState jvm = states.get(states.size() - 1);
+    if (!jvm.standBy || needsCalibration(jvm, running, now)) {
+      return jvm.standBy;
+    }
+    double alone = running.profiles[jvm.index].sizer.nanos(running.tracker.units);
+    for (DeviceState state : states) {
+      LaunchSizer sizer = running.profiles[state.index].sizer;
+      if (!state.standBy
+          && !state.device.isSettingUp()
+          && sizer.known()
+          && prepared(state, running)
+          && alone > WITHIN_REACH * (state.busyNanos(now) + sizer.nanos(running.tracker.units))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Lets the stand-by JVM compete if spot checks suggest that it beats the chosen device. */
   void considerJvm(RunningJob running) {
     if (jvmRival && !running.jvmInvited && states.size() == 2) {
@@ -76,12 +112,12 @@ final class Balancer {
       int i = state.index;
       LaunchSizer sizer = running.profiles[i].sizer;
       rates[i] = 0;
-      if (!takesPart(state, running, now)) {
+      if (!takesPart(state, running, now) || (running.urgent && state.device.isSettingUp())) {
         continue;
       }
       if (sizer.known() && prepared(state, running)) {
         long launch = Math.min(left, sizer.limit());
-        busy[i] = state.task == null ? 0 : state.task.nanosLeft(now);
+        busy[i] = state.busyNanos(now);
         rates[i] = launch / sizer.nanos(launch);
         double end = busy[i] + left / rates[i];
         if (end < soonest) {

@@ -17,6 +17,7 @@ final class DeviceLoop implements Runnable {
     this.dispatcher = dispatcher;
     this.state = state;
     device = state.device;
+    device.onSetUp = dispatcher::inviteJvmToUrgentJobs;
   }
 
   @Override

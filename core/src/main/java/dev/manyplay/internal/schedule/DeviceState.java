@@ -80,6 +80,11 @@ final class DeviceState {
     return refused ? profile.refusal : absence(now);
   }
 
+  /** Guesses how long its task goes on. */
+  double busyNanos(long now) {
+    return task == null ? 0 : task.nanosLeft(now);
+  }
+
   /** Removes and returns all the tasks that wait for this session. */
   List<DeviceTask> drain() {
     List<DeviceTask> waiting = new ArrayList<>(calls);

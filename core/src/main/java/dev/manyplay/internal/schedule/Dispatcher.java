@@ -45,7 +45,7 @@ final class Dispatcher {
   }
 
   /** Starts a job, and wakes only the devices that have something to do for it. */
-  synchronized RunningJob post(Job job, Meter meter) {
+  synchronized RunningJob post(Job job, Meter meter, boolean urgent) {
     checkOpen();
     RunningJob running = new RunningJob(this, job, meter, profiles(job.profile()));
     long now = System.nanoTime();
@@ -55,6 +55,8 @@ final class Dispatcher {
     }
     jobs.add(running);
     noteAbsent(meter, running.profiles, now);
+    running.urgent = urgent;
+    running.jvmInvited = urgent && balancer.jvmMayHelp(running, now);
     balancer.considerJvm(running);
     List<DeviceState> able = new ArrayList<>(states.size());
     for (DeviceState state : states) {
@@ -62,12 +64,12 @@ final class Dispatcher {
         able.add(state);
       }
     }
-    boolean balanced = able.size() > 1 && !policy.roundRobin;
-    if (able.size() > 1 && policy.roundRobin) {
+    boolean balanced = able.size() > 1 && !running.isDealt(policy);
+    if (able.size() > 1 && !balanced) {
       running.tracker.deal(able);
     }
     for (DeviceState state : able) {
-      if (balanced && needsCalibration(state, running, now)) {
+      if (balanced && Balancer.needsCalibration(state, running, now)) {
         state.calibration = running;
         wake(state);
       } else if (!balanced || balancer.share(state, running, now) > 0) {
@@ -87,6 +89,17 @@ final class Dispatcher {
       wake(state);
     } else {
       call.finish(state.loss());
+    }
+  }
+
+  /** Lets the stand-by JVM cover for a device that has begun to open or to build. */
+  synchronized void inviteJvmToUrgentJobs() {
+    long now = System.nanoTime();
+    for (RunningJob running : jobs) {
+      if (running.urgent && !running.jvmInvited && balancer.jvmMayHelp(running, now)) {
+        running.jvmInvited = true;
+        wakeSleeping(running, now);
+      }
     }
   }
 
@@ -160,7 +173,7 @@ final class Dispatcher {
       return new Assignment(Purpose.PREPARE, running, state, 0, 0, now);
     }
     state.calibration = null;
-    long size = calibrationSize(state, running, now);
+    long size = Balancer.calibrationSize(state, running, now);
     return new Assignment(
         Purpose.CALIBRATE, running, state, 0, fit(state, running, 0, size, size), now);
   }
@@ -168,7 +181,7 @@ final class Dispatcher {
   private @Nullable Assignment assign(DeviceState state, RunningJob running, long now) {
     UnitTracker tracker = running.tracker;
     Ranges dealt = tracker.dealtTo(state.index);
-    if (dealt == null && tracker.open.units() == 0 && policy.roundRobin) {
+    if (dealt == null && tracker.open.units() == 0 && running.isDealt(policy)) {
       return null;
     } else if (!Balancer.prepared(state, running)) {
       return new Assignment(Purpose.PREPARE, running, state, 0, 0, now);
@@ -216,6 +229,9 @@ final class Dispatcher {
     assignment.withdrawn = running.isDone();
     running.tracker.assignments.add(assignment);
     running.meter.begin(now);
+    if (running.urgent) {
+      noteSettingUp(running.meter, state);
+    }
     if (running.equals(state.calibration)) {
       state.calibration = null;
     }
@@ -229,17 +245,6 @@ final class Dispatcher {
       abort(running, e);
       return 1;
     }
-  }
-
-  private static boolean needsCalibration(DeviceState state, RunningJob running, long now) {
-    LaunchSizer sizer = running.profiles[state.index].sizer;
-    return !Balancer.prepared(state, running)
-        || sizer.needsMeasuring(calibrationSize(state, running, now), now);
-  }
-
-  private static long calibrationSize(DeviceState state, RunningJob running, long now) {
-    long limit = running.profiles[state.index].sizer.limit();
-    return Math.min(running.tracker.units, Math.min(limit, state.shardCap(now)));
   }
 
   synchronized void prepared(DeviceState state, DeviceProfile profile) {
@@ -293,6 +298,15 @@ final class Dispatcher {
           profiles == null ? state.absence(now) : state.absence(profiles[state.index], now);
       if (failure != null) {
         meter.failed(failure);
+      }
+    }
+  }
+
+  private void noteSettingUp(Meter meter, DeviceState working) {
+    for (DeviceState state : states) {
+      if (state.device.isSettingUp()) {
+        String message = "it was not ready, so " + working.facts.id() + " did the work meanwhile";
+        meter.failed(new Report.Failure(state.facts.id(), "building", message));
       }
     }
   }

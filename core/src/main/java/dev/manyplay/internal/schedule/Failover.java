@@ -15,6 +15,10 @@ final class Failover {
   /** Deals with what a task threw, on the device's thread. */
   static void failed(
       Dispatcher dispatcher, DeviceState state, DeviceTask task, DeviceException cause) {
+    if (dispatcher.closed) {
+      // No work is left, and closing may itself have interrupted a build.
+      return;
+    }
     if (cause.reason() == Reason.WRONG_ANSWER && !state.jvm && kernelAtFault(task, cause) == null) {
       revoke(dispatcher, state);
     }

@@ -70,7 +70,8 @@ public final class LaunchSizer {
     long higher = measured & ~lower;
     if (lower == 0 || higher == 0) {
       Measurement nearest = points[lower == 0 ? Long.numberOfTrailingZeros(higher) : bucket(lower)];
-      return nearest.nanos * units / nearest.units;
+      // Up to the probe's size, units run side by side.
+      return nearest.nanos * Math.max(units, probe) / Math.max(nearest.units, (double) probe);
     }
     Measurement below = points[bucket(lower)];
     Measurement above = points[Long.numberOfTrailingZeros(higher)];

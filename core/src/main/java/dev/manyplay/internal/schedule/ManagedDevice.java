@@ -54,13 +54,17 @@ final class ManagedDevice implements Device {
   /** When the call in progress counts as hung. */
   private final AtomicLong deadline = new AtomicLong(IDLE);
 
+  /** Runs on the device's thread as it begins to open or to build. */
+  Runnable onSetUp = () -> {};
+
+  private volatile boolean opening;
+  private volatile boolean building;
   private volatile long allowedNanos;
   private volatile long budget;
   private @Nullable Session session;
   private Object holder = this;
   private BooleanSupplier unwanted = () -> false;
   private long turnBytes;
-  private boolean building;
   private boolean squeezed;
 
   // A new buffer may hold what another process left, so nonces do not start at a fixed number.
@@ -104,6 +108,7 @@ final class ManagedDevice implements Device {
       boolean nested = building;
       building = true;
       try {
+        onSetUp.run();
         loaded = build(image, test);
       } finally {
         building = nested;
@@ -263,6 +268,11 @@ final class ManagedDevice implements Device {
     budget = fullBudget;
   }
 
+  /** Any thread: returns whether a driver is opening, building or running a self-test. */
+  boolean isSettingUp() {
+    return !jvm && (opening || building);
+  }
+
   /** Any thread: gives up on a call that has passed its deadline, and returns the failure. */
   @Nullable DeviceException expire(long now) {
     long due = deadline.get();
@@ -273,8 +283,14 @@ final class ManagedDevice implements Device {
   Session open() {
     if (session == null) {
       long start = System.nanoTime();
-      // Assigned inside, so that a session that opens after its deadline is still closed.
-      watch(true, () -> session = adapter.open());
+      opening = true;
+      try {
+        onSetUp.run();
+        // Assigned inside, so that a session that opens after its deadline is still closed.
+        watch(true, () -> session = adapter.open());
+      } finally {
+        opening = false;
+      }
       usage.setUpNanos += System.nanoTime() - start;
     }
     return Objects.requireNonNull(session);

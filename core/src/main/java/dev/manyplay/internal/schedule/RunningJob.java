@@ -18,6 +18,9 @@ public final class RunningJob {
 
   final boolean jvmOnly;
 
+  /** Whether its caller has a deadline, so that the stand-by JVM helps wherever it can. */
+  boolean urgent;
+
   private final Dispatcher dispatcher;
   private final Latch latch = new Latch();
   private final Object commits = new Object();
@@ -63,6 +66,11 @@ public final class RunningJob {
       throw Threads.unchecked(thrown);
     }
     return true;
+  }
+
+  /** An urgent job is always balanced, since a device's equal part may outlast the deadline. */
+  boolean isDealt(Policy policy) {
+    return policy.roundRobin && !urgent;
   }
 
   private void cancel(String why) {

@@ -8,12 +8,14 @@ import dev.manyplay.internal.device.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Runs jobs and resident work on a set of devices, and survives their failures. Thread-safe. */
 public final class Scheduler implements AutoCloseable {
   private static final long LONGEST_WATCH_NANOS = 250_000_000;
+
+  /** How long closing waits for a driver to open or to build, before it interrupts that. */
+  private static final long SET_UP_GRACE_NANOS = 400_000_000;
 
   private final Dispatcher dispatcher;
   private final List<DeviceState> states;
@@ -77,8 +79,16 @@ public final class Scheduler implements AutoCloseable {
   }
 
   public RunningJob start(Job job, Meter meter) {
+    return start(job, meter, false);
+  }
+
+  /**
+   * Starts a job. The stand-by JVM covers an urgent one while devices build, and otherwise takes
+   * whatever part of it makes it end sooner.
+   */
+  public RunningJob start(Job job, Meter meter, boolean urgent) {
     admit(job.problems(), meter);
-    return dispatcher.post(job, meter);
+    return dispatcher.post(job, meter, urgent);
   }
 
   /** Runs a job to its end; see {@link RunningJob#await()}. */
@@ -133,22 +143,33 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
-  /** Cancels all work and ends every thread, but for one whose launch never ends. */
+  /** Cancels all work and ends every thread, but for one that a driver does not give back. */
   @Override
   public void close() {
     dispatcher.close();
-    long due = System.nanoTime() + dispatcher.policy.launchNanos + dispatcher.policy.deadlineNanos;
+    long begun = System.nanoTime();
+    List<Thread> stuck = new ArrayList<>();
     for (DeviceState state : states) {
-      if (state.thread != null) {
-        // A hung call has been interrupted, which frees some; the rest are not waited for.
-        BooleanSupplier stuck = () -> state.hung || (state.jvm && System.nanoTime() - due > 0);
-        Threads.join(state.thread, stuck);
-        long limit = System.nanoTime() + LONGEST_WATCH_NANOS;
-        Threads.join(state.thread, () -> stuck.getAsBoolean() && System.nanoTime() - limit > 0);
+      Thread thread = state.thread;
+      if (thread != null) {
+        Threads.join(thread, () -> isStuck(state, System.nanoTime() - begun));
+        if (state.device.isSettingUp()) {
+          thread.interrupt();
+        }
+        stuck.add(thread);
       }
     }
+    // An interrupt frees some; the rest are not waited for.
+    long limit = System.nanoTime() + LONGEST_WATCH_NANOS;
+    stuck.forEach(thread -> Threads.join(thread, () -> System.nanoTime() - limit > 0));
     stopWatching.open();
     Threads.join(watchdog, () -> false);
+  }
+
+  private boolean isStuck(DeviceState state, long waited) {
+    return state.hung
+        || (state.device.isSettingUp() && waited > SET_UP_GRACE_NANOS)
+        || (state.jvm && waited > dispatcher.policy.launchNanos + dispatcher.policy.deadlineNanos);
   }
 
   static Comparator<DeviceFacts> largestFirst() {

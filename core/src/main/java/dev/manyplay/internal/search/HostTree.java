@@ -76,7 +76,7 @@ final class HostTree {
         : select;
   }
 
-  private static TreeShape shapeOf(SearchConfig config, Game position) {
+  static TreeShape shapeOf(SearchConfig config, Game position) {
     GameTraits traits = GameTraits.of(position);
     return config.model == null
         ? new TreeShape(traits, config.guided(), true)

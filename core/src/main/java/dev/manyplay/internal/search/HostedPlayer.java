@@ -8,6 +8,7 @@ import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.search.Evaluator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** A match's player that searches on the host, in many games at once. Thread-safe. */
 public final class HostedPlayer {
@@ -20,6 +21,7 @@ public final class HostedPlayer {
   private final GameKernel kernel;
   private final LeafEvaluator evaluator;
   private final Queue<HostTree> trees = new ConcurrentLinkedQueue<>();
+  private final Consumer<Game> warmUp;
   private boolean warm;
 
   /** Players that are given the same {@code turn} never call their evaluators at once. */
@@ -29,6 +31,10 @@ public final class HostedPlayer {
     kernel = HostTree.kernel(config, position);
     LeafEvaluator own = evaluator(core, meter, config, kernel, position, turn);
     evaluator = own.gainsFromMerging() ? new MergingEvaluator(own) : own;
+    SearchConfig untimed = config.with(next -> next.nanos = 0);
+    untimed.rollouts = config.evaluator == null ? WARM_UP_ROLLOUTS : 16;
+    warmUp =
+        start -> choose(untimed, evaluator(core, meter, untimed, kernel, start, turn), start, 0);
   }
 
   static LeafEvaluator evaluator(
@@ -40,7 +46,7 @@ public final class HostedPlayer {
       Object turn) {
     core.scheduler().admit(kernel.image().problems(), meter);
     if (config.model != null) {
-      return new NetworkEvaluator(core, meter, config.model);
+      return new NetworkEvaluator(core, meter, config.model, config.nanos > 0);
     }
     Evaluator own = config.evaluator;
     return own == null
@@ -53,28 +59,26 @@ public final class HostedPlayer {
     if (config.nanos > 0) {
       warmUp(position);
     }
-    return choose(config, position, key);
+    return choose(config, evaluator, position, key);
   }
 
   /**
-   * Searches once off the clock, so that a timed player does not lose its first moves to builds.
+   * Searches once off the clock, so that a timed player is not rated by moves that the JVM covered.
    */
   private synchronized void warmUp(Game position) {
     if (!warm) {
-      SearchConfig untimed = config.with(next -> next.nanos = 0);
-      untimed.rollouts = config.evaluator == null ? WARM_UP_ROLLOUTS : 16;
-      choose(untimed, position, 0);
+      warmUp.accept(position);
       warm = true;
     }
   }
 
-  private Choice choose(SearchConfig budget, Game position, long key) {
+  private Choice choose(SearchConfig budget, LeafEvaluator scorer, Game position, long key) {
     long start = System.nanoTime();
     HostTree host = trees.poll();
     host = host == null ? new HostTree(config, kernel) : host;
     host.clear();
     host.plant(position, key);
-    new Pipeline(host, budget, evaluator, start, () -> false).run();
+    new Pipeline(host, budget, scorer, start, () -> false).run();
     Tree tree = host.tree();
     Choice choice = new Choice(tree.move(host.search().choice()), tree.visits(tree.root));
     trees.add(host);

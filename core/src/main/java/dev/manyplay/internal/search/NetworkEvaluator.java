@@ -20,9 +20,11 @@ final class NetworkEvaluator implements LeafEvaluator {
   private final Meter meter;
   private final Model model;
   private final boolean onDevices;
+  private final boolean urgent;
 
-  NetworkEvaluator(EngineCore core, Meter meter, Model model) {
+  NetworkEvaluator(EngineCore core, Meter meter, Model model, boolean urgent) {
     this.core = core;
+    this.urgent = urgent;
     this.meter = meter;
     this.model = model;
     onDevices = core.scheduler().devices().stream().anyMatch(DeviceFacts::gpu);
@@ -38,7 +40,7 @@ final class NetworkEvaluator implements LeafEvaluator {
     core.scheduler().checkOpen();
     NetworkRows rows = new NetworkRows(model, batches);
     return onDevices
-        ? new JobCall(core.scheduler().start(new NetworkJob(rows), meter), rows::score)
+        ? new JobCall(core.scheduler().start(new NetworkJob(rows), meter, urgent), rows::score)
         : new OnHost(rows);
   }
 

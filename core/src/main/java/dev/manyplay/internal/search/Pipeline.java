@@ -36,6 +36,7 @@ final class Pipeline {
   private int leaves;
   private long ordered;
   private long spent;
+  private long waitedNanos;
 
   Pipeline(
       HostTree host,
@@ -74,12 +75,21 @@ final class Pipeline {
     return spent;
   }
 
+  /** Returns the leaves selected, those given up included. */
+  int leaves() {
+    return leaves;
+  }
+
+  long waitedNanos() {
+    return waitedNanos;
+  }
+
   int inherited() {
     return inherited;
   }
 
   private long rolloutsLeft() {
-    return config.nanos > 0 ? Long.MAX_VALUE : config.rollouts - ordered;
+    return config.rollouts == 0 ? Long.MAX_VALUE : config.rollouts - ordered;
   }
 
   private boolean mayOrder() {
@@ -138,16 +148,24 @@ final class Pipeline {
     if (oldest == null) {
       return false;
     }
-    while (oldest.call != null && !oldest.call.await(patience())) {
-      if (expired()) {
-        return false;
-      }
+    if (oldest.call != null && !await(oldest.call)) {
+      return false;
     }
     out.remove();
     oldest.batch.backUp(host.search());
     spent += (long) oldest.batch.selected() * oldest.batch.rolloutsEach;
     idle.add(oldest.batch);
     return true;
+  }
+
+  private boolean await(LeafEvaluator.Call call) {
+    long start = System.nanoTime();
+    boolean scored = call.await(patience());
+    while (!scored && !expired()) {
+      scored = call.await(patience());
+    }
+    waitedNanos += System.nanoTime() - start;
+    return scored;
   }
 
   private long patience() {

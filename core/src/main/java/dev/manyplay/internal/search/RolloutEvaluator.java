@@ -20,12 +20,15 @@ final class RolloutEvaluator implements LeafEvaluator {
   private final Meter meter;
   private final GameKernel kernel;
   private final BatchConfig settings;
+  private final boolean urgent;
 
   RolloutEvaluator(
       EngineCore core, Meter meter, SearchConfig config, GameKernel select, Game position) {
     this.core = core;
     this.meter = meter;
+    urgent = config.nanos > 0;
     kernel = Rollouts.kernel(position).alongside(select);
+    kernel.warmHost();
     settings = new BatchConfig(new Game[] {position});
     settings.seed = config.seed;
     settings.horizon = config.horizon;
@@ -43,10 +46,12 @@ final class RolloutEvaluator implements LeafEvaluator {
     for (LeafBatch batch : batches) {
       count += batch.asked();
     }
-    int[] records = batches.size() == 1 ? first.records : join(batches, count * first.recordWords);
+    // A device that the JVM overtook reads its input after the search has reused the batch.
+    boolean inPlace = batches.size() == 1 && !(urgent && kernel.image().isLowered());
+    int[] records = inPlace ? first.records : join(batches, count * first.recordWords);
     BatchConfig request = settings.with(next -> next.rolloutsEach = first.rolloutsEach);
     Snapshot snapshot = Snapshot.packed(kernel, records, count, request);
-    RunningBatch playing = Rollouts.start(snapshot, core, meter, RolloutEvaluator::place);
+    RunningBatch playing = Rollouts.start(snapshot, core, meter, RolloutEvaluator::place, urgent);
     return new JobCall(playing.running(), () -> copyScores(playing.await(), batches));
   }
 

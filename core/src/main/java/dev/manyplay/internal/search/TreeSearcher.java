@@ -1,21 +1,26 @@
 package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
-import dev.manyplay.States;
+import dev.manyplay.Shared;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.schedule.Meter;
+import dev.manyplay.internal.state.DeferredCopy;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.Tree;
+import dev.manyplay.search.Budget;
 import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Searcher;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +28,39 @@ import org.jspecify.annotations.Nullable;
 public final class TreeSearcher implements Searcher {
   private static final int LONGEST_LINE = 256;
 
-  /** A search as it was asked for. */
-  private static final class Order {
-    final long startNanos = System.nanoTime();
-    final AtomicBoolean stopped = new AtomicBoolean();
-    final Game position;
-    final int[] movesSince;
+  /** Keeps the subtree small enough to copy in a part of the next search's time. */
+  private static final int PONDERED_BUDGETS = 10;
 
-    Order(Game position, int[] movesSince) {
-      this.position = States.copy(position);
-      this.movesSince = movesSince;
+  private static final AtomicBoolean REHEARSED = new AtomicBoolean();
+
+  /** Stands in for a position while the classes that copy one load. */
+  @SuppressWarnings("UnusedVariable") // Reflection reads them.
+  private static final class Rehearsal {
+    final Part part = new Part();
+    @Shared int size;
+    long word;
+    int number;
+    float share;
+    boolean flag;
+    @Nullable Algorithm constant;
+
+    private static final class Part {
+      final int[] cells = new int[1];
+      final int count = cells.length;
+    }
+  }
+
+  /** A class, because linking a lambda would cost the first call to start a millisecond. */
+  private final class Background implements Supplier<SearchResult> {
+    private final SearchRequest request;
+
+    Background(SearchRequest request) {
+      this.request = request;
+    }
+
+    @Override
+    public SearchResult get() {
+      return carryOut(request);
     }
   }
 
@@ -40,7 +68,8 @@ public final class TreeSearcher implements Searcher {
   private final SearchConfig config;
   private final IntArrayList played = new IntArrayList();
   private final ReentrantLock searching = new ReentrantLock(true);
-  private volatile @Nullable Order latest;
+  private volatile @Nullable SearchRequest latest;
+  private volatile List<List<Integer>> lines = List.of();
 
   // Guarded by the lock.
   private @Nullable HostTree kept;
@@ -54,74 +83,173 @@ public final class TreeSearcher implements Searcher {
     }
   }
 
+  /** Returns a searcher whose first {@link #start} has no class of the library to load. */
+  public static TreeSearcher readyToStart(EngineCore core, SearchConfig strategy) {
+    TreeSearcher searcher = new TreeSearcher(core, strategy);
+    core.scheduler().checkOpen();
+    if (REHEARSED.compareAndSet(false, true)) {
+      List<Class<?>> unused = List.of(SearchRequest.class, Background.class);
+      core.inBackground(new CompletableFuture<>(), new DeferredCopy<>(new Rehearsal())::finish);
+    }
+    return searcher;
+  }
+
   @Override
   public SearchResult search(Game position) {
-    return carryOut(order(position));
+    return carryOut(request(position, config, false));
+  }
+
+  @Override
+  public SearchResult search(Game position, Budget budget) {
+    return carryOut(request(position, withBudget(budget), false));
   }
 
   @Override
   public CompletableFuture<SearchResult> start(Game position) {
-    Order order = order(position);
+    return start(request(position, config, false));
+  }
+
+  @Override
+  public CompletableFuture<SearchResult> start(Game position, Budget budget) {
+    return start(request(position, withBudget(budget), false));
+  }
+
+  private CompletableFuture<SearchResult> start(SearchRequest request) {
     CompletableFuture<SearchResult> future = new CompletableFuture<>();
-    core.inBackground(future, () -> carryOut(order));
+    core.inBackground(future, new Background(request));
     return future;
   }
 
   @Override
+  public CompletableFuture<Void> ponder(Game position) {
+    CompletableFuture<Void> future = new CompletableFuture<>();
+    if (config.algorithm != Algorithm.UCT
+        || position.isOver()
+        || position.player() == Game.CHANCE
+        || HostTree.shapeOf(config, position).open) {
+      future.complete(null);
+      return future;
+    }
+    SearchConfig longer =
+        config.with(
+            next -> {
+              next.nanos *= PONDERED_BUDGETS;
+              next.rollouts *= PONDERED_BUDGETS;
+            });
+    SearchRequest request = request(position, longer, true);
+    core.inBackground(future, () -> ponder(request));
+    return future;
+  }
+
+  @Override
+  public List<List<Integer>> lines() {
+    return lines;
+  }
+
+  @Override
   public void stop() {
-    Order order = latest;
-    if (order != null) {
-      order.stopped.set(true);
+    SearchRequest request = latest;
+    if (request != null) {
+      request.stopped = true;
     }
   }
 
   @Override
   public synchronized void played(int move) {
     played.add(move);
+    SearchRequest request = latest;
+    if (request != null && request.pondering) {
+      request.stopped = true;
+    }
   }
 
-  private synchronized Order order(Game position) {
+  private SearchConfig withBudget(Budget budget) {
+    if (config.algorithm == Algorithm.POLICY) {
+      throw new IllegalArgumentException("policy does not search, so it takes no budget");
+    } else if (config.algorithm == Algorithm.GUMBEL && budget.rollouts().isEmpty()) {
+      throw new IllegalArgumentException(
+          "gumbel divides a known number of rollouts, so its budget must give one");
+    }
+    SearchConfig own = config.copy();
+    own.nanos = budget.time().orElse(Duration.ZERO).toNanos();
+    own.rollouts = budget.rollouts().orElse(0);
+    return own.checked();
+  }
+
+  private static void checkHasChoice(Game position) {
     if (position.isOver()) {
       throw new IllegalArgumentException("the game is over, so there is no move to search for");
     }
     if (position.player() == Game.CHANCE) {
       throw new IllegalArgumentException("chance is to move; play its move, and then search");
     }
-    Order order = new Order(position, played.toArray());
-    played.clear();
-    latest = order;
-    return order;
   }
 
-  private SearchResult carryOut(Order order) {
+  private synchronized SearchRequest request(Game position, SearchConfig own, boolean pondering) {
+    checkHasChoice(position);
+    SearchRequest before = latest;
+    if (before != null && before.pondering) {
+      before.stopped = true;
+      if (before.claim()) {
+        // It never began, so the tree is still at the position before its moves.
+        played.addAllAtIndex(0, before.movesSince);
+      }
+    }
+    SearchRequest request = new SearchRequest(position, own, played.toArray(), pondering);
+    played.clear();
+    latest = request;
+    return request;
+  }
+
+  private @Nullable Void ponder(SearchRequest request) {
     Waits.lock(searching);
     try {
-      GameKernel kernel = HostTree.kernel(config, order.position);
-      HostTree host = kept;
-      // A search that throws may leave its tree half changed.
-      kept = null;
-      if (host == null || !host.kernel.equals(kernel)) {
-        host = new HostTree(config, kernel);
-        generation = 0;
-      } else if (config.algorithm != Algorithm.POLICY
-          && host.follow(order.movesSince, order.position)) {
-        generation++;
-      } else {
-        host.clear();
-        generation = 0;
+      if (request.claim()) {
+        grow(request, core.scheduler().newMeter());
       }
-      host.plant(order.position, generation);
-      Meter meter = core.scheduler().newMeter();
-      LeafEvaluator evaluator =
-          HostedPlayer.evaluator(core, meter, config, kernel, order.position, order);
-      Pipeline pipeline =
-          new Pipeline(host, config, evaluator, order.startNanos, order.stopped::get);
-      pipeline.run();
-      kept = host;
-      return result(host.search(), pipeline, meter);
+      return null;
     } finally {
       searching.unlock();
     }
+  }
+
+  private SearchResult carryOut(SearchRequest request) {
+    Waits.lock(searching);
+    try {
+      Meter meter = core.scheduler().newMeter();
+      Pipeline pipeline = grow(request, meter);
+      return result(Objects.requireNonNull(kept).search(), pipeline, meter);
+    } finally {
+      searching.unlock();
+    }
+  }
+
+  private Pipeline grow(SearchRequest request, Meter meter) {
+    Game position = request.position.finish();
+    GameKernel kernel = HostTree.kernel(config, position);
+    boolean cold = !kernel.isWarm();
+    kernel.warmHost();
+    HostTree host = kept;
+    // A search that throws may leave its tree half changed.
+    kept = null;
+    if (host == null || !host.kernel.equals(kernel)) {
+      host = new HostTree(config, kernel);
+      generation = 0;
+    } else if (config.algorithm != Algorithm.POLICY && host.follow(request.movesSince, position)) {
+      generation++;
+    } else {
+      host.clear();
+      generation = 0;
+    }
+    host.plant(position, generation);
+    LeafEvaluator evaluator =
+        HostedPlayer.evaluator(core, meter, request.config, kernel, position, request);
+    // Compiling the game has made this search late anyway, and it should still find a move.
+    long start = cold ? System.nanoTime() : request.startNanos;
+    Pipeline pipeline = new Pipeline(host, request.config, evaluator, start, () -> request.stopped);
+    pipeline.run();
+    kept = host;
+    return pipeline;
   }
 
   /** Where only the root has been evaluated, as by a policy, the network's estimate stands in. */
@@ -130,7 +258,7 @@ public final class TreeSearcher implements Searcher {
     return tree.shape.network && rootOnly ? tree.estimate(tree.root) : tree.value(choice);
   }
 
-  private static SearchResult result(Search search, Pipeline pipeline, Meter meter) {
+  private SearchResult result(Search search, Pipeline pipeline, Meter meter) {
     Tree tree = search.tree;
     int choice = search.choice();
     List<SearchResult.Move> moves = new ArrayList<>();
@@ -143,12 +271,8 @@ public final class TreeSearcher implements Searcher {
         Comparator.comparing((SearchResult.Move move) -> move.move() != tree.move(choice))
             .thenComparingLong(move -> -move.visits())
             .thenComparingInt(SearchResult.Move::move));
-    List<Integer> line = new ArrayList<>();
-    int node = choice;
-    do {
-      line.add(tree.move(node));
-      node = tree.bestChild(node);
-    } while (node != Tree.NONE && line.size() < LONGEST_LINE);
+    int mover = tree.mover(choice);
+    lines = moves.stream().map(one -> line(tree, tree.find(tree.root, one.move(), mover))).toList();
     return new SearchResult(
         tree.move(choice),
         valueOf(tree, choice),
@@ -156,8 +280,18 @@ public final class TreeSearcher implements Searcher {
         pipeline.rollouts(),
         pipeline.inherited(),
         moves,
-        line,
+        lines.get(0),
         SearchConfig.VERSION,
         meter.report());
+  }
+
+  private static List<Integer> line(Tree tree, int first) {
+    List<Integer> line = new ArrayList<>();
+    for (int node = first;
+        node != Tree.NONE && line.size() < LONGEST_LINE;
+        node = tree.bestChild(node)) {
+      line.add(tree.move(node));
+    }
+    return List.copyOf(line);
   }
 }

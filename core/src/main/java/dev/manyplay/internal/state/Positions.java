@@ -41,6 +41,11 @@ public final class Positions {
         : GraphCopier.copyToPlayOn(position);
   }
 
+  static boolean isAnalysed(Class<?> type) {
+    Verdict verdict = VERDICTS.get(type);
+    return verdict.layout != null || verdict.refused;
+  }
+
   public static long hash(Object position) {
     StateLayout layout = wholeLayout(position);
     return layout == null ? DeepHash.of(position) : layout.hash(position);
@@ -138,7 +143,7 @@ public final class Positions {
     return true;
   }
 
-  private static boolean isNumber(Class<?> type) {
+  static boolean isNumber(Class<?> type) {
     return type.isPrimitive() || type.isEnum();
   }
 }

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -150,6 +151,9 @@ final class Inliner {
   }
 
   private void checkLimits() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the thread was interrupted while it compiled a kernel");
+    }
     String fewer = "call large methods from fewer places, such as one loop";
     String tooLarge = "with every call inlined, the code passes the limit of ";
     if (pass.call.depth >= MAX_DEPTH) {

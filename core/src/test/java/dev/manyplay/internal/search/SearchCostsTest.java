@@ -1,0 +1,54 @@
+package dev.manyplay.internal.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.manyplay.internal.search.SearchCosts.Batching;
+import dev.manyplay.internal.tree.Algorithm;
+import java.util.function.LongToDoubleFunction;
+import org.junit.jupiter.api.Test;
+
+class SearchCostsTest {
+  private static final long MILLI = 1_000_000;
+
+  /** A round trip of 100 us, and 800 million rollouts a second. */
+  private static double quickGpu(long rollouts) {
+    return 100_000 + 1.25 * rollouts;
+  }
+
+  /** Sixteen threads at 1 ms a playout, beside a GPU that takes 80 ms for any number of them. */
+  private static double slowLanes(long rollouts) {
+    return Math.min(80, Math.ceil(rollouts / 16.0)) * 1e6;
+  }
+
+  private static Batching best(long nanos, LongToDoubleFunction batchNanos, int givenWidth) {
+    SearchCosts costs = new SearchCosts(2000);
+    for (long rollouts = 1; rollouts <= 1 << 20; rollouts *= 2) {
+      costs.add(rollouts, batchNanos.applyAsDouble(rollouts));
+    }
+    SearchConfig config = new SearchConfig(Algorithm.UCT);
+    config.nanos = nanos;
+    config.width = givenWidth;
+    return costs.best(config);
+  }
+
+  @Test
+  void aQuickGpuGetsManyRolloutsAndBatchesThatHideItsRoundTrip() {
+    Batching batching = best(20 * MILLI, SearchCostsTest::quickGpu, SearchConfig.AUTOMATIC);
+    assertThat(batching.rolloutsPerLeaf()).isGreaterThanOrEqualTo(128);
+    assertThat(batching.width()).isBetween(32, 128);
+    assertThat(batching.depth()).isEqualTo(2);
+  }
+
+  @Test
+  void slowLanesAreUsedOnlyWhereTheBudgetAllowsManyBatches() {
+    assertThat(best(200 * MILLI, SearchCostsTest::slowLanes, SearchConfig.AUTOMATIC))
+        .isEqualTo(new Batching(1, 16, 1));
+    Batching patient = best(10_000 * MILLI, SearchCostsTest::slowLanes, SearchConfig.AUTOMATIC);
+    assertThat(patient.rolloutsPerLeaf() * patient.width()).isGreaterThan(16 * 80);
+  }
+
+  @Test
+  void aGivenSettingStaysAndTheOthersSuitIt() {
+    assertThat(best(200 * MILLI, SearchCostsTest::slowLanes, 2)).isEqualTo(new Batching(8, 2, 1));
+  }
+}
