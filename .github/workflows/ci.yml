@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [two-devices, no-opencl, one-device, two-vendors, awkward, rusticl, packaged]
+        stage: [two-devices, no-opencl, one-device, two-vendors, awkward, rusticl, amd, intel, windows, packaged]
         java: [17]
         include:
           - { stage: two-devices, java: 25 }
@@ -30,7 +30,7 @@ jobs:
       - uses: actions/setup-java@v4
         with: { distribution: temurin, java-version: "${{ matrix.java }}", cache: maven }
       - uses: mamba-org/setup-micromamba@v2
-        if: matrix.stage == 'two-vendors' || matrix.stage == 'awkward'
+        if: contains(fromJSON('["two-devices", "two-vendors", "awkward", "windows"]'), matrix.stage)
         with: { init-shell: none }
       - run: .ci/run ${{ matrix.stage }}
 
