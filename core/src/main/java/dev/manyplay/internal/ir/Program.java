@@ -79,6 +79,40 @@ public record Program(
     return blocks.stream().flatMap(block -> block.statements().stream()).toList();
   }
 
+  /** Returns the same kernel with other code, and the private arrays and tables that it uses. */
+  public Program withBlocks(List<Block> code) {
+    List<Memory> used =
+        code.stream()
+            .flatMap(block -> block.statements().stream())
+            .filter(Statement.Access.class::isInstance)
+            .map(statement -> ((Statement.Access) statement).memory())
+            .filter(memory -> memory.space() != Memory.Space.BUFFER)
+            .distinct()
+            .toList();
+    return new Program(name, lane, buffers, used, tables, code, faultFlag);
+  }
+
+  /**
+   * Returns whether the bounds of inlined calls are marked, as they are in all of a user's code.
+   */
+  public boolean marksCalls() {
+    return statements().stream().anyMatch(Statement.CallStart.class::isInstance);
+  }
+
+  /** Returns an id above those of all variables. */
+  public int unusedVariableId() {
+    int highest = lane.id();
+    for (Buffer buffer : buffers) {
+      highest = Math.max(highest, buffer.length().id());
+    }
+    for (Block block : blocks) {
+      for (Variable variable : block.variables()) {
+        highest = Math.max(highest, variable.id());
+      }
+    }
+    return highest + 1;
+  }
+
   /** Returns the size of one lane's arrays. */
   public long privateBytes() {
     return memories.stream()

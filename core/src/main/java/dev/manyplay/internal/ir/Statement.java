@@ -11,11 +11,49 @@ public sealed interface Statement extends Serializable {
     return List.of();
   }
 
+  /** Returns the variables that the statement sets. */
+  default List<Variable> results() {
+    return List.of();
+  }
+
+  /** Returns the same statement on other operands and results. */
+  default Statement with(List<Operand> operands, List<Variable> results) {
+    return this;
+  }
+
+  /** A statement that reads or writes a memory. */
+  sealed interface Access extends Statement {
+    Memory memory();
+  }
+
+  /** A statement that does nothing, and only says where the code around it comes from. */
+  sealed interface Remark extends Statement {}
+
   /** Sets a variable to the result of an operation. */
-  record Assign(Variable target, Op op, List<Operand> operands) implements Statement {}
+  record Assign(Variable target, Op op, List<Operand> operands) implements Statement {
+    @Override
+    public List<Variable> results() {
+      return List.of(target);
+    }
+
+    @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Assign(results.get(0), op, operands);
+    }
+  }
 
   /** Reads an element, widening it as Java does. */
-  record Load(Variable target, Memory memory, Operand index) implements Statement {
+  record Load(Variable target, Memory memory, Operand index) implements Access {
+    @Override
+    public List<Variable> results() {
+      return List.of(target);
+    }
+
+    @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Load(results.get(0), memory, operands.get(0));
+    }
+
     @Override
     public List<Operand> operands() {
       return List.of(index);
@@ -23,16 +61,34 @@ public sealed interface Statement extends Serializable {
   }
 
   /** Writes an element, narrowing it as Java does. A faulted lane writes to no buffer. */
-  record Store(Memory memory, Operand index, Operand value) implements Statement {
+  record Store(Memory memory, Operand index, Operand value) implements Access {
+    @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Store(memory, operands.get(0), operands.get(1));
+    }
+
     @Override
     public List<Operand> operands() {
       return List.of(index, value);
     }
   }
 
+  /** Makes a private array new: its first elements are zero, and the rest hold anything. */
+  record Clear(Memory memory, int count) implements Access {}
+
   /** Applies ADD or MAX to an int of a buffer, unless faulted, and gives the old value. */
   record Atomic(Variable target, Op op, Memory memory, Operand index, Operand value)
-      implements Statement {
+      implements Access {
+    @Override
+    public List<Variable> results() {
+      return List.of(target);
+    }
+
+    @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Atomic(results.get(0), op, memory, operands.get(0), operands.get(1));
+    }
+
     @Override
     public List<Operand> operands() {
       return List.of(index, value);
@@ -45,6 +101,11 @@ public sealed interface Statement extends Serializable {
    */
   record Check(Operand condition) implements Statement {
     @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Check(operands.get(0));
+    }
+
+    @Override
     public List<Operand> operands() {
       return List.of(condition);
     }
@@ -54,5 +115,11 @@ public sealed interface Statement extends Serializable {
   record StopIfFaulted() implements Statement {}
 
   /** Says which source line the statements after it come from. */
-  record SourceLine(String className, String file, String method, int line) implements Statement {}
+  record SourceLine(String className, String file, String method, int line) implements Remark {}
+
+  /** Begins an inlined copy of a method. Copies nest, and one that always faults has no end. */
+  record CallStart(String method) implements Remark {}
+
+  /** Ends the innermost inlined copy. */
+  record CallEnd() implements Remark {}
 }

@@ -95,7 +95,9 @@ final class Allocation {
             List.of(type, arrays, length), () -> pass.heap.localArrays(type, arrays, length));
     region.birth = ++count;
     Column.Mutable column = (Column.Mutable) pass.heap.elements(region);
-    if (lengths.size() == 1 || length == 0) {
+    if (lengths.size() == 1 && pass.call.optimized) {
+      column.clear(code);
+    } else if (lengths.size() == 1 || length == 0) {
       code.repeat(arrays * length, i -> column.write(code, i, column.zero().operand()));
     } else {
       Region rows =

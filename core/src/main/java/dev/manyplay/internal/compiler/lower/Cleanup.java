@@ -15,7 +15,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns drafts into a program's blocks: without dead statements or empty blocks, and in order. */
@@ -47,6 +46,8 @@ final class Cleanup {
     } else if (statement instanceof Statement.Store store
         && store.memory().space() == Memory.Space.PRIVATE) {
       return store.memory().name();
+    } else if (statement instanceof Statement.Clear clear) {
+      return clear.memory().name();
     }
     return null;
   }
@@ -112,7 +113,7 @@ final class Cleanup {
   private List<Block> ordered() {
     List<List<Integer>> successors = new ArrayList<>();
     for (CodeBuilder.Draft draft : drafts) {
-      draft.exit = retarget(draft.exit, this::skipEmpty);
+      draft.exit = draft.exit.retarget(this::skipEmpty);
       successors.add(draft.exit.targets().stream().sorted().toList());
     }
     List<Integer> order = FlowGraph.reversePostOrder(successors);
@@ -122,7 +123,7 @@ final class Cleanup {
     }
     return order.stream()
         .map(drafts::get)
-        .map(d -> new Block(List.copyOf(d.statements), retarget(d.exit, target -> place[target])))
+        .map(d -> new Block(List.copyOf(d.statements), d.exit.retarget(target -> place[target])))
         .toList();
   }
 
@@ -135,18 +136,5 @@ final class Cleanup {
       at = jump.target();
     }
     return at;
-  }
-
-  private static Block.Exit retarget(Block.Exit exit, IntUnaryOperator change) {
-    if (exit instanceof Block.Jump jump) {
-      return new Block.Jump(change.applyAsInt(jump.target()));
-    } else if (exit instanceof Block.Branch branch) {
-      int then = change.applyAsInt(branch.then());
-      int otherwise = change.applyAsInt(branch.otherwise());
-      return then == otherwise
-          ? new Block.Jump(then)
-          : new Block.Branch(branch.condition(), then, otherwise);
-    }
-    return exit;
   }
 }

@@ -130,6 +130,15 @@ sealed interface Column {
       }
     }
 
+    /** Zeroes every element, without noting the value. */
+    void clear(CodeBuilder code) {
+      if (memory == null) {
+        write(code, Constant.of(0), zero().operand());
+      } else {
+        code.add(new Statement.Clear(memory, memory.length()));
+      }
+    }
+
     Operand update(CodeBuilder code, Op op, Operand index, Operand value) {
       Variable old = code.variable(Kind.INT);
       code.add(new Statement.Atomic(old, op, Objects.requireNonNull(memory), index, value));

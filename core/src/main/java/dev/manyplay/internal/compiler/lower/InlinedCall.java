@@ -1,5 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.ExactMath;
 import dev.manyplay.internal.compiler.bytecode.MethodBody;
 import dev.manyplay.internal.state.Fields;
 import java.util.HashMap;
@@ -17,6 +18,9 @@ final class InlinedCall {
   final MethodBody method;
   final int depth;
 
+  /** Whether it is, or is called from, a user's code, which is lowered for the optimizer. */
+  final boolean optimized;
+
   /** All that the arguments may point into. */
   List<Region> objects = List.of();
 
@@ -33,6 +37,17 @@ final class InlinedCall {
     this.caller = caller;
     this.method = method;
     this.depth = caller == null ? 0 : caller.depth + 1;
+    this.optimized = (caller != null && caller.optimized) || !isTunedByHand(method.owner().type());
+  }
+
+  private static boolean isTunedByHand(Class<?> owner) {
+    // Derived from a class, because a shaded jar has other package names.
+    String root = ExactMath.class.getPackageName();
+    String name = owner.getPackageName();
+    return Fields.isPlatform(owner)
+        || name.equals(root)
+        || name.equals(root + ".games")
+        || name.startsWith(root + ".internal.");
   }
 
   InlinedCall callee(MethodBody target) {

@@ -71,6 +71,7 @@ final class MethodWalk {
       entry.setLocal(local, argument);
       local += Frame.slots(argument);
     }
+    remark(new Statement.CallStart(method.name()));
     goTo(-1, 0, entry);
     for (int block : graph.order()) {
       Join join = joins.remove(block);
@@ -81,7 +82,16 @@ final class MethodWalk {
         lower(block, new Frame(method.maxLocals(), values));
       }
     }
-    return returns.closeOnValue(code);
+    Value result = returns.closeOnValue(code);
+    remark(new Statement.CallEnd());
+    return result;
+  }
+
+  private void remark(Statement.Remark remark) {
+    CodeBuilder.Draft draft = code.current();
+    if (draft != null && call.optimized) {
+      draft.statements.add(remark);
+    }
   }
 
   private void enterLoop(int block, @Nullable Value[] values) {

@@ -82,6 +82,10 @@ final class StateTransfer {
   private Operand decode(Class<?> type, Column words, Operand at) {
     Operand value = words.load(code, at).operand();
     if (type.isEnum()) {
+      // The bound never bites. It lets the optimizer keep an array of enums in bytes.
+      value =
+          code.op(
+              Op.MIN, code.op(Op.MAX, value, ZERO), Constant.of(pass.heap.constants(type).size()));
       return code.op(Op.SELECT, value, code.op(Op.ADD, value, idBeforeFirst(type)), ZERO);
     }
     Kind kind = Kind.of(type);

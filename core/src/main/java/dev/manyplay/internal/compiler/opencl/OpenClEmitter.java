@@ -8,6 +8,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.PlainForm;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.ir.Statement;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class OpenClEmitter {
   }
 
   public static OpenClSource emit(Program program, OpenClTarget target) {
-    return new OpenClEmitter(program, target).source();
+    return new OpenClEmitter(PlainForm.of(program), target).source();
   }
 
   private OpenClSource source() {

@@ -5,6 +5,7 @@ import dev.manyplay.internal.ir.Memory;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.PlainForm;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.ir.Statement;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class KernelClass {
     limit(program.privateBytes(), MAX_PRIVATE_BYTES, "bytes of arrays in a lane");
     Variables variables = new Variables();
     readHeader(program, variables);
-    steps.addAll(Structurer.structure(program, variables));
+    steps.addAll(Structurer.structure(PlainForm.of(program), variables));
     limit(StructuredStep.count(steps), MAX_STEPS, "steps");
     registers = new Registers(steps);
     steps.addAll(0, registers.setUp());
