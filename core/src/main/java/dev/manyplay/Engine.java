@@ -9,6 +9,7 @@ import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.DeviceSettings;
 import dev.manyplay.internal.engine.Arguments;
+import dev.manyplay.internal.engine.BackgroundWork;
 import dev.manyplay.internal.engine.CacheFolder;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.Selection;
@@ -133,17 +134,17 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
 
   /**
    * Fits a timed strategy to a game and this engine's devices, in the background. It builds the
-   * kernels, measures for a second or two, and sets whichever of the rollouts for each leaf, the
+   * kernels, measures for a few seconds, and sets whichever of the rollouts for each leaf, the
    * batch width and the pipeline depth the strategy has left open. Other work spoils the measuring.
    *
    * @param position a typical one, such as the start
    * @throws IllegalArgumentException if the strategy has no time budget, or the game is over
    */
   public Task<Strategy> fit(Game position, Strategy strategy) {
-    Fitter fitter = new Fitter(core, Wrappers.unwrap(strategy), position);
+    BackgroundWork<SearchConfig> fitting = Fitter.of(Wrappers.unwrap(strategy), position);
     return withProgress(
         (meter, done) -> {
-          SearchConfig fitted = fitter.fit(meter, done);
+          SearchConfig fitted = fitting.run(core, done);
           return strategy
               .rolloutsPerLeaf(fitted.rolloutsPerLeaf)
               .batchWidth(fitted.width)

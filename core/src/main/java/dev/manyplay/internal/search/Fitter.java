@@ -2,16 +2,19 @@ package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
 import dev.manyplay.States;
+import dev.manyplay.internal.engine.BackgroundWork;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.state.DeferredCopy;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 
-/** Measures what a timed search costs on an engine, and chooses its batching. Used once. */
+/** Measures what a timed search costs on an engine, and chooses its batching. */
 public final class Fitter {
   private static final long TRIAL_NANOS = 25_000_000;
   private static final int LEAST_TRIALS = 8;
@@ -27,53 +30,104 @@ public final class Fitter {
   private static final long REPEAT_NANOS = 20_000_000;
   private static final long LONGEST_BATCH_NANOS = 250_000_000;
 
+  private static final long LONGEST_TRIAL_NANOS = 100_000_000;
+  private static final long CLIMB_NANOS = 2_000_000_000;
+  private static final int ROUNDS = 3;
+  private static final double WORTH_CHANGING = 1.03;
+
   private final EngineCore core;
   private final SearchConfig config;
-  private final DeferredCopy<Game> start;
+  private final Game position;
+  private final HostTree host;
+  private final LeafEvaluator evaluator;
 
-  /** Checks the arguments, and copies the position. */
-  public Fitter(EngineCore core, SearchConfig strategy, Game position) {
+  private Fitter(EngineCore core, SearchConfig config, Game position, Meter meter) {
+    this.core = core;
+    this.config = config;
+    this.position = position;
+    GameKernel kernel = HostTree.kernel(config, position);
+    kernel.warmHost();
+    host = new HostTree(config, kernel);
+    evaluator = HostedPlayer.evaluator(core, meter, config, kernel, position, host);
+  }
+
+  /**
+   * Checks the arguments and copies the position. The work that it returns gives the strategy with
+   * its rollouts for each leaf, its width and its depth all set.
+   */
+  public static BackgroundWork<SearchConfig> of(SearchConfig strategy, Game position) {
     if (strategy.nanos == 0) {
       throw new IllegalArgumentException(
           strategy + " has no time budget, so there is nothing to fit; give it one (time=20ms)");
-    }
-    if (position.isOver()) {
+    } else if (position.isOver()) {
       throw new IllegalArgumentException("the game is over, so there is no search to measure");
     }
-    this.core = core;
-    config = strategy.checked();
-    start = new DeferredCopy<>(position);
+    SearchConfig config = strategy.checked();
+    DeferredCopy<Game> start = new DeferredCopy<>(position);
+    return (core, progress) ->
+        new Fitter(core, config, firstChoice(start.finish()), core.scheduler().newMeter())
+            .fit(progress);
   }
 
-  /** Returns the strategy with its rollouts for each leaf, its width and its depth all set. */
-  public SearchConfig fit(Meter meter, DoubleConsumer progress) {
-    Game position = firstChoice(start.finish());
-    GameKernel kernel = HostTree.kernel(config, position);
-    kernel.warmHost();
-    HostTree host = new HostTree(config, kernel);
-    // Without a deadline, a search waits for the devices to build.
+  private SearchConfig fit(DoubleConsumer progress) {
+    // Without a deadline, a batch waits for the devices to build.
     SearchConfig untimed = config.with(next -> next.nanos = 0);
-    LeafEvaluator patient = HostedPlayer.evaluator(core, meter, untimed, kernel, position, this);
-    evaluate(patient, batchOf(host, position, 1));
-    progress.accept(0.3);
-
-    LeafEvaluator evaluator = HostedPlayer.evaluator(core, meter, config, kernel, position, this);
-    SearchCosts costs = new SearchCosts(leafNanos(host, position, evaluator));
-    progress.accept(0.6);
-    long longest = Math.min(LONGEST_BATCH_NANOS, config.nanos / SearchCosts.FEWEST_BATCHES);
-    long largest = SearchCosts.MOST_WIDTH * (config.guided() ? 1L : SearchCosts.MOST_PER_LEAF);
+    Meter meter = core.scheduler().newMeter();
+    evaluate(HostedPlayer.evaluator(core, meter, untimed, host.kernel, position, host), batchOf(1));
+    progress.accept(0.25);
+    SearchCosts costs = new SearchCosts(leafNanos());
+    progress.accept(0.5);
+    long longest = Math.min(LONGEST_BATCH_NANOS, config.nanos / Batching.FEWEST_BATCHES);
+    long largest = Batching.MOST_WIDTH * (config.guided() ? 1L : Batching.MOST_PER_LEAF);
     double nanos = 0;
     for (int rollouts = 1; rollouts <= largest && nanos <= longest; rollouts *= 2) {
-      nanos = batchNanos(evaluator, batchOf(host, position, rollouts));
+      nanos = batchNanos(batchOf(rollouts));
       costs.add(rollouts, nanos);
     }
-    SearchCosts.Batching best = costs.best(config);
-    return config.with(
-        next -> {
-          next.rolloutsPerLeaf = best.rolloutsPerLeaf();
-          next.width = best.width();
-          next.depth = best.depth();
-        });
+    progress.accept(0.75);
+    return climb(costs).applyTo(config);
+  }
+
+  /**
+   * Goes from the predicted best to whichever neighbour does better in real searches. Only those
+   * show what the host's threads cost each other, and what a larger tree costs.
+   */
+  private Batching climb(SearchCosts costs) {
+    List<Batching> choices = Batching.choices(config);
+    Set<Batching> left = new HashSet<>();
+    Batching best = costs.best(config);
+    long begun = System.nanoTime();
+    while (left.add(best) && System.nanoTime() - begun < CLIMB_NANOS) {
+      double enough = Math.max(TRIAL_NANOS, 2 * Batching.FEWEST_BATCHES * costs.periodNanos(best));
+      long nanos = Math.min(config.nanos, (long) enough);
+      if (nanos <= LONGEST_TRIAL_NANOS) {
+        best = bestOf(choices.stream().filter(best::isNextTo).toList(), best, nanos);
+      }
+    }
+    return best;
+  }
+
+  /** The rivals take turns, so that a JIT or another process affects all alike. */
+  private Batching bestOf(List<Batching> rivals, Batching holder, long nanos) {
+    double[] batches = new double[rivals.size()];
+    for (int round = 0; round < ROUNDS; round++) {
+      for (int i = 0; i < batches.length; i++) {
+        SearchConfig trial = rivals.get(i).applyTo(config);
+        trial.nanos = nanos;
+        long begun = System.nanoTime();
+        double done = (double) search(trial).rollouts() / (double) rivals.get(i).rollouts();
+        batches[i] += done * (double) config.nanos / (double) (System.nanoTime() - begun) / ROUNDS;
+      }
+    }
+    Batching best = holder;
+    double most = WORTH_CHANGING * holder.worth(batches[rivals.indexOf(holder)]);
+    for (int i = 0; i < batches.length; i++) {
+      if (rivals.get(i).worth(batches[i]) > most) {
+        best = rivals.get(i);
+        most = best.worth(batches[i]);
+      }
+    }
+    return best;
   }
 
   /** Plays past chance and forced moves, which cost a search nothing, short of the game's end. */
@@ -100,7 +154,7 @@ public final class Fitter {
   }
 
   /** Searches until the code is warm, and returns the host's least time for a leaf. */
-  private double leafNanos(HostTree host, Game position, LeafEvaluator evaluator) {
+  private double leafNanos() {
     SearchConfig trial = config.with(next -> next.nanos = TRIAL_NANOS);
     trial.rolloutsPerLeaf = 1;
     double least = Double.MAX_VALUE;
@@ -109,7 +163,7 @@ public final class Fitter {
         trials < MOST_TRIALS && (trials < LEAST_TRIALS || steady < STEADY_TRIALS);
         trials++) {
       long begun = System.nanoTime();
-      Pipeline pipeline = search(host, position, trial, evaluator);
+      Pipeline pipeline = search(trial);
       double own = (double) (System.nanoTime() - begun - pipeline.waitedNanos());
       least = Math.min(least, own / Math.max(1, pipeline.leaves()));
       steady = pipeline.rollouts() > 1.1 * mostRollouts ? 0 : steady + 1;
@@ -118,8 +172,7 @@ public final class Fitter {
     return least;
   }
 
-  private static Pipeline search(
-      HostTree host, Game position, SearchConfig budget, LeafEvaluator evaluator) {
+  private Pipeline search(SearchConfig budget) {
     host.clear();
     host.plant(position, 0);
     Pipeline pipeline = new Pipeline(host, budget, evaluator, System.nanoTime(), () -> false);
@@ -127,7 +180,7 @@ public final class Fitter {
     return pipeline;
   }
 
-  private LeafBatch batchOf(HostTree host, Game position, int rollouts) {
+  private LeafBatch batchOf(int rollouts) {
     int width = config.guided() ? rollouts : Math.min(rollouts, TIMED_WIDTH);
     host.clear();
     host.plant(position, 0);
@@ -139,7 +192,7 @@ public final class Fitter {
   }
 
   /** Evaluates one batch again and again, while the scheduler learns where it is quickest. */
-  private static double batchNanos(LeafEvaluator evaluator, LeafBatch batch) {
+  private double batchNanos(LeafBatch batch) {
     long[] times = new long[MOST_REPEATS];
     int count = 0;
     long begun = System.nanoTime();
@@ -150,7 +203,7 @@ public final class Fitter {
       times[count++] = System.nanoTime() - from;
     }
     Arrays.sort(times, 0, count);
-    return (double) times[count / 3];
+    return (double) times[count / 2];
   }
 
   private static void evaluate(LeafEvaluator evaluator, LeafBatch batch) {

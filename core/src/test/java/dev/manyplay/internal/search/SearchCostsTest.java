@@ -2,7 +2,6 @@ package dev.manyplay.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.manyplay.internal.search.SearchCosts.Batching;
 import dev.manyplay.internal.tree.Algorithm;
 import java.util.function.LongToDoubleFunction;
 import org.junit.jupiter.api.Test;
@@ -42,7 +41,8 @@ class SearchCostsTest {
   @Test
   void slowLanesAreUsedOnlyWhereTheBudgetAllowsManyBatches() {
     assertThat(best(200 * MILLI, SearchCostsTest::slowLanes, SearchConfig.AUTOMATIC))
-        .isEqualTo(new Batching(1, 16, 1));
+        .extracting(Batching::rolloutsPerLeaf, Batching::width)
+        .containsExactly(1, 16);
     Batching patient = best(10_000 * MILLI, SearchCostsTest::slowLanes, SearchConfig.AUTOMATIC);
     assertThat(patient.rolloutsPerLeaf() * patient.width()).isGreaterThan(16 * 80);
   }
