@@ -137,6 +137,13 @@
   </build>
 
   <profiles>
+    <!-- Only on request, because Spark is a large download. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
     <!-- With signal chaining, tests can load drivers in process, which is quicker than workers. -->
     <profile>
       <id>chained-signals</id>

@@ -18,6 +18,7 @@ public record Report(double seconds, List<Share> devices, List<Failure> failures
   /**
    * One device's part. Its four times add up to the report's seconds.
    *
+   * @param id on a cluster, after its executor and a slash, as in {@code 3/opencl:0}
    * @param compiler what built its kernel: {@code manyplay}, {@code tornadovm} or {@code jvm};
    *     empty if it ran none. Where a driver ran a network, the form of its products follows, as in
    *     {@code manyplay+tensor}

@@ -47,8 +47,8 @@ class ArchitectureTest {
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult+arena.Counted
           internal.arena arena internal.learn learn
           internal.check internal.swarm.kernel internal.swarm
-          . swarm games
-          cli.io cli.loading cli.positions cli.options cli.page cli.balance cli.train cli.diagnose cli.swarm cli.commands cli
+          . swarm games internal.spark spark
+          cli.io cli.loading cli.positions cli.options cli.spark cli.page cli.balance cli.train cli.diagnose cli.swarm cli.commands cli
           """
               .strip()
               .split("\\s+"));

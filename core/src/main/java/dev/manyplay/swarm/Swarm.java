@@ -3,6 +3,7 @@ package dev.manyplay.swarm;
 import dev.manyplay.Engine;
 import dev.manyplay.Report;
 import dev.manyplay.internal.engine.Arguments;
+import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.swarm.AgentStore;
 import dev.manyplay.internal.swarm.NavigationArea;
@@ -350,8 +351,9 @@ public final class Swarm implements AutoCloseable {
       if (!obstacles.polygons().isEmpty()) {
         world.checkFitForWalls();
       }
+      EngineCore core = Wrappers.unwrap(engine);
       return new Swarm(
-          new Simulation(Wrappers.unwrap(engine).scheduler(), world, obstacles.copy(), area));
+          new Simulation(core.scheduler(), core.cluster(), world, obstacles.copy(), area));
     }
 
     private Builder add(Polygon polygon) {

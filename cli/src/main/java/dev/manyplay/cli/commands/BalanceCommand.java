@@ -12,7 +12,7 @@ import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.Progress;
 import dev.manyplay.cli.io.TextTable;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.options.PlayoutOptions;
@@ -76,7 +76,7 @@ final class BalanceCommand extends Subcommand {
   @Nullable Integer randomMoves;
 
   @Mixin PlayoutOptions playouts;
-  @Mixin EngineOptions devices;
+  @Mixin ClusterOptions devices;
   @Mixin JsonOption json;
 
   @Option(

@@ -13,7 +13,7 @@ import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.Progress;
 import dev.manyplay.cli.io.TextTable;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.options.PlayerOptions;
@@ -88,7 +88,7 @@ final class MatchCommand extends Subcommand {
       description = "Games that the host plays at once, for timed players and GTP engines.")
   @Nullable Integer gamesInFlight;
 
-  @Mixin EngineOptions devices;
+  @Mixin ClusterOptions devices;
   @Mixin JsonOption json;
 
   @Option(

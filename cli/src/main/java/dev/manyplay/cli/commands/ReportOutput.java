@@ -7,6 +7,7 @@ import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,10 +56,42 @@ final class ReportOutput {
    * @param unit the key of a device's work, such as {@code rollouts}
    */
   static NamedValues addTo(NamedValues result, Report report, String unit) {
-    return result
+    boolean cluster = ranOnCluster(report);
+    result
         .put("seconds", report.seconds())
-        .put("devices", report.devices().stream().map(share -> fields(share, unit)).toList())
-        .put("failures", failures(report));
+        .put("devices", report.devices().stream().map(one -> fields(one, unit, cluster)).toList());
+    if (cluster) {
+      result.put("kernelSpread", kernelSpread(report));
+    }
+    return result.put("failures", failures(report));
+  }
+
+  private static boolean ranOnCluster(Report report) {
+    return report.devices().stream().anyMatch(ReportOutput::isOnExecutor);
+  }
+
+  private static boolean isOnExecutor(Share share) {
+    return share.id().contains("/");
+  }
+
+  private static String executorOf(Share share) {
+    return isOnExecutor(share) ? share.id().substring(0, share.id().indexOf('/')) : "driver";
+  }
+
+  /**
+   * Returns by what part of the longest kernel time on an executor's device the shortest is less.
+   */
+  private static double kernelSpread(Report report) {
+    DoubleSummaryStatistics times =
+        report.devices().stream()
+            .filter(ReportOutput::isOnExecutor)
+            .mapToDouble(Share::kernelSeconds)
+            .summaryStatistics();
+    return times.getMax() > 0 ? 1 - times.getMin() / times.getMax() : 0;
+  }
+
+  private static double wallSeconds(Share share) {
+    return share.kernelSeconds() + share.transferSeconds() + share.hostSeconds();
   }
 
   static List<NamedValues> failures(Report report) {
@@ -72,8 +105,12 @@ final class ReportOutput {
         .toList();
   }
 
-  private static NamedValues fields(Share share, String unit) {
-    return new NamedValues()
+  private static NamedValues fields(Share share, String unit, boolean cluster) {
+    NamedValues fields = new NamedValues();
+    if (cluster) {
+      fields.put("executor", executorOf(share)).put("wallSeconds", wallSeconds(share));
+    }
+    return fields
         .put("id", share.id())
         .put("name", share.name())
         .put("backend", share.backend())
@@ -90,17 +127,21 @@ final class ReportOutput {
   /** Returns a table of each device's share, without a line end after it. */
   static String table(Report report, String unit) throws IOException {
     double total = report.devices().stream().mapToDouble(Share::work).sum();
+    boolean cluster = ranOnCluster(report);
     List<NamedValues> rows = new ArrayList<>();
     for (Share share : report.devices()) {
-      rows.add(
+      NamedValues row =
           new NamedValues()
               .put("device", share.id())
               .put("name", share.name())
               .put(unit, share.work())
               .put("share", TextTable.percent(share.work() / total))
-              .put("kernel time", TextTable.time(share.kernelSeconds())));
+              .put("kernel time", TextTable.time(share.kernelSeconds()));
+      rows.add(cluster ? row.put("wall time", TextTable.time(wallSeconds(share))) : row);
     }
-    return TextTable.of(rows);
+    String spread = "%nExecutors' kernel times spread by %s.";
+    return TextTable.of(rows)
+        + (cluster ? spread.formatted(TextTable.percent(kernelSpread(report))) : "");
   }
 
   /** Prints the devices' failures on standard error, so that no format hides them. */

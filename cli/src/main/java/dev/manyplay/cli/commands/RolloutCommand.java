@@ -12,7 +12,7 @@ import dev.manyplay.cli.io.Progress;
 import dev.manyplay.cli.io.RowWriter;
 import dev.manyplay.cli.io.TextTable;
 import dev.manyplay.cli.options.BatchOptions;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.OutputOptions;
 import dev.manyplay.cli.options.PositionOptions;
@@ -52,7 +52,7 @@ final class RolloutCommand extends Subcommand {
       description = "Number the rollouts from here, to continue a run or to replay one rollout.")
   long firstRollout;
 
-  @Mixin EngineOptions devices;
+  @Mixin ClusterOptions devices;
   @Mixin OutputOptions output;
 
   @Option(

@@ -7,7 +7,7 @@ import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.Progress;
 import dev.manyplay.cli.io.TextInput;
 import dev.manyplay.cli.io.TextTable;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.swarm.AgentRows;
 import dev.manyplay.cli.swarm.GridMap;
@@ -111,7 +111,7 @@ final class SwarmCommand extends Subcommand {
       description = "Write a self-contained replay.")
   @Nullable Path html;
 
-  @Mixin EngineOptions engineOptions = new EngineOptions();
+  @Mixin ClusterOptions engineOptions = new ClusterOptions();
   @Mixin JsonOption json = new JsonOption();
 
   @Override
@@ -129,7 +129,7 @@ final class SwarmCommand extends Subcommand {
         Engine engine = engineOptions.open(console);
         Swarm swarm = scene.open(engine)) {
       swarm.warnings().forEach(console::note);
-      SceneRunner run = new SceneRunner(scene, swarm, steps);
+      SceneRunner run = new SceneRunner(scene, swarm, steps, engineOptions.usesCluster());
       ReplayPage replay = page == null ? null : new ReplayPage(scene);
       try (Progress ignored = new Progress(console, "steps", run.mostSteps(), run::steps)) {
         run.play(replay);

@@ -6,7 +6,7 @@ import dev.manyplay.arena.Standing;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.TextTable;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.GameOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.options.TrainingOptions;
@@ -77,7 +77,7 @@ final class TrainCommand extends Subcommand {
   @Option(names = "--seed", paramLabel = "S", order = 120, description = "The seed (default: 0).")
   long seed;
 
-  @Mixin EngineOptions devices;
+  @Mixin ClusterOptions devices;
   @Mixin JsonOption json;
 
   @Override

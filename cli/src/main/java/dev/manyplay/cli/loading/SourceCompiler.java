@@ -13,7 +13,9 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.lang.reflect.Modifier;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +49,7 @@ final class SourceCompiler {
               + "; use a JDK, or give a compiled class with --classpath");
     }
     List<String> libraries = new ArrayList<>(List.of(System.getProperty("java.class.path")));
+    libraries.addAll(ownJar());
     classPath.forEach(entry -> libraries.add(entry.toString()));
     List<String> options =
         List.of(
@@ -66,6 +69,19 @@ final class SourceCompiler {
             file + " does not compile\n" + messages.toString().strip());
       }
       return gameIn(file, output.declared, new MemoryLoader(output.classes, parent));
+    }
+  }
+
+  /** Under spark-submit, the library is not on the JVM's class path. */
+  private static List<String> ownJar() {
+    CodeSource source = Game.class.getProtectionDomain().getCodeSource();
+    String location = source == null ? "" : String.valueOf(source.getLocation());
+    try {
+      return location.startsWith("file:")
+          ? List.of(Path.of(new URI(location)).toString())
+          : List.of();
+    } catch (URISyntaxException | IllegalArgumentException unescaped) {
+      return List.of(location.substring("file:".length()));
     }
   }
 

@@ -15,6 +15,10 @@ public final class SceneRunner {
   private final Scene scene;
   private final Swarm swarm;
   private final boolean untilArrival;
+
+  /** A cluster takes many steps at a time, so only their mean time is known. */
+  private final boolean onCluster;
+
   private final int mostSteps;
   private final int withGoals;
   private final float[] positions;
@@ -26,7 +30,8 @@ public final class SceneRunner {
   private double deepestOverlap;
 
   /** Without a number of steps, runs until all have arrived or the scene gives up. */
-  public SceneRunner(Scene scene, Swarm swarm, @Nullable Integer steps) {
+  public SceneRunner(Scene scene, Swarm swarm, @Nullable Integer steps, boolean onCluster) {
+    this.onCluster = onCluster;
     this.scene = scene;
     this.swarm = swarm;
     withGoals = (int) scene.agents.stream().filter(Scene.Agent::hasGoal).count();
@@ -90,7 +95,9 @@ public final class SceneRunner {
 
   /** Returns the mean time of a step. That of a lone step is its time in kernels. */
   public double secondsPerStep() {
-    if (steps() > 1) {
+    if (onCluster) {
+      return swarm.report().seconds() / Math.max(1, steps());
+    } else if (steps() > 1) {
       return seconds / (steps() - 1);
     }
     return swarm.report().devices().stream().mapToDouble(d -> d.kernelSeconds()).max().orElse(0);
@@ -98,7 +105,7 @@ public final class SceneRunner {
 
   /** Returns the time within which this part of the (last million) steps ended. */
   public double percentile(double part) {
-    if (steps() < 2) {
+    if (steps() < 2 || onCluster) {
       return secondsPerStep();
     }
     double[] sorted = Arrays.copyOf(times, Math.min(times.length, steps() - 1));

@@ -62,7 +62,7 @@ public final class MatchConfig extends Settings<MatchConfig> {
   /** 0 leaves it to the referee. */
   public int gamesInFlight;
 
-  public Consumer<Standing> listener = standing -> {};
+  public transient Consumer<Standing> listener = standing -> {};
 
   public MatchConfig(List<Game> openings, SearchConfig challenger, SearchConfig champion) {
     this.openings = openings;

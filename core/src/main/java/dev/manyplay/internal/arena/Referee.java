@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * numbers, so the stopping point does not depend on who played them or when.
  */
 public final class Referee {
-  private static final long POLL_MILLIS = 10;
   private static final int SAMPLE_GAMES = 4;
   private static final int SAMPLE_STEPS = 1000;
 
@@ -182,7 +181,7 @@ public final class Referee {
       while (!tally.decided() && queue.discredited().isEmpty()) {
         boolean ended = source.hasEnded();
         OutcomeQueue.Delivery delivery =
-            queue.take(tally.games(), ended ? 0 : isOver() ? 1 : POLL_MILLIS);
+            queue.take(tally.games(), ended ? 0 : isOver() ? 1 : GameSource.POLL_MILLIS);
         if (delivery != null) {
           accept(delivery);
         } else if (ended && queue.discredited().isEmpty()) {

@@ -5,7 +5,6 @@ import dev.manyplay.Report;
 import dev.manyplay.internal.device.Threads;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Meter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Study {
   /** Devices outrun the tally, so they get only so many games at once, to bound the logs held. */
   private static final int BLOCK_GAMES = 1 << 16;
-
-  private static final long POLL_MILLIS = 10;
 
   public record Findings(
       StudyTally tally, int randomMoves, boolean wholeGamesOnDevices, Report report) {}
@@ -91,33 +88,16 @@ public final class Study {
   /** Returns these games, or null if a device turns out to have given wrong answers. */
   private @Nullable List<Outcome> play(int first, int end) {
     MatchSetup block = new MatchSetup(setup.config.with(next -> next.games = end));
-    OutcomeQueue queue = new OutcomeQueue();
-    List<Outcome> outcomes = new ArrayList<>();
-    GameSource source = GameSource.start(block, first, queue, core, meter);
-    try {
-      while (queue.discredited().isEmpty()) {
-        boolean ended = source.hasEnded();
-        OutcomeQueue.Delivery delivery =
-            queue.take(first + outcomes.size(), ended ? 0 : POLL_MILLIS);
-        if (delivery == null && ended) {
-          break;
-        }
-        for (Outcome outcome : delivery == null ? List.<Outcome>of() : delivery.outcomes()) {
-          if (outcome.failure != null) {
-            throw placed(outcome.failure, first + outcomes.size());
-          }
-          outcomes.add(outcome);
-        }
-        progress.accept((first + outcomes.size() / 2.0) / setup.config.games);
-      }
-    } finally {
-      source.stop();
-    }
-    if (!queue.discredited().isEmpty()) {
-      return null;
-    }
-    if (first + outcomes.size() < end) {
-      throw new IllegalStateException("game " + (first + outcomes.size()) + " was never played");
+    List<Outcome> outcomes =
+        GameSource.playAll(
+            block,
+            first,
+            core,
+            meter,
+            arrived -> progress.accept((first + arrived / 2.0) / setup.config.games));
+    Throwable failure = outcomes == null ? null : outcomes.get(outcomes.size() - 1).failure;
+    if (outcomes != null && failure != null) {
+      throw placed(failure, first + outcomes.size() - 1);
     }
     return outcomes;
   }

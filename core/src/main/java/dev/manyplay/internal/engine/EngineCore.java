@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What an engine gives the algorithms that run on it. Thread-safe. */
 public final class EngineCore implements AutoCloseable {
   private final Scheduler scheduler;
   private final int hostThreads;
   private final HostThreads threads;
+  private volatile @Nullable Cluster cluster;
 
   public EngineCore(Scheduler scheduler, int hostThreads) {
     this.scheduler = scheduler;
@@ -40,6 +42,15 @@ public final class EngineCore implements AutoCloseable {
     return scheduler;
   }
 
+  /** Sends batches, matches, self-play and swarms to a cluster, which closes with this engine. */
+  public void attach(Cluster executors) {
+    cluster = executors;
+  }
+
+  public @Nullable Cluster cluster() {
+    return cluster;
+  }
+
   public int hostThreads() {
     return hostThreads;
   }
@@ -62,5 +73,9 @@ public final class EngineCore implements AutoCloseable {
     threads.cancelAll();
     scheduler.close();
     threads.join();
+    Cluster attached = cluster;
+    if (attached != null) {
+      attached.close();
+    }
   }
 }

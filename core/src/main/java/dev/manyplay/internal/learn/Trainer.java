@@ -2,6 +2,7 @@ package dev.manyplay.internal.learn;
 
 import dev.manyplay.States;
 import dev.manyplay.arena.MatchResult;
+import dev.manyplay.internal.engine.Cluster;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.network.Encoding;
@@ -39,6 +40,10 @@ public final class Trainer {
     // A refusal of the game comes before anything is written.
     core.scheduler().admit(setup.kernel.image().problems(), core.scheduler().newMeter());
     Observer.requireFeatures(GameTraits.of(config.start), setup.kernel.usesSnapshots());
+    if (core.cluster() != null && setup.kernel.usesSnapshots()) {
+      throw new IllegalArgumentException(
+          "this game runs on the JVM only, so its self-play cannot leave this machine; 'manyplay check' says why");
+    }
   }
 
   /**
@@ -84,13 +89,17 @@ public final class Trainer {
     }
     checkpoint.rounds().forEach(config.resumedListener);
     TrainingState state = new TrainingState(checkpoint, recipe.cyclesPerRound, core.scheduler());
+    Cluster cluster = core.cluster();
     try (ResidentRunner runner =
         new ResidentRunner(
             core.scheduler(),
-            Integer.MAX_VALUE,
+            cluster == null ? Integer.MAX_VALUE : 1,
             facts -> setup.kernel.image().isLowered(),
             recipe.cyclesPerRound,
-            devices -> new TrainingJob(setup, state, devices))) {
+            devices ->
+                cluster == null
+                    ? new TrainingJob(setup, state, devices)
+                    : new ClusterTrainingJob(setup, state, devices, cluster))) {
       while (wantsAnother(checkpoint.rounds(), resumed)) {
         for (int cycle = 0; cycle < recipe.cyclesPerRound; cycle++) {
           runner.step(1, state.selfPlayMeter);

@@ -27,13 +27,13 @@ public final class TrainingConfig extends Settings<TrainingConfig> {
   /** Replaces {@link #rounds} if it is not 0. */
   public long nanos;
 
-  public @Nullable Path folder;
-  public Consumer<RoundRecord> listener = round -> {};
+  public transient @Nullable Path folder;
+  public transient Consumer<RoundRecord> listener = round -> {};
 
   /** Is told of each round that the folder holds, before any other is played. */
-  public Consumer<RoundRecord> resumedListener = round -> {};
+  public transient Consumer<RoundRecord> resumedListener = round -> {};
 
-  public Consumer<Model> championListener = champion -> {};
+  public transient Consumer<Model> championListener = champion -> {};
 
   public TrainingConfig(Game start) {
     this.start = start;

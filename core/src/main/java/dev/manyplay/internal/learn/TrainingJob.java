@@ -91,17 +91,23 @@ final class TrainingJob implements ResidentJob {
     play(cycle, models.getLast(), (long) recipe.moves * recipe.config.simulations);
     state.selfPlayMeter.pause();
 
+    models.add(learn(learner, cycle++, recipe, state, devices));
+    if (models.size() > Recipe.WINDOW) {
+      models.remove();
+    }
+    return 1;
+  }
+
+  /** Makes a cycle's updates on the first device, and returns the network after them. */
+  static Model learn(
+      Learner learner, long cycle, Recipe recipe, TrainingState state, DeviceGroup devices) {
     devices.reportTo(state.trainingMeter);
     Learner.Cycle updates = learner.new Cycle(cycle);
     devices.runOnFirst((long) recipe.updatesPerCycle() * recipe.batch, device -> updates.advance());
     state.trainingMeter.pause();
     Learner.Result result = updates.result();
-    state.noteLosses(cycle++, result);
-    models.add(result.model());
-    if (models.size() > Recipe.WINDOW) {
-      models.remove();
-    }
-    return 1;
+    state.noteLosses(cycle, result);
+    return result.model();
   }
 
   /** Plays a cycle of all games, and leaves its samples in the replay window. */

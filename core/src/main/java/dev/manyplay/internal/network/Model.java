@@ -19,7 +19,7 @@ public final class Model {
   /** The file that it was loaded from, as the user named it. */
   public final @Nullable Path source;
 
-  private volatile @Nullable HostLayers hostLayers;
+  private transient volatile @Nullable HostLayers hostLayers;
 
   public Model(Encoding encoding, NetworkShape shape, byte[] weights, int[] biases) {
     this(encoding, shape, weights, biases, null);

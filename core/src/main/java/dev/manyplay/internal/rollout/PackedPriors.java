@@ -54,6 +54,21 @@ record PackedPriors(int[] words, int stride, int perPlayer) {
     return stride == 0 ? words.length : positions * stride;
   }
 
+  /** Returns the priors of consecutive positions, as a batch takes them. */
+  float[][][] tables(int first, int positions, int maxPlayers) {
+    int count = words.length == 0 ? 0 : stride == 0 ? 1 : positions;
+    float[][][] tables = new float[count][maxPlayers][perPlayer];
+    int at = first * stride;
+    for (float[][] table : tables) {
+      for (float[] row : table) {
+        for (int i = 0; i < perPlayer; i++) {
+          row[i] = Float.intBitsToFloat(words[at++]);
+        }
+      }
+    }
+    return tables;
+  }
+
   private static String place(float[][][] tables, int table, int player) {
     return "player " + player + (tables.length == 1 ? "" : " in position " + table);
   }

@@ -5,6 +5,7 @@ import dev.manyplay.Report;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.engine.Cluster;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.engine.KernelCache;
@@ -45,6 +46,10 @@ public final class Rollouts {
   public static Totals play(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
     if (snapshot.positions == 0) {
       return new Totals(0, 0, null);
+    }
+    Cluster cluster = core.cluster();
+    if (cluster != null) {
+      return ClusterRollouts.play(snapshot, cluster, meter, blame);
     }
     RunningBatch playing = start(snapshot, core, meter, blame, false);
     // The self-test will need them, and this thread would only wait while devices open.

@@ -62,6 +62,16 @@ public final class Totals {
     }
   }
 
+  /** Adds other totals to those of consecutive positions. */
+  void addAll(int first, Totals other) {
+    for (int position = 0; position < other.positions; position++) {
+      for (int column = RolloutKernels.PLIES; column < width; column++) {
+        int at = position * width + column;
+        add(first * width + at, other.low[at], other.high(at));
+      }
+    }
+  }
+
   private void add(int at, long addedLow, long addedHigh) {
     low[at] += addedLow;
     long carry = addedHigh + (Long.compareUnsigned(low[at], addedLow) < 0 ? 1 : 0);

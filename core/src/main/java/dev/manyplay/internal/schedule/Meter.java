@@ -36,6 +36,7 @@ public final class Meter {
   private final int chosen;
   private final DeviceTotals[] totals;
   private final List<Report.Failure> failures = new ArrayList<>();
+  private final ExecutorShares executors = new ExecutorShares();
   private @Nullable List<Report.Span> spans;
   private boolean started;
   private boolean paused;
@@ -77,7 +78,7 @@ public final class Meter {
     List<Report.Share> shares = new ArrayList<>(totals.length);
     for (int i = 0; i < totals.length; i++) {
       DeviceTotals total = totals[i];
-      if (i < chosen || total.launches > 0) {
+      if ((i < chosen && executors.isEmpty()) || total.launches > 0) {
         DeviceFacts facts = devices.get(i);
         shares.add(
             new Report.Share(
@@ -94,6 +95,7 @@ public final class Meter {
                 Math.max(0, nanos - total.busyNanos) / NANOS));
       }
     }
+    executors.addTo(shares, nanos / NANOS);
     return new Report(nanos / NANOS, shares, failures);
   }
 
@@ -117,7 +119,21 @@ public final class Meter {
     end = now;
   }
 
-  void jobProgress(double part) {
+  /** Adds the report of a task on a cluster, with the executor before each device's id. */
+  public synchronized void ranOn(String executor, Report task, long workPerUnit) {
+    touch();
+    task.devices().forEach(one -> executors.add(executor + "/" + one.id(), one, workPerUnit));
+    for (Report.Failure one : task.failures()) {
+      failed(new Report.Failure(executor + "/" + one.device(), one.kind(), one.message()));
+    }
+  }
+
+  /** Takes back the work of all executors, because it will be done again. */
+  public synchronized void revokeExecutors() {
+    executors.revoke();
+  }
+
+  public void jobProgress(double part) {
     progress = part;
   }
 
@@ -185,7 +201,7 @@ public final class Meter {
     }
   }
 
-  synchronized void failed(Report.Failure failure) {
+  public synchronized void failed(Report.Failure failure) {
     if (failures.size() < MOST_FAILURES && !failures.contains(failure)) {
       failures.add(failure);
     }

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.swarm;
 
 import dev.manyplay.Report;
+import dev.manyplay.internal.engine.Cluster;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.ResidentRunner;
 import dev.manyplay.internal.schedule.Scheduler;
@@ -25,6 +26,9 @@ public final class Simulation implements AutoCloseable {
   private final TraitJournal journal = new TraitJournal();
   private final ResidentRunner runner;
 
+  /** Takes the steps in place of the runner, if the engine has a cluster. */
+  private final @Nullable ClusterCrowd remote;
+
   private @Nullable SwarmJob job;
   private boolean copied;
 
@@ -44,11 +48,16 @@ public final class Simulation implements AutoCloseable {
   private long emptySteps;
 
   public Simulation(
-      Scheduler scheduler, World world, Obstacles obstacles, @Nullable NavigationArea area) {
+      Scheduler scheduler,
+      @Nullable Cluster cluster,
+      World world,
+      Obstacles obstacles,
+      @Nullable NavigationArea area) {
     this.obstacles = obstacles;
     this.area = area;
     this.world = world;
     meter = scheduler.newMeter();
+    remote = cluster == null ? null : new ClusterCrowd(cluster, store, area, meter);
     runner =
         new ResidentRunner(
             scheduler,
@@ -64,7 +73,9 @@ public final class Simulation implements AutoCloseable {
 
   /** Returns the store as of the last step, for reading and editing. */
   public AgentStore current() {
-    if (!editing) {
+    if (remote != null) {
+      remote.catchUp();
+    } else if (!editing) {
       runner.checkpoint(meter);
       journal.handOver(store);
       editing = true;
@@ -91,7 +102,9 @@ public final class Simulation implements AutoCloseable {
   /** Copies, for every slot, the pair that starts at {@link Motion#X} or {@link Motion#VX}. */
   public void copyMotion(int pair, float[] into) {
     copied = false;
-    if (!runner.isCheckpointed()) {
+    if (remote != null) {
+      remote.catchUp();
+    } else if (!runner.isCheckpointed()) {
       runner.inspect(() -> copied = Objects.requireNonNull(job).copyMotion(pair, into), meter);
     }
     if (!copied) {
@@ -130,6 +143,10 @@ public final class Simulation implements AutoCloseable {
       routes = null;
       changedWalls = false;
     }
+    if (remote != null) {
+      remote.step(steps, world);
+      return;
+    }
     if (area != null && world.walled) {
       assignRoutes(area);
     }
@@ -162,7 +179,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   public long steps() {
-    return emptySteps + runner.steps();
+    return emptySteps + (remote == null ? runner.steps() : remote.steps());
   }
 
   public Report report() {

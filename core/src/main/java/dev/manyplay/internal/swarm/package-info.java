@@ -6,6 +6,9 @@
  * of the world, which it moves, and the <i>ghosts</i> in a margin around it, which it only sees.
  * After each step, subdomains <i>exchange</i> the agents near their borders through the host.
  *
+ * <p>On a cluster, each executor steps a <i>region</i> of the world as a swarm of its own, with the
+ * ghosts in a <i>halo</i> around it.
+ *
  * <p>A <i>flow field</i> holds each cell's distance, round the walls, from one <i>source</i> cell.
  * An agent's <i>route</i> is the field whose source is next to its goal.
  */
