@@ -148,6 +148,7 @@ class FailoverTest {
     Batch batch = batch(positions, each);
     try (Engine engine = Engines.open(STRICT.with(next -> next.spotCheckShare = 1e9), bad, good)) {
       prepare(engine, bad);
+      bad.executes.set(-selfTestsToCome(each));
       lieFrom(2);
       Results results = engine.rollouts(batch);
       assertThat(results.checksum()).isEqualTo(onJvm(batch).checksum());
@@ -155,6 +156,11 @@ class FailoverTest {
       assertThat(work(results, "bad")).isZero();
       assertThat(work(results, "good")).isEqualTo(UNITS);
     }
+  }
+
+  /** Many positions of one rollout need a kernel that preparing the game does not build. */
+  private static int selfTestsToCome(int each) {
+    return each == 1 ? 1 : 0;
   }
 
   /** The lies slip past the spot checks, so only taking the share back can undo them. */
@@ -168,6 +174,7 @@ class FailoverTest {
             .with(next -> next.launchNanos = Duration.ofMillis(1).toNanos());
     try (Engine engine = Engines.open(policy, bad)) {
       prepare(engine, bad);
+      bad.executes.set(-selfTestsToCome(each));
       bad.driver =
           (number, commands, honestly) -> {
             Timings timings = number < 4 ? honestly.get() : new Timings(1, 1);

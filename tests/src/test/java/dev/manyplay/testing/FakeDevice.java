@@ -89,12 +89,19 @@ public final class FakeDevice implements Adapter {
     }
   }
 
-  /** Adds one to the second long of every {@code stride} that the commands have read. */
+  /**
+   * Adds one to the second long of every {@code stride} that the commands have read, or to the
+   * second int of every half stride.
+   */
   public static void corrupt(List<Command> commands, int stride) {
     for (Command command : commands) {
       if (command instanceof Command.Read read && read.array() instanceof long[] longs) {
         for (int i = 1; i < read.count(); i += stride) {
           longs[read.to() + i]++;
+        }
+      } else if (command instanceof Command.Read read && read.array() instanceof int[] ints) {
+        for (int i = 1; i < read.count(); i += stride / 2) {
+          ints[read.to() + i]++;
         }
       }
     }

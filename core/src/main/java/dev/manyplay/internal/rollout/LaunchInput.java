@@ -1,6 +1,5 @@
 package dev.manyplay.internal.rollout;
 
-import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.schedule.CommandList;
 import dev.manyplay.internal.schedule.Device;
 import dev.manyplay.internal.state.Words;
@@ -27,7 +26,7 @@ final class LaunchInput {
     recordWords = shape.positions() * batch.recordWords;
   }
 
-  private int length() {
+  int length() {
     return recordsAt() + recordWords;
   }
 
@@ -40,8 +39,7 @@ final class LaunchInput {
   }
 
   /** Starts a list that writes this input, under a nonce of its own. */
-  CommandList send(Device device) {
-    int buffer = device.scratch(0, Kind.INT, length());
+  CommandList send(Device device, int buffer) {
     if (length() <= JOINED_WORDS) {
       return new CommandList(device, buffer, joined());
     }

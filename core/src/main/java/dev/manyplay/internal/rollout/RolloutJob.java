@@ -3,18 +3,18 @@ package dev.manyplay.internal.rollout;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.KernelImage;
-import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.schedule.CommandList;
 import dev.manyplay.internal.schedule.Device;
-import dev.manyplay.internal.schedule.Job;
+import dev.manyplay.internal.schedule.QueueingJob;
 import dev.manyplay.internal.schedule.Shard;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * A batch as a job. Unit {@code position * rolloutsEach + rollout} is one rollout, and a run is
  * part of one position or the whole of several.
  */
-final class RolloutJob implements Job {
+final class RolloutJob implements QueueingJob {
   private static final long MOST_DEVICE_BYTES = 256 << 20;
   private static final long MOST_READ_BYTES = 8 << 20;
 
@@ -27,8 +27,26 @@ final class RolloutJob implements Job {
   private static final int BEARABLE_OVERRUN = 8;
   private static final int MOST_CAUTION = 16;
 
-  /** Each device's thread reads into the same array every time. */
-  private static final ThreadLocal<long[]> READ = ThreadLocal.withInitial(() -> new long[0]);
+  /** From this many positions of one rollout on, {@link Outcomes} repay their kernel's build. */
+  private static final int MANY_POSITIONS = 1 << 14;
+
+  /** Only the last launch can be sampled, since the others' lanes have been overwritten. */
+  private record Queued(List<Shard> shards) implements Shard {
+    @Override
+    public void commit() {
+      shards.forEach(Shard::commit);
+    }
+
+    @Override
+    public long sampleUnits() {
+      return shards.get(shards.size() - 1).sampleUnits();
+    }
+
+    @Override
+    public void spotCheck() {
+      shards.get(shards.size() - 1).spotCheck();
+    }
+  }
 
   /**
    * Has its own methods, because a record's are slow to link and this is on the way to the first
@@ -50,6 +68,9 @@ final class RolloutJob implements Job {
   final Accumulator accumulator;
   final Rollouts.Blame blame;
 
+  /** Whether results come back as {@link Outcomes}. */
+  final boolean narrow;
+
   private final KernelImage image;
   private final int longestPlayout;
 
@@ -61,7 +82,8 @@ final class RolloutJob implements Job {
     this.blame = blame;
     image = batch.kernel().image();
     longestPlayout = Math.min(batch.horizon, GameTraits.of(batch.kernel().prototype()).maxPlies());
-    accumulator = new Accumulator(new Totals(batch.positions, batch.players, batch.keys));
+    narrow = batch.rolloutsEach == 1 && batch.positions >= MANY_POSITIONS;
+    accumulator = new Accumulator(new Totals(batch.positions, batch.players, batch.keys, narrow));
   }
 
   @Override
@@ -73,7 +95,7 @@ final class RolloutJob implements Job {
   public Object profile() {
     int horizon = Integer.numberOfLeadingZeros(batch.horizon);
     int each = Long.numberOfLeadingZeros(Math.min(MANY_EACH, batch.rolloutsEach)) / 2;
-    return new Profile(image, horizon * Long.SIZE + each);
+    return new Profile(image, horizon * Long.SIZE + (narrow ? 0 : each));
   }
 
   @Override
@@ -84,7 +106,9 @@ final class RolloutJob implements Job {
   @Override
   public void prepare(Device device) {
     playKernel(device);
-    if (device.facts().gpu()) {
+    if (narrow) {
+      narrowKernel(device);
+    } else if (device.facts().gpu()) {
       sumKernel(device);
     }
   }
@@ -106,33 +130,33 @@ final class RolloutJob implements Job {
   }
 
   @Override
-  public Shard run(Device device, long from, long count) {
-    LaunchShape shape = LaunchShape.of(batch, device.facts(), mostLanes(device), from, count);
-    int play = playKernel(device);
-    int sum = shape.fanIn() > 1 ? sumKernel(device) : -1;
-    int burst = Bursts.choose(batch, device.facts(), shape);
-    CommandList commands = new LaunchInput(batch, shape, 0, burst).send(device);
-    int sumCount = shape.lanes() / shape.fanIn();
-    int readLength = sumCount * batch.tallyLength();
-
-    int tallies = device.scratch(0, Kind.LONG, shape.lanes() * batch.tallyLength());
-    int sums = shape.fanIn() > 1 ? device.scratch(1, Kind.LONG, readLength) : tallies;
-    long[] read = READ.get();
-    if (read.length < readLength) {
-      read = new long[readLength];
-      READ.set(read);
+  public Shard run(Device device, long from, long[] counts) {
+    List<RolloutLaunch> launches = new ArrayList<>(counts.length);
+    long next = from;
+    for (long count : counts) {
+      LaunchShape shape = LaunchShape.of(batch, device.facts(), mostLanes(device), next, count);
+      launches.add(new RolloutLaunch(this, device, shape, launches.size()));
+      next += count;
     }
-
-    commands.launchWithReceipts(play, shape.lanes(), tallies);
-    if (shape.fanIn() > 1) {
-      commands.launchWithReceipts(sum, sumCount, tallies, sums);
+    if (counts.length > 1) {
+      // They share their buffers, so none may be replaced once a command names it.
+      launches.forEach(RolloutLaunch::reserve);
     }
-    commands.read(sums, 0, read, 0, readLength);
-    commands.run();
-    RolloutShard shard = new RolloutShard(this, device, shape, commands.nonce(), read, tallies);
-    double couldGrow = (longestPlayout + 1.0) / (shard.meanPlies() + 1);
+    List<CommandList> lists = new ArrayList<>(counts.length);
+    for (RolloutLaunch launch : launches) {
+      lists.add(launch.commands());
+    }
+    CommandList.runInTurn(lists);
+    List<Shard> shards = new ArrayList<>(counts.length);
+    for (int i = 0; i < counts.length; i++) {
+      shards.add(launches.get(i).shard(lists.get(i).nonce()));
+    }
+    return counts.length == 1 ? shards.get(0) : new Queued(shards);
+  }
+
+  void notePlies(double mean) {
+    double couldGrow = (longestPlayout + 1.0) / (mean + 1);
     caution = Math.max(1, Math.min(MOST_CAUTION, couldGrow / BEARABLE_OVERRUN));
-    return shard;
   }
 
   @Override
@@ -140,11 +164,19 @@ final class RolloutJob implements Job {
     accumulator.revoke(device);
   }
 
-  private int playKernel(Device device) {
+  int playKernel(Device device) {
     return device.kernel(image, () -> RolloutSelfTests.play(batch));
   }
 
-  private int sumKernel(Device device) {
+  int narrowKernel(Device device) {
+    int players = batch.players;
+    KernelImage kernel =
+        KernelCache.plain(
+            Outcomes.class, "narrow", players, () -> new Object[] {new Outcomes.Seats(players)});
+    return device.kernel(kernel, () -> RolloutSelfTests.narrow(players));
+  }
+
+  int sumKernel(Device device) {
     return device.kernel(sumImage(batch.players), () -> RolloutSelfTests.sum(batch.players));
   }
 

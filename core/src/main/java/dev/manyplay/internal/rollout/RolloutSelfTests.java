@@ -30,6 +30,26 @@ final class RolloutSelfTests {
         "rollout", shape.lanes(), LEAST_LANES, List.of(input, tallies), results -> {});
   }
 
+  /** Narrows arbitrary tallies. All but the first few have one column that does not fit. */
+  static SelfTest narrow(int players) {
+    int width = RolloutKernels.tallyLength(players);
+    int lanes = 2 * width;
+    int[] input = new int[RolloutKernels.HEADER_WORDS];
+    input[RolloutKernels.NONCE] = NONCE;
+    long[] tallies = new long[lanes * width];
+    for (int at = 0; at < tallies.length; at++) {
+      int column = at % width;
+      boolean flag = column > RolloutKernels.PLIES && column < RolloutKernels.WINS + players;
+      long sound =
+          column == RolloutKernels.RECEIPT
+              ? LaunchProof.receipt(NONCE, 1)
+              : RandomStream.mix(at) >>> (flag ? 63 : 40);
+      tallies[at] = at / width - width == column ? sound + (1L << 33) : sound;
+    }
+    return new SelfTest(
+        "outcome", lanes, input, tallies, new int[lanes * Outcomes.length(players)]);
+  }
+
   /** Adds arbitrary tallies, of which one lacks its receipt. */
   static SelfTest sum(int players) {
     int width = RolloutKernels.tallyLength(players);

@@ -48,10 +48,20 @@ final class RolloutShard implements Shard {
     int at = (samplePosition * shape.sumsEach() + sampleLane / shape.fanIn()) * width;
     sampleSum = Arrays.copyOfRange(sums, at, at + width);
     checkAndFold();
+    job.notePlies((double) plies / shape.rollouts() / shape.positions());
   }
 
-  double meanPlies() {
-    return (double) plies / shape.rollouts() / shape.positions();
+  static DeviceException impossible(int position) {
+    return DeviceException.wrongAnswer("the totals of position " + position + " are impossible");
+  }
+
+  static DeviceException differs(Snapshot batch, LaunchShape lane) {
+    return DeviceException.wrongAnswer(
+        "a spot check of position "
+            + lane.position()
+            + " from rollout "
+            + (batch.firstRollout + lane.skipped())
+            + " differs from the JVM's replay");
   }
 
   private void checkAndFold() {
@@ -96,8 +106,7 @@ final class RolloutShard implements Shard {
       allWins += wins;
     }
     if (signs < 0 || allWins < decided) {
-      throw DeviceException.wrongAnswer(
-          "the totals of position " + (shape.position() + position) + " are impossible");
+      throw impossible(shape.position() + position);
     }
   }
 
@@ -128,12 +137,7 @@ final class RolloutShard implements Shard {
     long[] found = shape.fanIn() == 1 ? sampleSum : readSample();
     LaunchShape lane = lane(samplePosition, sampleLane);
     if (!Arrays.equals(found, RolloutReplay.tally(batch, lane, nonce))) {
-      throw DeviceException.wrongAnswer(
-          "a spot check of position "
-              + lane.position()
-              + " from rollout "
-              + (batch.firstRollout + lane.skipped())
-              + " differs from the JVM's replay");
+      throw differs(batch, lane);
     }
   }
 

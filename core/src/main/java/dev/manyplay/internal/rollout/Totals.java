@@ -15,7 +15,12 @@ public final class Totals {
   private final int positions;
   private final int players;
   private final int width;
-  private final long[] low;
+
+  /** The lower halves of the totals; empty where there are {@link #outcomes}. */
+  private final long[] sums;
+
+  /** Present where every position has one rollout, and is written whole. */
+  private final int @Nullable [] outcomes;
 
   /** Absent where each position's key is its index. */
   private final long @Nullable [] keys;
@@ -24,11 +29,16 @@ public final class Totals {
   private long @Nullable [] high;
 
   Totals(int positions, int players, long @Nullable [] keys) {
+    this(positions, players, keys, false);
+  }
+
+  Totals(int positions, int players, long @Nullable [] keys, boolean narrow) {
     this.keys = keys;
     this.positions = positions;
     this.players = players;
     width = RolloutKernels.tallyLength(players);
-    low = new long[positions * width];
+    sums = new long[narrow ? 0 : positions * width];
+    outcomes = narrow ? new int[positions * Outcomes.length(players)] : null;
   }
 
   public int positions() {
@@ -41,11 +51,17 @@ public final class Totals {
 
   /** Overwrites the totals of consecutive positions with one tally each. */
   void set(int position, int count, long[] tallies) {
-    System.arraycopy(tallies, 0, low, position * width, count * width);
+    System.arraycopy(tallies, 0, sums, position * width, count * width);
+  }
+
+  /** Overwrites the totals of consecutive positions with one outcome each. */
+  void set(int position, int count, int[] found) {
+    int length = Outcomes.length(players);
+    System.arraycopy(found, 0, Objects.requireNonNull(outcomes), position * length, count * length);
   }
 
   void clear(int position) {
-    Arrays.fill(low, position * width, (position + 1) * width, 0);
+    Arrays.fill(sums, position * width, (position + 1) * width, 0);
   }
 
   /** Adds the tally at the start of an array. */
@@ -58,7 +74,7 @@ public final class Totals {
   /** Adds the first position of other totals. */
   void add(int position, Totals other) {
     for (int column = RolloutKernels.PLIES; column < width; column++) {
-      add(position * width + column, other.low[column], other.high(column));
+      add(position * width + column, other.low(column), other.high(column));
     }
   }
 
@@ -67,17 +83,17 @@ public final class Totals {
     for (int position = 0; position < other.positions; position++) {
       for (int column = RolloutKernels.PLIES; column < width; column++) {
         int at = position * width + column;
-        add(first * width + at, other.low[at], other.high(at));
+        add(first * width + at, other.low(at), other.high(at));
       }
     }
   }
 
   private void add(int at, long addedLow, long addedHigh) {
-    low[at] += addedLow;
-    long carry = addedHigh + (Long.compareUnsigned(low[at], addedLow) < 0 ? 1 : 0);
+    sums[at] += addedLow;
+    long carry = addedHigh + (Long.compareUnsigned(sums[at], addedLow) < 0 ? 1 : 0);
     if (carry != 0) {
       if (high == null) {
-        high = new long[low.length];
+        high = new long[sums.length];
       }
       high[at] += carry;
     }
@@ -85,19 +101,19 @@ public final class Totals {
 
   public long count(int position, int column) {
     int at = index(position, column);
-    return fitsLong(at) ? low[at] : exact(position, column).longValueExact();
+    return fitsLong(at) ? low(at) : exact(position, column).longValueExact();
   }
 
   public double rounded(int position, int column) {
     int at = index(position, column);
-    return fitsLong(at) ? (double) low[at] : exact(position, column).doubleValue();
+    return fitsLong(at) ? (double) low(at) : exact(position, column).doubleValue();
   }
 
   public BigInteger exact(int position, int column) {
     int at = index(position, column);
-    return BigInteger.valueOf(high(at) + (low[at] >>> 63))
+    return BigInteger.valueOf(high(at) + (low(at) >>> 63))
         .shiftLeft(Long.SIZE)
-        .add(BigInteger.valueOf(low[at]));
+        .add(BigInteger.valueOf(low(at)));
   }
 
   /** Released checksums depend on every step of this; docs/api.md defines it. */
@@ -107,7 +123,7 @@ public final class Totals {
       int start = position * width;
       long hash = RandomStream.mix(GOLDEN + (keys == null ? position : keys[position]));
       for (int at = start + RolloutKernels.PLIES; at < start + width; at++) {
-        hash = RandomStream.mix(hash + GOLDEN + low[at]);
+        hash = RandomStream.mix(hash + GOLDEN + low(at));
         hash = RandomStream.mix(hash + GOLDEN + high(at));
       }
       sum += hash;
@@ -120,7 +136,11 @@ public final class Totals {
   }
 
   private boolean fitsLong(int at) {
-    return low[at] >= 0 && high(at) == 0;
+    return low(at) >= 0 && high(at) == 0;
+  }
+
+  private long low(int at) {
+    return outcomes == null ? sums[at] : Outcomes.column(outcomes, at / width, players, at % width);
   }
 
   private long high(int at) {

@@ -18,6 +18,10 @@ final class Assignment implements DeviceTask {
   final DeviceState state;
   final long from;
   final long count;
+
+  /** How its units divide into launches that go to the device together. */
+  final long[] launches;
+
   final long start;
 
   /** Two assignments that begin at the same unit race, and the first to end is committed. */
@@ -37,11 +41,26 @@ final class Assignment implements DeviceTask {
 
   Assignment(
       Purpose purpose, RunningJob running, DeviceState state, long from, long count, long start) {
+    this(purpose, running, state, from, new long[] {count}, start);
+  }
+
+  Assignment(
+      Purpose purpose,
+      RunningJob running,
+      DeviceState state,
+      long from,
+      long[] launches,
+      long start) {
     this.purpose = purpose;
     this.running = running;
     this.state = state;
     this.from = from;
-    this.count = count;
+    this.launches = launches;
+    long units = 0;
+    for (long launch : launches) {
+      units += launch;
+    }
+    count = units;
     this.start = start;
   }
 
@@ -56,7 +75,7 @@ final class Assignment implements DeviceTask {
   /** Returns how long the run should take; 0 if the device has not been measured. */
   double expectedNanos() {
     LaunchSizer sizer = profile().sizer;
-    return sizer.known() && count > 0 ? sizer.nanos(count) : 0;
+    return sizer.known() && count > 0 ? launches.length * sizer.nanos(count / launches.length) : 0;
   }
 
   @Override

@@ -55,18 +55,41 @@ public final class CommandList {
    * @throws DeviceException if a signature is missing, or a lane raised the fault flag
    */
   public long run() {
-    int nonce = device.nonce();
-    control[LaunchProof.NONCE] = nonce;
-    commands.add(0, new Command.Write(controlBuffer, 0, control, 0, control.length));
-    // Receipts are proof enough, and a further transfer would slow the smallest batches.
-    boolean readsControl = signed > 0 || receipted == 0;
-    if (readsControl) {
-      reply = reply.length == 0 ? new int[control.length] : reply;
-      read(controlBuffer, 0, reply, 0, reply.length);
+    return runInTurn(List.of(this));
+  }
+
+  /** Does as {@link #run} for lists of one device, one after another in a single round trip. */
+  public static long runInTurn(List<CommandList> lists) {
+    List<Command> all = new ArrayList<>();
+    for (CommandList list : lists) {
+      list.appendTo(all);
     }
     long start = System.nanoTime();
-    long nanos = device.execute(List.copyOf(commands)).kernelNanos();
-    if (readsControl
+    long nanos = lists.get(0).device.execute(all).kernelNanos();
+    for (CommandList list : lists) {
+      list.checkAndClear();
+    }
+    return nanos > 0 ? nanos : System.nanoTime() - start;
+  }
+
+  /** Receipts are proof enough, and a further transfer would slow the smallest batches. */
+  private boolean readsControl() {
+    return signed > 0 || receipted == 0;
+  }
+
+  private void appendTo(List<Command> all) {
+    control[LaunchProof.NONCE] = device.nonce();
+    all.add(new Command.Write(controlBuffer, 0, control, 0, control.length));
+    all.addAll(commands);
+    if (readsControl()) {
+      reply = reply.length == 0 ? new int[control.length] : reply;
+      all.add(new Command.Read(controlBuffer, 0, reply, 0, reply.length));
+    }
+  }
+
+  private void checkAndClear() {
+    int nonce = nonce();
+    if (readsControl()
         && (reply[LaunchProof.NONCE] != nonce || reply[LaunchProof.SIGNATURES] != nonce * signed)) {
       throw DeviceException.wrongAnswer(
           reply[LaunchProof.NONCE] == 1 ? "a kernel faulted" : "a kernel never ran");
@@ -75,7 +98,6 @@ public final class CommandList {
     commands.clear();
     signed = 0;
     receipted = 0;
-    return nanos > 0 ? nanos : System.nanoTime() - start;
   }
 
   /** Returns the nonce of the last run, which a {@link LaunchProof#receipt} must hold. */

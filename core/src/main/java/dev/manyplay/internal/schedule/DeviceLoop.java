@@ -157,7 +157,11 @@ final class DeviceLoop implements Runnable {
     Shard shard = assignment.shard;
     long busySince = shard == null ? assignment.start : start;
     if (shard == null) {
-      shard = running.job.run(device, assignment.from, assignment.count);
+      shard =
+          running.job instanceof QueueingJob job
+              ? job.run(device, assignment.from, assignment.launches)
+              : running.job.run(device, assignment.from, assignment.count);
+      device.usage.launches += assignment.launches.length - 1;
       assignment.shard = shard;
     } else {
       device.checkWanted();

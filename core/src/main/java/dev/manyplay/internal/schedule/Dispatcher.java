@@ -18,6 +18,11 @@ final class Dispatcher {
   /** Positions differ in cost, so a job's first launch on a device is this much smaller. */
   private static final int FIRST_LAUNCH_CAUTION = 8;
 
+  private static final int MOST_QUEUED = 8;
+
+  /** Hides a slow host's wake-ups, and keeps other work from waiting more than a frame. */
+  private static final long QUEUE_NANOS = 16_000_000;
+
   final List<DeviceState> states;
   final Policy policy;
   final List<RunningJob> jobs = new ArrayList<>();
@@ -224,8 +229,15 @@ final class Dispatcher {
     long most = Math.min(share, state.shardCap(now));
     // Equal launches, rather than full ones and a remnant that leaves the device half empty.
     long launches = (most - 1) / launch + 1;
-    long count = fit(state, running, from, (most - 1) / launches + 1, most);
-    Assignment assignment = new Assignment(Purpose.WORK, running, state, from, count, now);
+    long[] counts = new long[(int) Math.min(launches, mostQueued(state, running, launch))];
+    long taken = 0;
+    for (int i = 0; i < counts.length; i++) {
+      long left = most - taken;
+      long wanted = (left - 1) / (launches - i) + 1;
+      counts[i] = fit(state, running, from + taken, Math.min(wanted, launch), left);
+      taken += counts[i];
+    }
+    Assignment assignment = new Assignment(Purpose.WORK, running, state, from, counts, now);
     assignment.withdrawn = running.isDone();
     running.tracker.assignments.add(assignment);
     running.meter.begin(now);
@@ -236,6 +248,21 @@ final class Dispatcher {
       state.calibration = null;
     }
     return assignment;
+  }
+
+  /** Short launches of a job that has the device to itself go in one round trip. */
+  private int mostQueued(DeviceState state, RunningJob running, long launch) {
+    boolean alone = jobs.size() == 1 && state.calls.isEmpty() && state.paused.isEmpty();
+    if (!alone
+        || state.jvm
+        || running.urgent
+        || !(running.job instanceof QueueingJob)
+        || !running.tracker.hasCommitted(state.index)) {
+      return 1;
+    }
+    double nanos =
+        Math.max((double) policy.launchNanos, running.profiles[state.index].sizer.nanos(launch));
+    return (int) Math.max(1, Math.min(MOST_QUEUED, QUEUE_NANOS / nanos));
   }
 
   private long fit(DeviceState state, RunningJob running, long from, long wanted, long most) {
@@ -254,7 +281,8 @@ final class Dispatcher {
 
   /** Notes a run's time, and returns whether its results are to be committed. */
   synchronized boolean ran(Assignment assignment, long nanos, long now) {
-    assignment.profile().sizer.record(assignment.count, nanos, now);
+    int launches = assignment.launches.length;
+    assignment.profile().sizer.record(assignment.count / launches, nanos / launches, now);
     boolean wanted = assignment.purpose == Purpose.WORK && !assignment.withdrawn;
     if (wanted) {
       assignment.running.tracker.win(assignment);
