@@ -117,7 +117,7 @@ class BadDriverTest {
     lines.forEach(System.out::println);
     assertThat(lines)
         .endsWith("alive")
-        .hasSizeGreaterThan(vendors.toFile().list().length)
+        .hasSizeGreaterThan(vendors.toFile().list((in, name) -> name.endsWith(".icd")).length)
         .anyMatch(line -> line.startsWith(RIGHT_ON_POCL))
         .allMatch(line -> line.matches("right .*|left out: .+: .+|alive"));
   }
