@@ -46,7 +46,7 @@ class ArchitectureTest {
           internal.gtp internal.stats
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult+arena.Counted
           internal.arena arena internal.learn learn
-          internal.check internal.swarm.kernel internal.swarm
+          internal.check internal.swarm.kernel internal.swarm swarm.Trial internal.distill
           . swarm games internal.spark spark
           cli.io cli.loading cli.positions cli.options cli.spark cli.page cli.balance cli.train cli.diagnose cli.swarm cli.commands cli
           """

@@ -10,6 +10,7 @@ import dev.manyplay.internal.swarm.NavigationArea;
 import dev.manyplay.internal.swarm.Obstacles;
 import dev.manyplay.internal.swarm.Polygon;
 import dev.manyplay.internal.swarm.Simulation;
+import dev.manyplay.internal.swarm.Student;
 import dev.manyplay.internal.swarm.SwarmLimits;
 import dev.manyplay.internal.swarm.World;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
@@ -264,6 +265,7 @@ public final class Swarm implements AutoCloseable {
   public static final class Builder {
     private final Obstacles obstacles = new Obstacles();
     private @Nullable NavigationArea area;
+    private @Nullable Student student;
     private float timeStep = 0.1f;
     private float neighbourDistance = 5;
     private int neighbours = SteeringKernel.MAX_NEIGHBOURS;
@@ -334,6 +336,21 @@ public final class Swarm implements AutoCloseable {
     }
 
     /**
+     * Lets a network propose each velocity. ORCA's linear program stands behind it as a shield, and
+     * takes the safe velocity that is nearest to the proposal.
+     */
+    public Builder controller(Controller controller) {
+      student = new Student(Wrappers.unwrap(controller), Student.Role.SHIELDED);
+      return this;
+    }
+
+    /** Lets a network choose each velocity alone. Top speeds and walls hold, but agents collide. */
+    public Builder unshieldedController(Controller controller) {
+      student = new Student(Wrappers.unwrap(controller), Student.Role.ALONE);
+      return this;
+    }
+
+    /**
      * Opens an empty swarm that divides its world among all of the engine's devices. Close it
      * before the engine.
      *
@@ -347,7 +364,8 @@ public final class Swarm implements AutoCloseable {
               neighbours,
               horizon,
               obstacleHorizon,
-              obstacles.polygons());
+              obstacles.polygons(),
+              student);
       if (!obstacles.polygons().isEmpty()) {
         world.checkFitForWalls();
       }

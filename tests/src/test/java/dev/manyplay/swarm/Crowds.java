@@ -37,8 +37,12 @@ final class Crowds {
    * start on a lattice, where distances tie. The seed only orders the calls that add them.
    */
   static Swarm jam(Engine engine, long orderSeed) {
+    return jam(Swarm.builder(), engine, orderSeed);
+  }
+
+  static Swarm jam(Swarm.Builder builder, Engine engine, long orderSeed) {
     Swarm swarm =
-        Swarm.builder()
+        builder
             .obstacle(-2, -2, 2, -2, 2, 2, 0, 0.5f, -2, 2)
             .obstacle(6, -9, 9, 4)
             .enclosure(-30, -20, 30, -20, 30, 20, -30, 20)

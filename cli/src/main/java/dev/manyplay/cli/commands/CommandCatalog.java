@@ -19,6 +19,7 @@ final class CommandCatalog {
           new Entry("elo", "Turn match counts into Elo and a sequential test"),
           new Entry("export", "Write a network as an ONNX model"),
           new Entry("swarm", "Move a crowd of agents around each other"),
+          new Entry("distill", "Teach a network to steer a crowd"),
           new Entry("show", "Print positions and their legal moves"),
           new Entry("perft", "Count the move sequences of a given length"),
           new Entry("new", "Write a working game class to start from"),

@@ -17,6 +17,7 @@ import dev.manyplay.cli.swarm.Scene;
 import dev.manyplay.cli.swarm.SceneFiles;
 import dev.manyplay.cli.swarm.SceneRunner;
 import dev.manyplay.cli.swarm.StandardScene;
+import dev.manyplay.swarm.Controller;
 import dev.manyplay.swarm.Swarm;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -98,6 +99,20 @@ final class SwarmCommand extends Subcommand {
   @Nullable Integer steps;
 
   @Option(
+      names = "--controller",
+      paramLabel = "FILE",
+      order = 40,
+      description =
+          "A network from distill, which proposes each velocity to ORCA's linear program.")
+  @Nullable Path controller;
+
+  @Option(
+      names = "--no-shield",
+      order = 41,
+      description = "Take the proposals of --controller as they are, though agents then collide.")
+  boolean noShield;
+
+  @Option(
       names = {"-o", "--out"},
       paramLabel = "FILE",
       order = 310,
@@ -122,8 +137,15 @@ final class SwarmCommand extends Subcommand {
     if (out != null && html != null && out.toAbsolutePath().equals(html.toAbsolutePath())) {
       throw new IllegalArgumentException("--out and --html name the same file");
     }
+    if (noShield && controller == null) {
+      throw new IllegalArgumentException("--no-shield needs --controller FILE");
+    }
+    Controller network = controller == null ? null : Controller.load(controller);
     AgentRows rows = new AgentRows();
     Scene scene = scene(console, rows);
+    if (network != null) {
+      scene.steerBy(network, !noShield);
+    }
     try (AtomicFile table = out == null ? null : AtomicFile.create(out);
         AtomicFile page = html == null ? null : AtomicFile.create(html);
         Engine engine = engineOptions.open(console);
@@ -144,7 +166,14 @@ final class SwarmCommand extends Subcommand {
       }
       ReportOutput.warn(swarm.report(), console);
       if (json.enabled) {
-        json.print(console, ReportOutput.addTo(summary(swarm, run), swarm.report(), "agentSteps"));
+        NamedValues summary = summary(swarm, run);
+        if (network != null) {
+          summary
+              .put("network", String.valueOf(controller))
+              .put("networkChecksum", ReportOutput.checksum(network.checksum()))
+              .put("shielded", !noShield);
+        }
+        json.print(console, ReportOutput.addTo(summary, swarm.report(), "agentSteps"));
       } else {
         describe(swarm, run, console.out());
       }

@@ -1,6 +1,7 @@
 package dev.manyplay.cli.swarm;
 
 import dev.manyplay.Engine;
+import dev.manyplay.swarm.Controller;
 import dev.manyplay.swarm.Swarm;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,15 @@ public final class Scene {
 
   public int size() {
     return agents.size();
+  }
+
+  /** Makes a network steer the swarms that are opened from now on. */
+  public void steerBy(Controller controller, boolean shielded) {
+    if (shielded) {
+      settings.controller(controller);
+    } else {
+      settings.unshieldedController(controller);
+    }
   }
 
   /** Opens a swarm whose indexes are the places of the agents in this scene. */

@@ -1,12 +1,9 @@
 package dev.manyplay.internal.network;
 
 import dev.manyplay.internal.layers.HostLayers;
+import dev.manyplay.internal.layers.LayerWeights;
 import dev.manyplay.internal.layers.NetworkShape;
-import dev.manyplay.internal.playout.RandomStream;
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A network's weights, and what it is for. Nobody changes its arrays. */
@@ -36,17 +33,7 @@ public final class Model {
 
   /** Returns a hash of all that decides its outputs. It stays the same from release to release. */
   public long checksum() {
-    long hash = RandomStream.mix((long) shape.width() << 32 | shape.depth());
-    for (int[] words : List.of(encoding.features(), encoding.moves(), biases)) {
-      for (int word : words) {
-        hash = RandomStream.mix(hash + 1) ^ word;
-      }
-    }
-    LongBuffer packed = ByteBuffer.wrap(weights).asLongBuffer();
-    while (packed.hasRemaining()) {
-      hash = RandomStream.mix(hash + 1) ^ packed.get();
-    }
-    return RandomStream.mix(hash);
+    return new LayerWeights(shape, weights, biases).checksum(encoding.features(), encoding.moves());
   }
 
   /** Returns its layers for the host, which the first call arranges. */

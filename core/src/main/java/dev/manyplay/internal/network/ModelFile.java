@@ -2,6 +2,7 @@ package dev.manyplay.internal.network;
 
 import static dev.manyplay.internal.storage.TensorFile.ANY;
 
+import dev.manyplay.internal.layers.LayerWeights;
 import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.storage.DurableFiles;
 import dev.manyplay.internal.storage.Safetensors;
@@ -96,16 +97,7 @@ public final class ModelFile {
   }
 
   public static void putLayers(TensorFile file, String prefix, Model model) {
-    NetworkShape shape = model.shape;
-    for (int layer = 0; layer < shape.layers(); layer++) {
-      int outputs = shape.outputsOf(layer);
-      file.put(
-          weightName(prefix, layer),
-          Tensor.of(model.weights, shape.weightsAt(layer), outputs, shape.inputsOf(layer)));
-      file.put(
-          biasName(prefix, layer),
-          Tensor.of(IntBuffer.wrap(model.biases, shape.biasesAt(layer), outputs), outputs));
-    }
+    new LayerWeights(model.shape, model.weights, model.biases).putInto(file, prefix);
   }
 
   public static Model layersOf(TensorFile file, String prefix, Encoding encoding) {
@@ -113,49 +105,7 @@ public final class ModelFile {
         encoding.shape(
             file.number("width", NetworkShape.TILE, NetworkShape.MOST_WIDTH),
             file.number("depth", 0, NetworkShape.MOST_DEPTH));
-    // Nothing is allocated for a shape that only the metadata claims.
-    Tensor[] matrices = new Tensor[shape.layers()];
-    for (int layer = 0; layer < matrices.length; layer++) {
-      matrices[layer] =
-          file.tensor(
-              weightName(prefix, layer),
-              Tensor.Type.I8,
-              shape.outputsOf(layer),
-              shape.inputsOf(layer));
-    }
-    byte[] weights = new byte[shape.weightCount()];
-    int[] biases = new int[shape.biasCount()];
-    for (int layer = 0; layer < matrices.length; layer++) {
-      byte[] matrix = matrices[layer].bytes();
-      for (int i = 0; i < matrix.length; i++) {
-        if (matrix[i] < -NetworkShape.MOST_BYTE) {
-          throw outOfRange(weightName(prefix, layer), i, matrix[i], NetworkShape.MOST_BYTE);
-        }
-      }
-      String name = biasName(prefix, layer);
-      int[] vector = file.tensor(name, Tensor.Type.I32, shape.outputsOf(layer)).ints();
-      for (int i = 0; i < vector.length; i++) {
-        if (Math.abs((long) vector[i]) > NetworkShape.MOST_BIAS) {
-          throw outOfRange(name, i, vector[i], NetworkShape.MOST_BIAS);
-        }
-      }
-      System.arraycopy(matrix, 0, weights, shape.weightsAt(layer), matrix.length);
-      System.arraycopy(vector, 0, biases, shape.biasesAt(layer), vector.length);
-    }
-    return new Model(encoding, shape, weights, biases);
-  }
-
-  private static IllegalArgumentException outOfRange(String name, int index, int value, int most) {
-    return new IllegalArgumentException(
-        "element %d of \"%s\" must be from %d to %d, not %d"
-            .formatted(index, name, -most, most, value));
-  }
-
-  private static String weightName(String prefix, int layer) {
-    return prefix + "layers." + layer + ".weight";
-  }
-
-  private static String biasName(String prefix, int layer) {
-    return prefix + "layers." + layer + ".bias";
+    LayerWeights layers = LayerWeights.of(file, prefix, shape);
+    return new Model(encoding, shape, layers.weights, layers.biases);
   }
 }

@@ -78,11 +78,16 @@ public record SelfTest(
   }
 
   private Object[] copyBuffers() {
-    Object[] copies = buffers.toArray();
+    return copyOf(buffers.toArray());
+  }
+
+  /** Returns a copy of each primitive array. */
+  public static Object[] copyOf(Object[] arrays) {
+    Object[] copies = arrays.clone();
     for (int i = 0; i < copies.length; i++) {
       int length = Array.getLength(copies[i]);
       copies[i] = Array.newInstance(copies[i].getClass().getComponentType(), length);
-      System.arraycopy(buffers.get(i), 0, copies[i], 0, length);
+      System.arraycopy(arrays[i], 0, copies[i], 0, length);
     }
     return copies;
   }

@@ -96,6 +96,10 @@ public final class OnnxGraph {
     return name;
   }
 
+  public String slice(String value, int axis, int from, int to) {
+    return apply("Slice", value, int64(from), int64(to), int64(axis));
+  }
+
   public String uint8(byte[] elements, int... shape) {
     return constant(Element.UINT8, elements, shape);
   }

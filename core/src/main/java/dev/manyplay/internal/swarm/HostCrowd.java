@@ -1,8 +1,11 @@
 package dev.manyplay.internal.swarm;
 
+import dev.manyplay.internal.swarm.kernel.ControllerKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
+import dev.manyplay.internal.swarm.kernel.Layout.Pending;
+import dev.manyplay.internal.swarm.kernel.Observation;
 import dev.manyplay.internal.swarm.kernel.SteeringKernel;
 
 /** A small crowd, sorted into its grid by the kernels' own code as plain Java. */
@@ -45,8 +48,23 @@ final class HostCrowd {
 
   /** Moves the agent at a place in grid order. */
   void steer(int place) {
-    SteeringKernel.Workspace work = new SteeringKernel.Workspace(world.walled, true);
-    SteeringKernel.steer(
-        place, work, control, starts, points, bodies, standings, world.walls, motion);
+    control[Control.FIRST] = place;
+    Student student = world.steeringStudent();
+    if (student == null) {
+      SteeringKernel.Workspace work = new SteeringKernel.Workspace(world.walled, true);
+      SteeringKernel.steer(
+          0, work, control, starts, points, bodies, standings, world.walls, motion);
+      return;
+    }
+    control[Control.ROWS] = 1;
+    ControllerKernels work = new ControllerKernels(world.walled);
+    int[] pending = new int[Pending.words(world.walled)];
+    byte[] inputs = new byte[Observation.INPUTS];
+    short[] outputs = new short[Observation.ROW_OUTPUTS];
+    ControllerKernels.observe(
+        0, work, control, starts, points, bodies, standings, world.walls, pending, inputs);
+    student.hostLayers.evaluate(inputs, 0, outputs, 0);
+    ControllerKernels.act(
+        0, work, control, starts, points, bodies, world.walls, pending, inputs, outputs, motion);
   }
 }

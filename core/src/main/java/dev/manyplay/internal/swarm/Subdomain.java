@@ -27,6 +27,8 @@ final class Subdomain {
   /** Agents that this subdomain moved and others must see. */
   final AgentBuffer outbox = new AgentBuffer();
 
+  final SwarmBuffers buffers;
+
   Strip strip = Strip.EVERYWHERE;
 
   /** The agents that stand in the strip, by the host's count, and that the next step must move. */
@@ -48,7 +50,6 @@ final class Subdomain {
   private final AgentStore store;
   private final boolean shared;
   private final StepCheck check;
-  private final SwarmBuffers buffers;
   private final CommandList commands;
 
   /** Its unit is one lane of one step. */
@@ -118,7 +119,8 @@ final class Subdomain {
 
   /** Returns how many steps of a lone subdomain make one launch of the right length. */
   int stepsPerCall() {
-    return (int) Math.max(1, Math.min(MOST_STEPS_AT_ONCE, sizer.limit() / slots));
+    long most = slots > buffers.mostLanes() ? 1 : MOST_STEPS_AT_ONCE;
+    return (int) Math.max(1, Math.min(most, sizer.limit() / slots));
   }
 
   /**
@@ -131,7 +133,8 @@ final class Subdomain {
     if (steered == 0) {
       begin(steps);
     }
-    int lanes = steps > 1 ? present : (int) Math.min(present - steered, sizer.limit());
+    int left = Math.min(present - steered, buffers.mostLanes());
+    int lanes = steps > 1 ? present : (int) Math.min(left, sizer.limit());
     buffers.control[Control.FIRST] = steered;
     buffers.steer(lanes);
     steered += lanes;

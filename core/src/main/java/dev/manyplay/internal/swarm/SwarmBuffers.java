@@ -30,7 +30,11 @@ final class SwarmBuffers {
   final int motion;
   final int traits;
   final int points;
+  final int standings;
+  final int bodies;
+  final int walls;
   final @Nullable FlowFields flow;
+  final @Nullable DeviceStudent student;
 
   /** Holds the packed agents that come in, and then those that go out. */
   final int packed;
@@ -38,11 +42,9 @@ final class SwarmBuffers {
   private final Map<SwarmKernel, Integer> handles = new EnumMap<>(SwarmKernel.class);
   private final boolean shared;
   private final boolean walled;
+  private final boolean studentSteers;
   private final int edits;
-  private final int walls;
   private final int order;
-  private final int bodies;
-  private final int standings;
 
   /** The levels of the prefix sum. The first are the buckets' counts and starts. */
   private final List<Integer> values = new ArrayList<>();
@@ -79,13 +81,18 @@ final class SwarmBuffers {
         break;
       }
     }
+    studentSteers = world.steeringStudent() != null;
+    student =
+        world.student == null
+            ? null
+            : new DeviceStudent(device, this, world.student.network, walled, capacity);
     commands.write(walls, 0, world.walls, 0, world.walls.length);
     commands.write(values.get(0), 0, new int[counts], 0, counts);
   }
 
   /** Chooses the least steering that suits the agents. */
   void suit(AgentStore store) {
-    boolean ranked = walled || store.hadGoals() || store.hadPriorities();
+    boolean ranked = walled || student != null || store.hadGoals() || store.hadPriorities();
     steering =
         walled
             ? SwarmKernel.STEER_AMONG_WALLS
@@ -105,7 +112,11 @@ final class SwarmBuffers {
     for (SwarmKernel kernel : EnumSet.range(SwarmKernel.EDIT, SwarmKernel.GATHER)) {
       handles.put(kernel, kernel.on(device));
     }
-    handles.put(steering, steering.on(device));
+    SwarmKernel moving = student != null && studentSteers ? student.act : steering;
+    handles.put(moving, moving.on(device));
+    if (student != null) {
+      handles.put(student.observe, student.observe.on(device));
+    }
     if (flow != null) {
       handles.put(SwarmKernel.NAVIGATE, SwarmKernel.NAVIGATE.on(device));
     }
@@ -119,14 +130,13 @@ final class SwarmBuffers {
   void sort(int slots, int present) {
     launch(SwarmKernel.COUNT, slots, motion, values.get(0));
     prefixSum(0, control[Control.BUCKETS] + 1);
-    launch(SwarmKernel.PLACE, slots, motion, values.get(0), sums.get(0), order);
-    launch(
-        SwarmKernel.GATHER, present, sums.get(0), order, motion, traits, points, bodies, standings);
+    launch(SwarmKernel.PLACE, slots, motion, values.get(0), starts(), order);
+    launch(SwarmKernel.GATHER, present, starts(), order, motion, traits, points, bodies, standings);
     if (flow != null) {
       launch(
           SwarmKernel.NAVIGATE,
           present,
-          sums.get(0),
+          starts(),
           order,
           traits,
           flow.fieldsOfSlots,
@@ -143,11 +153,26 @@ final class SwarmBuffers {
   }
 
   void probe(int places, int probes) {
-    launch(SwarmKernel.PROBE, places, sums.get(0), order, points, bodies, motion, probes);
+    launch(SwarmKernel.PROBE, places, starts(), order, points, bodies, motion, probes);
+  }
+
+  /** Returns the most agents that one launch can steer. */
+  int mostLanes() {
+    return student == null ? Integer.MAX_VALUE : student.rows;
   }
 
   void steer(int lanes) {
-    launch(steering, lanes, sums.get(0), points, bodies, standings, walls, motion);
+    if (student != null && studentSteers) {
+      student.propose(lanes);
+      student.act(lanes);
+    } else {
+      launch(steering, lanes, starts(), points, bodies, standings, walls, motion);
+    }
+  }
+
+  /** Returns the buffer of each bucket's first place in grid order. */
+  int starts() {
+    return sums.get(0);
   }
 
   private void prefixSum(int level, int length) {

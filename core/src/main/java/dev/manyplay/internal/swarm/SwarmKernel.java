@@ -4,6 +4,7 @@ import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.Device;
+import dev.manyplay.internal.swarm.kernel.ControllerKernels;
 import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
 import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
@@ -29,6 +30,11 @@ enum SwarmKernel {
   STEER_UNRANKED(SteeringKernel.class, "steer"),
   STEER(SteeringKernel.class, "steer"),
   STEER_AMONG_WALLS(SteeringKernel.class, "steer"),
+  OBSERVE(ControllerKernels.class, "observe"),
+  OBSERVE_AMONG_WALLS(ControllerKernels.class, "observe"),
+  ACT(ControllerKernels.class, "act"),
+  ACT_AMONG_WALLS(ControllerKernels.class, "act"),
+  LABEL(ControllerKernels.class, "label"),
   CLEAR(FieldKernels.class, "clear"),
   SPREAD(FieldKernels.class, "spread"),
   NAVIGATE(NavigationKernel.class, "navigate");
@@ -59,6 +65,10 @@ enum SwarmKernel {
   private Object[] workspaces() {
     if (this == NAVIGATE) {
       return new Object[] {new NavigationKernel()};
+    } else if (owner == ControllerKernels.class) {
+      return new Object[] {
+        new ControllerKernels(this == OBSERVE_AMONG_WALLS || this == ACT_AMONG_WALLS)
+      };
     }
     return owner == SteeringKernel.class
         ? new Object[] {

@@ -3,6 +3,7 @@ package dev.manyplay.internal.swarm;
 import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.kernel.PrefixSum;
 import dev.manyplay.internal.schedule.SelfTest;
+import dev.manyplay.internal.swarm.kernel.ControllerKernels;
 import dev.manyplay.internal.swarm.kernel.ExchangeKernels;
 import dev.manyplay.internal.swarm.kernel.FieldKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
@@ -11,9 +12,12 @@ import dev.manyplay.internal.swarm.kernel.Layout.Body;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
+import dev.manyplay.internal.swarm.kernel.Layout.Pending;
 import dev.manyplay.internal.swarm.kernel.Layout.Probe;
+import dev.manyplay.internal.swarm.kernel.Layout.Sample;
 import dev.manyplay.internal.swarm.kernel.Layout.TraitEdit;
 import dev.manyplay.internal.swarm.kernel.Layout.Wave;
+import dev.manyplay.internal.swarm.kernel.Observation;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -35,7 +39,8 @@ final class SwarmSelfTests {
     float[] notch = {-6, -6, 0, -6, 3, -6, 3, -1, -1, -3, -7, 2};
     float[] fence = {4, 3, 9, 8};
     World world =
-        new World(0.25f, 4, 16, 2, 2, List.of(Polygon.of(notch, true), Polygon.of(fence, true)));
+        new World(
+            0.25f, 4, 16, 2, 2, List.of(Polygon.of(notch, true), Polygon.of(fence, true)), null);
     AgentStore store = jam();
     float[] motion = store.motion;
     int[] traits = store.traits;
@@ -99,6 +104,7 @@ final class SwarmSelfTests {
         List.of(SwarmKernel.STEER_UNRANKED, SwarmKernel.STEER, SwarmKernel.STEER_AMONG_WALLS)) {
       sample(kernel, AGENTS, control, starts, points, bodies, standings, world.walls, motion);
     }
+    sampleController(control, starts, points, bodies, standings, world.walls, motion);
     control[Control.PAIR] = Motion.VX;
     Layout.putReal(control, Control.PROBE_REACH, 9);
     sample(SwarmKernel.SELECT, AGENTS, control, motion, points);
@@ -121,6 +127,51 @@ final class SwarmSelfTests {
 
   static SelfTest of(SwarmKernel kernel) {
     return Objects.requireNonNull(RECORDED.tests.get(kernel));
+  }
+
+  /** Samples a part of the agents, with arbitrary outputs of the network. */
+  private void sampleController(
+      int[] control,
+      int[] starts,
+      float[] points,
+      int[] bodies,
+      int[] standings,
+      int[] walls,
+      float[] motion) {
+    int rows = AGENTS / 4;
+    control[Control.ROWS] = rows;
+    control[Control.SHIELDED] = 1;
+    Random random = new Random(2);
+    short[] outputs = new short[rows * Observation.ROW_OUTPUTS];
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i] = (short) (random.nextInt() >> 25);
+    }
+    for (boolean walled : new boolean[] {true, false}) {
+      int[] pending = new int[rows * Pending.words(walled)];
+      byte[] inputs = new byte[rows * Observation.INPUTS];
+      SwarmKernel observe = walled ? SwarmKernel.OBSERVE_AMONG_WALLS : SwarmKernel.OBSERVE;
+      sample(observe, rows, control, starts, points, bodies, standings, walls, pending, inputs);
+      ControllerKernels work = new ControllerKernels(walled);
+      for (int row = 0; row < rows; row++) {
+        ControllerKernels.observe(
+            row, work, control, starts, points, bodies, standings, walls, pending, inputs);
+      }
+      SwarmKernel act = walled ? SwarmKernel.ACT_AMONG_WALLS : SwarmKernel.ACT;
+      sample(act, rows, control, starts, points, bodies, walls, pending, inputs, outputs, motion);
+      if (!walled) {
+        sample(
+            SwarmKernel.LABEL,
+            rows,
+            control,
+            starts,
+            points,
+            bodies,
+            pending,
+            inputs,
+            outputs,
+            new int[AGENTS * Sample.WORDS]);
+      }
+    }
   }
 
   /** Computes two flow fields, and samples their start and a bucket halfway. */
@@ -182,10 +233,7 @@ final class SwarmSelfTests {
   }
 
   private void sample(SwarmKernel kernel, int lanes, Object... buffers) {
-    List<Object> copies =
-        Arrays.stream(buffers)
-            .<Object>map(array -> array instanceof float[] f ? f.clone() : ((int[]) array).clone())
-            .toList();
+    List<Object> copies = List.of(SelfTest.copyOf(buffers));
     tests.put(
         kernel,
         new SelfTest(

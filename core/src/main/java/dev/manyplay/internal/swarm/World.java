@@ -7,6 +7,7 @@ import dev.manyplay.internal.swarm.kernel.Grid;
 import dev.manyplay.internal.swarm.kernel.Layout.Control;
 import dev.manyplay.internal.swarm.kernel.Layout.Wall;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A swarm's settings and its walls. Immutable. */
 public final class World {
@@ -23,6 +24,9 @@ public final class World {
   /** No neighbour is farther along an axis. */
   final float margin;
 
+  /** Null where ORCA steers, and nothing is sampled. */
+  final @Nullable Student student;
+
   private final int[] settings;
 
   public World(
@@ -31,8 +35,9 @@ public final class World {
       int neighbours,
       float horizon,
       float wallHorizon,
-      List<Polygon> polygons) {
-    this(new int[Control.BUCKETS], Grid.reach(range * range), polygons);
+      List<Polygon> polygons,
+      @Nullable Student student) {
+    this(new int[Control.BUCKETS], Grid.reach(range * range), polygons, student);
     putReal(settings, Control.TIME_STEP, timeStep);
     putReal(settings, Control.STEP_RATE, 1 / timeStep);
     putReal(settings, Control.HORIZON_RATE, 1 / horizon);
@@ -43,7 +48,8 @@ public final class World {
     putReal(settings, Control.ROWS_PER_UNIT, ROWS_PER_RANGE / margin);
   }
 
-  private World(int[] settings, float margin, List<Polygon> polygons) {
+  private World(int[] settings, float margin, List<Polygon> polygons, @Nullable Student student) {
+    this.student = student;
     this.settings = settings;
     this.margin = margin;
     int[] tree = WallTree.of(polygons);
@@ -53,7 +59,7 @@ public final class World {
   }
 
   World withWalls(List<Polygon> polygons) {
-    return new World(settings.clone(), margin, polygons);
+    return new World(settings.clone(), margin, polygons, student);
   }
 
   /** Refuses settings under which avoidance looks less than a step ahead. */
@@ -74,6 +80,11 @@ public final class World {
     return real(settings, Control.RANGE);
   }
 
+  /** Returns the student, if it is the one that steers. */
+  @Nullable Student steeringStudent() {
+    return student == null || student.role == Student.Role.WATCHING ? null : student;
+  }
+
   boolean heedsNeighbours() {
     return settings[Control.NEIGHBOURS] > 0;
   }
@@ -88,5 +99,6 @@ public final class World {
     System.arraycopy(settings, 0, control, 0, settings.length);
     control[Control.BUCKETS] = bucketsFor(agents);
     control[Control.ROW_STRIDE] = Grid.rowStride(control[Control.BUCKETS]);
+    control[Control.SHIELDED] = student != null && student.role == Student.Role.SHIELDED ? 1 : 0;
   }
 }

@@ -129,6 +129,56 @@ public final class Layout {
   }
 
   /**
+   * What waits for an agent while the network runs. Each word has a run of its own, with a place
+   * for every row, so that a GPU's lanes write side by side.
+   */
+  public static final class Pending {
+    /** The launch's nonce, from when the agent is observed until it moves. */
+    static final int RECEIPT = 0;
+
+    static final int PLANE_COUNT = 1;
+    static final int FIRM_COUNT = 2;
+    static final int WISH_X = 3;
+    static final int WISH_Y = 4;
+    static final int HANDEDNESS = 5;
+
+    /** The half-planes, each a normal and an offset. */
+    static final int PLANES = 6;
+
+    static final int PLANE_WORDS = 3;
+
+    private Pending() {}
+
+    public static int words(boolean walled) {
+      return PLANES + PLANE_WORDS * SteeringKernel.mostPlanes(walled);
+    }
+  }
+
+  /** One agent in one step, with the teacher's answer. Velocities are in parts of top speed. */
+  public static final class Sample {
+    /** The network's inputs, four to a word with the first lowest. */
+    public static final int INPUTS = 0;
+
+    /** The teacher's correction of the wish, in the frame of the {@link Observation}. */
+    public static final int LABEL_X = Observation.INPUTS / Integer.BYTES;
+
+    public static final int LABEL_Y = LABEL_X + 1;
+
+    /** Training needs only the words before this. */
+    public static final int TRAINING_WORDS = LABEL_Y + 1;
+
+    /** How far the network's velocity is from the teacher's, alone and behind the shield. */
+    public static final int ERROR = TRAINING_WORDS;
+
+    public static final int SHIELDED_ERROR = ERROR + 1;
+    public static final int X = SHIELDED_ERROR + 1;
+    public static final int Y = X + 1;
+    public static final int WORDS = Y + 1;
+
+    private Sample() {}
+  }
+
+  /**
    * A node of the wall tree, in depth-first order. A leaf is an edge from A to B with the solid on
    * its left; a branch is a box from corner A to corner B.
    */
@@ -233,8 +283,14 @@ public final class Layout {
 
     public static final int PROBE_REACH = PROBE_PLACE + 1;
 
+    /** The agents that a network takes at once. */
+    public static final int ROWS = PROBE_REACH + 1;
+
+    /** 1 if the network's proposal must keep to the half-planes. */
+    public static final int SHIELDED = ROWS + 1;
+
     /** The corner of the area in which agents navigate. */
-    public static final int MAP_X = PROBE_REACH + 1;
+    public static final int MAP_X = SHIELDED + 1;
 
     public static final int MAP_Y = MAP_X + 1;
     public static final int MAP_COLUMNS = MAP_Y + 1;
@@ -250,6 +306,9 @@ public final class Layout {
 
     /** Counts the agents in a spot check's square, whether or not they fit its buffer. */
     public static final int PROBED = PACKED + 1;
+
+    /** Counts the samples written. */
+    public static final int LABELLED = PROBED + 1;
 
     /** Counts the agents moved, in stripes a cache line apart so that threads do not contend. */
     public static final int MOVED = 64;

@@ -23,6 +23,10 @@ public final class SteeringKernel {
 
   private SteeringKernel() {}
 
+  static int mostPlanes(boolean walled) {
+    return MAX_NEIGHBOURS + (walled ? WallAvoidance.CAPACITY : 0);
+  }
+
   /** A lane's lists. Without walls they are small enough for a GPU's fast memory. */
   public static final class Workspace {
     final boolean walled;
@@ -39,7 +43,7 @@ public final class SteeringKernel {
     public Workspace(boolean walled, boolean ranked) {
       this.ranked = ranked;
       this.walled = walled;
-      program = new VelocityProgram(MAX_NEIGHBOURS + (walled ? WallAvoidance.CAPACITY : 0));
+      program = new VelocityProgram(mostPlanes(walled));
     }
   }
 
