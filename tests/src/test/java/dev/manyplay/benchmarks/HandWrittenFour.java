@@ -20,6 +20,15 @@ final class HandWrittenFour {
     return wins.sum();
   }
 
+  /** As {@link #play}, on the calling thread. */
+  static long playHere(long seed, long rollouts) {
+    long wins = 0;
+    for (long first = 0; first < rollouts; first += CHUNK) {
+      wins += playChunk(seed, first);
+    }
+    return wins;
+  }
+
   private static int playChunk(long seed, long first) {
     int wins = 0;
     for (int i = 0; i < CHUNK; i++) {

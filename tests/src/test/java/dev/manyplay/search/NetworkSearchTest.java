@@ -167,6 +167,22 @@ class NetworkSearchTest {
   }
 
   @Test
+  void theJvmCoversForACardThatIsBuilding() throws IOException {
+    Strategy strategy = Strategy.uct().rollouts(200).network(random(FOUR, 64, 2));
+    FakeDevice card = FakeDevice.gpu("card");
+    card.onLoad =
+        () -> {
+          throw FakeDevice.hang();
+        };
+    try (Engine engine = Engines.open(card)) {
+      SearchResult found =
+          engine.searcher(strategy).search(new ConnectFour(), Budget.of(Duration.ofHours(1), 200));
+      assertSameTree(found, HOST.search(new ConnectFour(), strategy));
+      assertThat(work(found, "jvm")).isPositive();
+    }
+  }
+
+  @Test
   void aDeviceWithWrongOutputsIsFoundOut() throws IOException {
     Strategy strategy = Strategy.uct().rollouts(100).network(random(FOUR, 64, 2));
     FakeDevice card = FakeDevice.gpu("card");

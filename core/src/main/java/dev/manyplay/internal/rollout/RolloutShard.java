@@ -66,24 +66,32 @@ final class RolloutShard implements Shard {
 
   private void checkAndFold() {
     int sumsEach = shape.sumsEach();
-    int from = 0;
     for (int position = 0; position < shape.positions(); position++) {
+      int from = position * sumsEach * width;
       int to = position * width;
-      for (int sum = 0; sum < sumsEach; sum++, from += width) {
-        int played = shape.played(sum * shape.fanIn(), shape.fanIn());
-        if (tallies[from + RolloutKernels.RECEIPT] != LaunchProof.receipt(nonce, played)) {
-          throw explain(position, sum, tallies[from + RolloutKernels.RECEIPT]);
+      checkReceipts(position, from, sumsEach);
+      for (int column = RolloutKernels.PLIES; column < width && sumsEach > 1; column++) {
+        long total = 0;
+        for (int sum = 0; sum < sumsEach; sum++) {
+          total += tallies[from + sum * width + column];
         }
-        if (sum > 0) {
-          for (int column = RolloutKernels.PLIES; column < width; column++) {
-            tallies[to + column] += tallies[from + column];
-          }
-        } else if (from != to) {
-          System.arraycopy(tallies, from, tallies, to, width);
-        }
+        tallies[to + column] = total;
       }
       checkPossible(position);
       plies += tallies[to + RolloutKernels.PLIES];
+    }
+  }
+
+  private void checkReceipts(int position, int from, int sumsEach) {
+    long left = shape.rollouts();
+    long full = (long) shape.fanIn() * shape.perLane();
+    for (int sum = 0; sum < sumsEach; sum++) {
+      long played = left < full ? left : full;
+      long receipt = tallies[from + sum * width + RolloutKernels.RECEIPT];
+      if (receipt != LaunchProof.receipt(nonce, (int) played)) {
+        throw explain(position, sum, receipt);
+      }
+      left -= played;
     }
   }
 

@@ -17,11 +17,11 @@ import java.util.function.DoubleConsumer;
 /** Measures what a timed search costs on an engine, and chooses its batching. */
 public final class Fitter {
   private static final long TRIAL_NANOS = 25_000_000;
-  private static final int LEAST_TRIALS = 8;
+  private static final int LEAST_TRIALS = 16;
   private static final int MOST_TRIALS = 40;
 
   /** The JIT counts as done once this many trials in a row were no faster by a tenth. */
-  private static final int STEADY_TRIALS = 4;
+  private static final int STEADY_TRIALS = 6;
 
   private static final int MOST_SKIPPED_PLIES = 10_000;
   private static final int TIMED_WIDTH = 64;
