@@ -33,7 +33,7 @@ final class GtpCommand extends Subcommand {
     try (Engine engine = devices.open(console)) {
       GtpEngine.serve(
           start,
-          engine.searcher(search.fit(engine, strategy, start)),
+          search.searcher(engine, strategy, start, fitted -> {}),
           new InputStreamReader(console.in(), UTF_8),
           console.out());
     }

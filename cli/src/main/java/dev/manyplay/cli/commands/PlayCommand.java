@@ -115,7 +115,11 @@ final class PlayCommand extends Subcommand {
   private void play(
       Game position, Engine engine, Strategy strategy, BufferedReader in, PrintWriter out)
       throws IOException {
-    Searcher searcher = null;
+    if (position.isOver()) {
+      return;
+    }
+    Searcher searcher =
+        search.searcher(engine, strategy, position, fitted -> out.println("Strategy: " + fitted));
     Dealer dealer = new Dealer(search.seed);
     while (!position.isOver()) {
       int player = position.player();
@@ -126,11 +130,6 @@ final class PlayCommand extends Subcommand {
           out.println("Chance: " + position.moveName(move));
         }
       } else {
-        if (searcher == null) {
-          Strategy fitted = search.fit(engine, strategy, position);
-          out.println("Strategy: " + fitted);
-          searcher = engine.searcher(fitted);
-        }
         if (ponder && player == seat) {
           // Only a search whose move is needed reports what the rules throw.
           CompletableFuture<Void> unused = searcher.ponder(position);
@@ -145,9 +144,7 @@ final class PlayCommand extends Subcommand {
       out.flush();
       history.add(position.moveName(move));
       dealer.play(position, move);
-      if (searcher != null) {
-        searcher.played(move);
-      }
+      searcher.played(move);
     }
   }
 

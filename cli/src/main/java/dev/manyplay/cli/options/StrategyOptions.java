@@ -2,10 +2,12 @@ package dev.manyplay.cli.options;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.search.Searcher;
 import dev.manyplay.search.Strategy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -75,9 +77,14 @@ public final class StrategyOptions extends PlayoutOptions {
     }
   }
 
-  /** Fits a timed strategy to the game and the devices; any other is left as it is. */
-  public Strategy fit(Engine engine, Strategy strategy, Game position) {
-    return isTimed() ? engine.fit(position, strategy).join() : strategy;
+  /**
+   * Returns a searcher that fits a timed strategy to the game and the devices, and announces it.
+   */
+  public Searcher searcher(
+      Engine engine, Strategy strategy, Game position, Consumer<Strategy> announce) {
+    return isTimed()
+        ? new FittingSearcher(engine, strategy, position, announce)
+        : engine.searcher(strategy);
   }
 
   private boolean isTimed() {

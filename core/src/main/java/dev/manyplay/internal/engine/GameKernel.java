@@ -125,10 +125,6 @@ public final class GameKernel {
     }
   }
 
-  public boolean isWarm() {
-    return warm;
-  }
-
   /** Loads the classes that {@link #runOnHost} needs, unless that has been done. */
   public void warmHost() {
     if (!warm) {

@@ -46,7 +46,6 @@ public final class Fitter {
     this.config = config;
     this.position = position;
     GameKernel kernel = HostTree.kernel(config, position);
-    kernel.warmHost();
     host = new HostTree(config, kernel);
     evaluator = HostedPlayer.evaluator(core, meter, config, kernel, position, host);
   }

@@ -28,7 +28,6 @@ final class RolloutEvaluator implements LeafEvaluator {
     this.meter = meter;
     urgent = config.nanos > 0;
     kernel = Rollouts.kernel(position).alongside(select);
-    kernel.warmHost();
     settings = new BatchConfig(new Game[] {position});
     settings.seed = config.seed;
     settings.horizon = config.horizon;

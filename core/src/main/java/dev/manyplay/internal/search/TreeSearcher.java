@@ -14,9 +14,12 @@ import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Searcher;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
@@ -30,6 +33,12 @@ public final class TreeSearcher implements Searcher {
 
   /** Keeps the subtree small enough to copy in a part of the next search's time. */
   private static final int PONDERED_BUDGETS = 10;
+
+  private static final int WARM_UP_ROLLOUTS = 16;
+
+  /** The kernels that have had leaves scored. */
+  private static final Set<GameKernel> WARM =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
@@ -227,8 +236,11 @@ public final class TreeSearcher implements Searcher {
   private Pipeline grow(SearchRequest request, Meter meter) {
     Game position = request.position.finish();
     GameKernel kernel = HostTree.kernel(config, position);
-    boolean cold = !kernel.isWarm();
-    kernel.warmHost();
+    // Compiling the game makes its first search late anyway, and that should still find a move.
+    boolean cold = request.config.nanos > 0 && config.evaluator == null && !WARM.contains(kernel);
+    if (cold) {
+      warmUp(request, kernel, position);
+    }
     HostTree host = kept;
     // A search that throws may leave its tree half changed.
     kept = null;
@@ -244,12 +256,31 @@ public final class TreeSearcher implements Searcher {
     host.plant(position, generation);
     LeafEvaluator evaluator =
         HostedPlayer.evaluator(core, meter, request.config, kernel, position, request);
-    // Compiling the game has made this search late anyway, and it should still find a move.
     long start = cold ? System.nanoTime() : request.startNanos;
     Pipeline pipeline = new Pipeline(host, request.config, evaluator, start, () -> request.stopped);
     pipeline.run();
     kept = host;
+    if (pipeline.rollouts() > 0) {
+      WARM.add(kernel);
+    }
     return pipeline;
+  }
+
+  /** Loads all that a batch needs. The search has a deadline so that the JVM covers for a build. */
+  private void warmUp(SearchRequest request, GameKernel kernel, Game position) {
+    SearchConfig brief = config.copy();
+    brief.nanos = Duration.ofDays(1).toNanos();
+    brief.rollouts = WARM_UP_ROLLOUTS;
+    HostTree host = new HostTree(config, kernel);
+    host.plant(position, 0);
+    Meter meter = core.scheduler().newMeter();
+    LeafEvaluator evaluator = HostedPlayer.evaluator(core, meter, brief, kernel, position, request);
+    Pipeline pipeline =
+        new Pipeline(host, brief, evaluator, System.nanoTime(), () -> request.stopped);
+    pipeline.run();
+    if (pipeline.rollouts() > 0) {
+      WARM.add(kernel);
+    }
   }
 
   /** Where only the root has been evaluated, as by a policy, the network's estimate stands in. */
