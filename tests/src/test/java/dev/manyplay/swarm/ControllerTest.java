@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ControllerTest {
   /** If this has to change, so does the version of the controller's format. */
-  private static final long JAM_AFTER_60_STEPS = 8865704187634984188L;
+  private static final long JAM_AFTER_60_STEPS = 1512690266590264469L;
 
   private static final Controller ECHO =
       new Controller(LayerWeights.zero(ControllerFile.shape(64, 0)));

@@ -63,7 +63,10 @@ public final class ControllerFile {
     String axes =
         graph.apply(
             "Mul", graph.slice(outputs, 1, groups, groups + 2), graph.int32(Observation.UNIT));
-    String total = graph.cast(graph.apply("Add", sums, axes), Element.FLOAT);
+    String coarse =
+        graph.apply("Mul", graph.apply("Add", sums, axes), graph.int32(Observation.FINE));
+    String fine = graph.apply("Mul", graph.slice(inputs, 1, 2, 4), graph.slice(outputs, 1, 0, 1));
+    String total = graph.cast(graph.apply("Add", coarse, fine), Element.FLOAT);
     String correction = graph.apply("Mul", total, graph.float32(Observation.CORRECTION_SCALE));
     graph.output("correction", correction, Element.FLOAT, 2);
     graph.write(

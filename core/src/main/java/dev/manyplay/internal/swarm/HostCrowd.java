@@ -1,5 +1,7 @@
 package dev.manyplay.internal.swarm;
 
+import dev.manyplay.internal.layers.HostLayers;
+import dev.manyplay.internal.layers.LayerWeights;
 import dev.manyplay.internal.swarm.kernel.ControllerKernels;
 import dev.manyplay.internal.swarm.kernel.GridKernels;
 import dev.manyplay.internal.swarm.kernel.Layout.Body;
@@ -63,7 +65,8 @@ final class HostCrowd {
     short[] outputs = new short[Observation.ROW_OUTPUTS];
     ControllerKernels.observe(
         0, work, control, starts, points, bodies, standings, world.walls, pending, inputs);
-    student.hostLayers.evaluate(inputs, 0, outputs, 0);
+    LayerWeights network = student.network;
+    new HostLayers(network.shape, network.weights, network.biases).evaluate(inputs, 0, outputs, 0);
     ControllerKernels.act(
         0, work, control, starts, points, bodies, world.walls, pending, inputs, outputs, motion);
   }

@@ -1,6 +1,5 @@
 package dev.manyplay.internal.swarm;
 
-import dev.manyplay.internal.layers.HostLayers;
 import dev.manyplay.internal.layers.LayerWeights;
 
 /** A network, and its part in a swarm's steps. Immutable. */
@@ -18,11 +17,9 @@ public final class Student {
 
   final LayerWeights network;
   public final Role role;
-  final HostLayers hostLayers;
 
   public Student(LayerWeights network, Role role) {
     this.network = network;
     this.role = role;
-    hostLayers = new HostLayers(network.shape, network.weights, network.biases);
   }
 }

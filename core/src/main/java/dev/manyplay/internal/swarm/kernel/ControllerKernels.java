@@ -24,11 +24,10 @@ public final class ControllerKernels {
   private static final int ALONE = 2;
 
   private final SteeringKernel.Workspace steering;
-  private final Observation observation;
+  private final Observation observation = new Observation();
 
   public ControllerKernels(boolean walled) {
     steering = new SteeringKernel.Workspace(walled, true);
-    observation = new Observation(SteeringKernel.mostPlanes(walled));
   }
 
   /**
@@ -58,7 +57,12 @@ public final class ControllerKernels {
     int body = self * Body.WORDS;
     work.observation.face(way.wishX, way.wishY, real(bodies, body + Body.TOP_SPEED));
     work.observation.write(
-        program, real(bodies, body + Body.VX), real(bodies, body + Body.VY), lane, inputs);
+        program,
+        real(bodies, body + Body.VX),
+        real(bodies, body + Body.VY),
+        work.steering.nearest.vacate(),
+        lane,
+        inputs);
     int rows = control[Control.ROWS];
     pending[Pending.PLANE_COUNT * rows + lane] = program.size;
     pending[Pending.FIRM_COUNT * rows + lane] = program.firm;

@@ -98,6 +98,14 @@ final class Nearest {
     }
   }
 
+  /**
+   * Gives up the list, and returns its room for twice as many words. A GPU has no more to spare.
+   */
+  int[] vacate() {
+    size = 0;
+    return records;
+  }
+
   int record(int rank) {
     return records[places[rank]];
   }

@@ -1,6 +1,8 @@
 package dev.manyplay.internal.swarm.kernel;
 
 import static dev.manyplay.internal.swarm.kernel.AgentAvoidance.TINY;
+import static dev.manyplay.internal.swarm.kernel.Layout.putReal;
+import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.layers.NetworkShape;
@@ -8,7 +10,7 @@ import dev.manyplay.internal.layers.NetworkShape;
 /**
  * What a network sees of an agent, and what its outputs mean; docs/distill.md has the table.
  *
- * <p>The inputs are groups of four bytes: one for the agent, and one for each half-plane, the most
+ * <p>The inputs are groups of four bytes: two for the agent, and one for each half-plane, the most
  * pressing first. That order follows from the half-planes alone, so the order of the neighbours
  * never shows. All is in parts of the top speed, in a frame whose x axis is the wish, and whose y
  * axis is on the side of the first normal. Each group begins with a vector, and the outputs say how
@@ -32,9 +34,16 @@ public final class Observation {
   /** The output that adds a whole normal. */
   private static final int WHOLE = 512;
 
-  /** What a sum of outputs times inputs is in top speeds. */
-  public static final float CORRECTION_SCALE = 1f / (WHOLE * UNIT);
+  /**
+   * The first group's vector is followed by what rounding took from it, in these parts. In a crowd,
+   * the best velocity is nearer to the present one than a byte can tell.
+   */
+  public static final int FINE = 16;
 
+  /** What a sum of outputs times inputs, in fine parts, is in top speeds. */
+  public static final float CORRECTION_SCALE = 1f / (WHOLE * UNIT * FINE);
+
+  private static final int AGENT_GROUPS = 2;
   private static final int VELOCITY_UNIT = 64;
 
   /** The first output at which the correction leads back to the present velocity. */
@@ -61,11 +70,7 @@ public final class Observation {
   float proposalX;
   float proposalY;
 
-  private final float[] pressures;
-
-  Observation(int planes) {
-    pressures = new float[planes];
-  }
+  Observation() {}
 
   /** Returns one coordinate of the correction of the wish, in the frame and in top speeds. */
   public static float correction(int axis, int row, byte[] inputs, short[] outputs) {
@@ -73,6 +78,7 @@ public final class Observation {
     for (int group = 0; group < GROUPS; group++) {
       sum += outputs[row * ROW_OUTPUTS + group] * inputs[row * INPUTS + group * GROUP_BYTES + axis];
     }
+    sum = FINE * sum + outputs[row * ROW_OUTPUTS] * inputs[row * INPUTS + 2 + axis];
     return (float) sum * CORRECTION_SCALE;
   }
 
@@ -96,8 +102,12 @@ public final class Observation {
     return handedness * (axisX * y - axisY * x);
   }
 
-  /** Settles the handedness, and writes the row of an agent with this present velocity. */
-  void write(VelocityProgram program, float vx, float vy, int row, byte[] inputs) {
+  /**
+   * Settles the handedness, and writes the row of an agent with this present velocity.
+   *
+   * @param pressures room for a word for each half-plane
+   */
+  void write(VelocityProgram program, float vx, float vy, int[] pressures, int row, byte[] inputs) {
     float aheadX = vx + LOOK_AHEAD * (wishX - vx);
     float aheadY = vy + LOOK_AHEAD * (wishY - vy);
     int shown = 0;
@@ -107,7 +117,7 @@ public final class Observation {
       // A half-plane that allows every speed is left out.
       boolean matters = program.offsets[plane] > -topSpeed;
       float pressure = matters ? breach(program, plane, aheadX, aheadY) : Float.NEGATIVE_INFINITY;
-      pressures[plane] = pressure;
+      putReal(pressures, plane, pressure);
       shown += pressure > Float.NEGATIVE_INFINITY ? 1 : 0;
       if (pressure > highest) {
         highest = pressure;
@@ -116,13 +126,15 @@ public final class Observation {
     }
     int at = row * INPUTS;
     float unit = VELOCITY_UNIT * scale;
-    inputs[at] = toByte(along(vx - wishX, vy - wishY) * unit);
-    inputs[at + 1] = toByte(across(vx - wishX, vy - wishY) * unit);
-    inputs[at + 2] = toByte(along(wishX, wishY) * unit);
-    inputs[at + 3] = toByte((float) Math.sqrt(vx * vx + vy * vy) * unit);
+    writeFinely(along(vx - wishX, vy - wishY) * unit, at, inputs);
+    writeFinely(across(vx - wishX, vy - wishY) * unit, at + 1, inputs);
+    inputs[at + GROUP_BYTES] = toByte(along(vx, vy) * unit);
+    inputs[at + GROUP_BYTES + 1] = toByte(across(vx, vy) * unit);
+    inputs[at + GROUP_BYTES + 2] = toByte(along(wishX, wishY) * unit);
+    inputs[at + GROUP_BYTES + 3] = toByte((float) Math.sqrt(vx * vx + vy * vy) * unit);
     for (int plane = 0; plane < program.size; plane++) {
-      int group = 1 + rank(plane, program.size);
-      if (pressures[plane] > Float.NEGATIVE_INFINITY && group < GROUPS) {
+      int group = AGENT_GROUPS + rank(plane, program.size, pressures);
+      if (real(pressures, plane) > Float.NEGATIVE_INFINITY && group < GROUPS) {
         int to = at + group * GROUP_BYTES;
         inputs[to] = toByte(along(program.normalsX[plane], program.normalsY[plane]) * UNIT);
         inputs[to + 1] = toByte(across(program.normalsX[plane], program.normalsY[plane]) * UNIT);
@@ -130,7 +142,7 @@ public final class Observation {
         inputs[to + 3] = toByte(breach(program, plane, vx, vy) * scale * PRESENT_BREACH_UNIT);
       }
     }
-    for (int i = (1 + shown) * GROUP_BYTES; i < INPUTS; i++) {
+    for (int i = (AGENT_GROUPS + shown) * GROUP_BYTES; i < INPUTS; i++) {
       inputs[at + i] = 0;
     }
   }
@@ -143,17 +155,24 @@ public final class Observation {
   }
 
   /** Equal pressures keep the order of the half-planes, which is by distance and then by id. */
-  private int rank(int plane, int planes) {
-    float own = pressures[plane];
+  private static int rank(int plane, int planes, int[] pressures) {
+    float own = real(pressures, plane);
     int rank = 0;
     for (int other = 0; other < planes; other++) {
-      rank += pressures[other] > own || (pressures[other] == own && other < plane) ? 1 : 0;
+      float theirs = real(pressures, other);
+      rank += theirs > own || (theirs == own && other < plane) ? 1 : 0;
     }
     return rank;
   }
 
   private static float breach(VelocityProgram program, int plane, float vx, float vy) {
     return program.offsets[plane] - (program.normalsX[plane] * vx + program.normalsY[plane] * vy);
+  }
+
+  private static void writeFinely(float value, int at, byte[] inputs) {
+    byte rounded = toByte(value);
+    inputs[at] = rounded;
+    inputs[at + 2] = toByte((value - rounded) * FINE);
   }
 
   private static byte toByte(float value) {
