@@ -1,5 +1,6 @@
 package dev.manyplay;
 
+import dev.manyplay.internal.check.BoundCheck;
 import dev.manyplay.internal.check.CodeCheck;
 import dev.manyplay.internal.check.DeterminismCheck;
 import dev.manyplay.internal.check.Findings;
@@ -10,9 +11,11 @@ import dev.manyplay.internal.check.RuleCheck;
 import dev.manyplay.internal.check.SpeedAdvice;
 import dev.manyplay.internal.check.SurveyCheck;
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
+import dev.manyplay.internal.compiler.collections.BoundExceededException;
 import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
+import dev.manyplay.internal.state.Bounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +47,7 @@ public final class GameCheck {
   private List<String> jvmOnly = List.of();
   private PlayCounts counts = new PlayCounts();
   private String comparison = "";
+  private boolean pastBound;
 
   private GameCheck() {}
 
@@ -73,6 +77,10 @@ public final class GameCheck {
           check.checkCompiled(observed(batch), engines);
         } else {
           check.checkOnJvm(observed(batch), engines);
+        }
+        if (!check.counts.stuck
+            && (check.pastBound || check.jvmOnly.stream().anyMatch(Bounds::wouldSolve))) {
+          BoundCheck.run(request, check.findings);
         }
       }
     }
@@ -186,6 +194,7 @@ public final class GameCheck {
         throw e;
       }
       failure = e;
+      pastBound = e instanceof BoundExceededException;
     }
     // So does the survey. Its finding comes last, since a fault of the rules explains it better.
     Findings surveyed = new Findings();

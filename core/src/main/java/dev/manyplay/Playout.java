@@ -3,6 +3,7 @@ package dev.manyplay;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.PriorTable;
 import dev.manyplay.internal.playout.RandomStream;
+import java.util.List;
 
 /** One rollout's random numbers and priors. Valid only during the call that receives it. */
 public final class Playout {
@@ -32,6 +33,24 @@ public final class Playout {
   /** Returns a uniform multiple of 2<sup>-24</sup>, at least 0 and below 1. */
   public float nextFloat() {
     return random.nextFloat();
+  }
+
+  /** Puts a list in a uniformly random order. */
+  public <T> void shuffle(List<T> list) {
+    for (int last = list.size() - 1; last > 0; last--) {
+      T moved = list.get(last);
+      list.set(last, list.set(random.nextInt(last + 1), moved));
+    }
+  }
+
+  /** Puts an array in a uniformly random order, with the same draws as for a list. */
+  public void shuffle(int[] values) {
+    for (int last = values.length - 1; last > 0; last--) {
+      int other = random.nextInt(last + 1);
+      int moved = values[other];
+      values[other] = values[last];
+      values[last] = moved;
+    }
   }
 
   /** Returns one of a player's personality priors, or 0 where the batch carries none. */

@@ -32,9 +32,9 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           """
-          Rules+Shared+Copyable+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
+          Rules+Shared+AtMost+Copyable+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
           internal.storage internal.ir internal.state internal.kernel
-          internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
+          internal.compiler.collections internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
           internal.compiler.reference internal.compiler
           internal.device internal.device.jvm internal.device.opencl internal.device.worker
           internal.device.discovery internal.schedule

@@ -9,6 +9,7 @@ import dev.manyplay.testing.TestDevices;
 import java.net.JarURLConnection;
 import java.net.URL;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,35 @@ class AnyJavaCommandsTest {
             .expect(0);
     assertThat(tactics.err().lines()).singleElement().asString().contains("runs on JVM threads");
     assertThat(tactics.json().at("/failures/0/kind").asText()).isEqualTo("jvm-only");
+  }
+
+  @Test
+  void withLoopsListsAndBoundsTheyCompileAndPlayAsTheOriginals() {
+    String map = "file=" + GAMES.resolve("map.txt");
+    for (Cli check :
+        List.of(
+            Cli.run(
+                "check",
+                GAMES.resolve("BoundedGo.java"),
+                "--against",
+                GAMES.resolve("Go9.java"),
+                "--rollouts",
+                1,
+                "-d",
+                "jvm"),
+            Cli.run(
+                "check",
+                GAMES.resolve("BoundedTactics.java"),
+                "--against",
+                GAMES.resolve("Tactics.java"),
+                "-P",
+                map,
+                "--rollouts",
+                2,
+                "-d",
+                "jvm"))) {
+      assertThat(check.expect(0).out()).contains("playouts agree with").doesNotContain("JVM only");
+    }
   }
 
   @Test

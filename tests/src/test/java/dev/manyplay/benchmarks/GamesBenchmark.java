@@ -48,7 +48,7 @@ public final class GamesBenchmark {
   }
 
   /** Returns the median of five runs by the wall clock, after those that find the size. */
-  private static double rate(Engine engine, Batch batch) {
+  static double rate(Engine engine, Batch batch) {
     long rollouts = 100_000;
     while (seconds(engine, batch.rolloutsEach(rollouts)) < SECONDS * 0.6) {
       rollouts *= 2;

@@ -19,7 +19,8 @@ class CheckAndNewCommandTest {
   @Test
   void aNewGamePassesItsCheckAndPlaysTicTacToe() {
     Path file = folder.resolve("MyGame.java");
-    assertThat(Cli.run("new", folder.resolve("MyGame")).expect(0).out()).contains("manyplay check");
+    assertThat(Cli.run("new", folder.resolve("MyGame"), "--tic-tac-toe").expect(0).out())
+        .contains("manyplay check");
     JsonNode check = Cli.run("check", file, "--devices", "jvm", "--json").expect(0).json();
     assertThat(check.toString())
         .isEqualTo("{\"passed\":true,\"problems\":[],\"warnings\":[],\"agreeing\":[\"jvm\"]}");
@@ -33,11 +34,27 @@ class CheckAndNewCommandTest {
   }
 
   @Test
+  void aNewGameIsTheBundledDeckBuilder() throws IOException {
+    Path file = folder.resolve("Bazaar.java");
+    Cli.run("new", file).expect(0);
+    String bundled =
+        Files.readString(Path.of("../core/src/main/java/dev/manyplay/games/Bazaar.java"));
+    assertThat(file)
+        .content()
+        .isEqualToNormalizingNewlines(
+            bundled.replaceAll("(?m)^(package .*\\R\\R| *@SuppressWarnings.*\\R)", ""));
+    JsonNode check =
+        Cli.run("check", file, "--rollouts", 50, "--devices", "jvm", "--json").expect(0).json();
+    assertThat(check.toString())
+        .isEqualTo("{\"passed\":true,\"problems\":[],\"warnings\":[],\"agreeing\":[\"jvm\"]}");
+  }
+
+  @Test
   void aBrokenGameFailsItsCheck() throws IOException {
     Cli.run("new", folder.resolve("com.example.Broken.java")).expect(0);
     Path file = folder.resolve("Broken.java");
     assertThat(file).content().startsWith("package com.example;");
-    Files.writeString(file, Files.readString(file).replace("maxPlies = 9", "maxPlies = 8"));
+    Files.writeString(file, Files.readString(file).replace("maxPlies = 144", "maxPlies = 8"));
     assertThat(Cli.run("check", file, "--devices", "jvm").expect(1).out())
         .contains("problem: the game goes on past maxPlies = 8", "after the moves ", "FAILED");
   }

@@ -63,7 +63,11 @@ final class Differential {
   }
 
   static long[] run(Adapter device, CompiledKernel kernel, long[] in) {
-    long[] out = blank(in);
+    return run(device, kernel, in, in.length / 4);
+  }
+
+  static long[] run(Adapter device, CompiledKernel kernel, long[] in, int lanes) {
+    long[] out = blank(lanes);
     try (Session session = device.open()) {
       int program = session.load(kernel.image());
       int input = session.allocate(Kind.LONG, in.length);
@@ -71,15 +75,15 @@ final class Differential {
       session.execute(
           List.of(
               new Command.Write(input, 0, in, 0, in.length),
-              new Command.Write(output, 0, blank(in), 0, out.length),
+              new Command.Write(output, 0, blank(lanes), 0, out.length),
               new Command.Launch(program, out.length, List.of(input, output)),
               new Command.Read(output, 0, out, 0, out.length)));
     }
     return out;
   }
 
-  private static long[] blank(long[] in) {
-    long[] out = new long[in.length / 4];
+  private static long[] blank(int lanes) {
+    long[] out = new long[lanes];
     Arrays.fill(out, THREW);
     return out;
   }
@@ -91,7 +95,7 @@ final class Differential {
             .findFirst()
             .orElseThrow();
     method.setAccessible(true);
-    long[] out = blank(in);
+    long[] out = blank(in.length / 4);
     Object[] arguments = new Object[workspaces.length + 3];
     System.arraycopy(workspaces, 0, arguments, 1, workspaces.length);
     arguments[arguments.length - 2] = in;

@@ -48,13 +48,21 @@ class RefusalTest {
           """
           | n += ("a" + move).length(); | builds a string | use numbers or enums
           | n += "abc".charAt(move); | String.charAt | use numbers or enums
-          | n += new ArrayList<Integer>().size(); | creates a java.util.ArrayList | use an array
+          | n += new ArrayList<Integer>().size(); | without a bound | @AtMost(n) on the method Bad.rule
+          | n += new HashSet<Integer>().size(); | creates a java.util.HashSet | EnumSet
+          @AtMost(2) final List<Long> l = new ArrayList<>(); | n += l.stream().count(); | Collection.stream | a loop
+          @AtMost(2) final List<Long> l = new ArrayList<>(); | Collections.shuffle(l); | shuffle | Playout
+          record P(int x) {} P p = new P(1), q; | if (p == q) q = p = new P(n); | by identity | use equals
+          static class U {} U u; | u = new U(); | keeps a new U in Bad.u | @AtMost(n) on the class U
+          @AtMost(2) static class U {} | ((java.util.function.Supplier<U>) U::new).get(); | method reference | a lambda
           | n += (int) (Math.random() * 2); | Math.random | Playout
           | n += (int) Math.exp(move); | Math.exp | ExactMath
           | Integer a = move, b = n; if (a == b) n++; | by identity | use equals
-          | Integer a = 0; while (n < move) a = a + n++; | outlives | before the loop
-          | if (move > 0) rule(move - 1); | recursion | write a loop
-          static final List<Long> L = new ArrayList<>(); | n += L.size(); | List.size | use an array
+          | Runnable r = null; while (n < move) { int k = n++; r = r == null ? () -> n += k : r; } | outlives | before that
+          | if (move > 0) rule(move - 1); | recursion | @AtMost(n) on the method Bad.rule
+          static final List<Long> L = new LinkedList<>(); | n += L.size(); | List.size | use an array
+          static final List<int[]> L = new ArrayList<>(List.of(new int[1], new int[1])); | n += L.size(); | List.size | an array
+          static final List<Long> L = new ArrayList<>(List.of(1L)); | L.set(0, 2L); | writes to Bad.L, | ordinary field
           static final List<int[]> L = List.of(new int[1]); | n += L.size(); | can change | an array
           | n += new Object() {}.hashCode(); | Object.hashCode | of your own
           static int count; | count++; | mutable static field count | static final
@@ -72,7 +80,7 @@ class RefusalTest {
           static final Comparator<Long> C = Comparator.comparing(x -> x); | C.reversed(); | JDK made | rules
           | System.out.println(move); | System.out | remove it
           int[] last; | last = new int[] {move}; | keeps a new int[] in Bad | in the constructor
-          | int[] a = {0}; while (n < move) a = new int[] {a[0] + n++}; | outlives | before the loop
+          | int[] a = {0}; while (n < move) a = new int[] {a[0] + n++}; | outlives | before that
           """)
   void namesThePlaceThePathAndTheWayOut(String members, String rule, String what, String instead)
       throws Exception {
@@ -88,10 +96,13 @@ class RefusalTest {
       delimiter = '|',
       textBlock =
           """
-          final List<Integer> log = new ArrayList<>(); | Bad.log is a java.util.List | transient
+          final List<Integer> log = new ArrayList<>(); | without a bound | @AtMost(n) on the field Bad.log
+          @AtMost(1) final List<Integer> log = new ArrayList<>(List.of(1, 2)); | Bad.log holds 2 | @AtMost
+          final List<Integer> log = new LinkedList<>(); | Bad.log is a java.util.List | transient
+          static final List<Long> L = new ArrayList<>(); @AtMost(2) final List<Long> l = L; void change() { L.size(); } | of a static | @Shared
           int[] cells = {1}; void change() { cells = null; } | Bad.cells is assigned | final field
-          Integer last; void change() { last = n; } | Bad.last is a box | primitive
-          record P(int x) {} P at = new P(1); void change() { at = null; } | Bad.at is a record | its components
+          class U { int[] stats = {1}; } U u = new U(); void change() { u = null; } | U.stats | a fixed object
+          record P(int x) { P { x++; } } P at = new P(1); void change() { at = null; } | Bad.at is a P | its constructor
           @Shared int size; | Bad.size is @Shared but not final | make it final
           final byte[] big = new byte[65_533]; | takes 65537 bytes | 64 KiB
           """)
@@ -99,6 +110,20 @@ class RefusalTest {
       throws Exception {
     String rule = members.contains("change()") ? "change();" : "n++;";
     assertThat(problems(members, rule)).first().asString().contains(what, instead);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          @AtMost(4) int[] f(int d) { return d == 0 ? new int[1] : f(d - 1); } | n += f(move)[0]; | outlives the call
+          @AtMost(4) void f(int d, int[][] up) { up[0] = new int[1]; if (d > 0) f(d - 1, new int[1][]); } | f(move, new int[1][]); | its own
+          @AtMost(4) void f(int d) { g(d); } @AtMost(4) void g(int d) { if (d > 1) g(d - 1); else if (d > 0) f(0); } | f(move); | another recursion
+          """)
+  void refusesRecursionThatItsStackCannotHold(String members, String rule, String what)
+      throws Exception {
+    assertThat(problems(members, rule)).anySatisfy(problem -> assertThat(problem).contains(what));
   }
 
   @Test

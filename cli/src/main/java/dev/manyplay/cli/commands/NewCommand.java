@@ -16,6 +16,7 @@ import java.util.Set;
 import javax.lang.model.SourceVersion;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Writes a working game class to start from. It never replaces a file.")
@@ -23,13 +24,19 @@ final class NewCommand extends Subcommand {
   /** Names that the class itself needs, and words that Java allows for anything but a type. */
   private static final Set<String> TAKEN =
       Set.of(
-          "Game Moves Rules Override String StringBuilder Character permits record sealed var yield"
+          ("Game Moves Rules Override String StringBuilder Character permits record sealed var yield"
+                  + " AtMost Playout ArrayList Collections EnumMap List Locale Map ToIntFunction Card Player Integer SuppressWarnings")
               .split(" ", -1));
 
   @Parameters(
       paramLabel = "NAME",
       description = "The class: MyGame, com.example.MyGame, or a path such as src/MyGame.java.")
   String name;
+
+  @Option(
+      names = "--tic-tac-toe",
+      description = "Writes tic-tac-toe on an array, in place of a deck-builder on lists.")
+  boolean ticTacToe;
 
   @Mixin JsonOption json = new JsonOption();
 
@@ -53,15 +60,24 @@ final class NewCommand extends Subcommand {
       json.print(console, new NamedValues().put("file", file.toString()).put("class", className));
     } else {
       String argument = file.toString().contains(" ") ? "\"" + file + "\"" : file.toString();
-      console.out().println("Wrote " + file + ", which plays tic-tac-toe for now. Try:");
+      console
+          .out()
+          .println(
+              "Wrote "
+                  + file
+                  + ", which plays "
+                  + (ticTacToe ? "tic-tac-toe" : "a small deck-builder")
+                  + " for now. Try:");
       console.out().println("  manyplay check " + argument);
       console.out().println("  manyplay rollout " + argument + " --rollouts 1000000");
     }
     return DONE;
   }
 
-  private static String template() throws IOException {
-    try (InputStream in = NewCommand.class.getResourceAsStream("NewGame.java.txt")) {
+  private String template() throws IOException {
+    try (InputStream in =
+        NewCommand.class.getResourceAsStream(
+            ticTacToe ? "tic-tac-toe.java.txt" : "deck-builder.java.txt")) {
       return new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
     }
   }

@@ -22,14 +22,24 @@ public final class GameLoader {
 
   private static final Map<String, String> BUNDLED =
       Map.of(
-          "connect4", "ConnectFour",
-          "othello", "Othello",
-          "hex", "Hex",
-          "hex-swap", "HexWithSwap",
-          "yinsh", "Yinsh",
-          "clans", "Clans",
-          "pig", "Pig",
-          "hearts", "Hearts");
+          "connect4",
+          "ConnectFour",
+          "othello",
+          "Othello",
+          "hex",
+          "Hex",
+          "hex-swap",
+          "HexWithSwap",
+          "yinsh",
+          "Yinsh",
+          "clans",
+          "Clans",
+          "pig",
+          "Pig",
+          "bazaar",
+          "Bazaar",
+          "hearts",
+          "Hearts");
 
   private GameLoader() {}
 

@@ -15,7 +15,7 @@ public final class GameOptions {
       index = "0",
       paramLabel = "GAME",
       description =
-          "connect4, othello, hex, hex-swap, yinsh, clans, pig or hearts; a .java file; or a class name.")
+          "connect4, othello, hex, hex-swap, yinsh, clans, pig, hearts or bazaar; a .java file; or a class name.")
   public String name;
 
   @Mixin GameClassOptions setup;

@@ -6,6 +6,7 @@ import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.rollout.Rollouts;
+import dev.manyplay.internal.state.StateLayout;
 
 /**
  * Plays a batch's rollouts on the user's own position: no copy, no twin class and no kernel has a
@@ -45,9 +46,12 @@ public final class PlainJava {
     return totals;
   }
 
-  /** Returns a game to play on, wrapped if positions like this one move as snapshots. */
+  /** Returns a game to play on, wrapped unless its words can be put back into the same objects. */
   static Game standIn(Game position, Game game) {
-    return Rollouts.kernel(position).usesSnapshots() ? new LoadedGame(game) : game;
+    return Rollouts.kernel(position).layout() instanceof StateLayout layout
+            && layout.variable().isEmpty()
+        ? game
+        : new LoadedGame(game);
   }
 
   /** Returns a simulator of a game, with the random stream and priors of one of the positions. */

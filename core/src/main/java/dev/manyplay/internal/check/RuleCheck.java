@@ -12,11 +12,11 @@ import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.SnapshotCodec;
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -318,12 +318,10 @@ public final class RuleCheck {
   }
 
   private String pathOf(int word) {
-    for (NodeGroup group : simulator.slot.layout().groups()) {
-      for (NodeGroup.Column column : group.columns()) {
-        Field field = column.field();
-        if (word >= column.at() && word < column.at() + column.count() * column.wordsEach()) {
-          return group.path() + (field == null ? "[]" : "." + field.getName());
-        }
+    for (Map.Entry<String, NodeGroup.Column> named : simulator.slot.layout().columns()) {
+      NodeGroup.Column column = named.getValue();
+      if (word >= column.at() && word < column.at() + column.count() * column.wordsEach()) {
+        return named.getKey();
       }
     }
     throw new AssertionError("no field holds word " + word);

@@ -2,16 +2,19 @@ package dev.manyplay.internal.compiler;
 
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
+import dev.manyplay.internal.compiler.reference.BoundMeter;
 import dev.manyplay.internal.compiler.reference.ReferenceKernel;
 import dev.manyplay.internal.ir.JvmKernel;
 import dev.manyplay.internal.ir.KernelImage;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.FrozenGraph;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Kernel} method, specialised to its workspaces, for devices and the JVM. Thread-safe. */
@@ -56,6 +59,26 @@ public final class CompiledKernel implements JvmKernel {
     return new CompiledKernel(plain, List.of(workspaces), earlier);
   }
 
+  /**
+   * Returns runners of a kernel that lacks nothing but bounds, or else null. They keep no bound and
+   * report to a meter, and each has more room than the earlier ones turned out to need.
+   */
+  public static @Nullable Supplier<Runner> measuring(
+      BoundMeter meter, Class<?> owner, String name, Object... workspaces) {
+    Method method = new PlainKernel(owner, name, () -> workspaces).method();
+    List<Object> objects = List.of(workspaces);
+    FrozenGraph frozen = new FrozenGraph(null);
+    objects.forEach(frozen::add);
+    StaticData statics = new StaticData(frozen);
+    Lowering lowering = new Lowering(method, objects, statics);
+    return lowering.problems().stream().allMatch(Bounds::wouldSolve)
+        ? () ->
+            new ReferenceKernel(
+                    method, objects, lowering.states(), lowering.classes(), statics, meter)
+                .newRunner()
+        : null;
+  }
+
   private static void checkSignature(Method method, Object[] workspaces) {
     List<Class<?>> types = List.of(method.getParameterTypes());
     if (!Modifier.isStatic(method.getModifiers())
@@ -97,13 +120,13 @@ public final class CompiledKernel implements JvmKernel {
   @Override
   public synchronized Runner newRunner() {
     if (reference == null) {
-      reference = new ReferenceKernel(method, workspaces, states, classes, statics);
+      reference = new ReferenceKernel(method, workspaces, states, classes, statics, null);
     }
     return reference.newRunner();
   }
 
   /** Returns a runner on classes that have never run, so that its exceptions have every detail. */
   public Runner newColdRunner() {
-    return new ReferenceKernel(method, workspaces, states, classes, statics).newRunner();
+    return new ReferenceKernel(method, workspaces, states, classes, statics, null).newRunner();
   }
 }

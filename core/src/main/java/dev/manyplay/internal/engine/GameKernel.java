@@ -109,8 +109,9 @@ public final class GameKernel {
     if (layout instanceof SnapshotCodec snapshots) {
       return (Game) snapshots.unpack(words, at);
     }
-    Game position = GraphCopier.copyState(prototype);
-    ((StateLayout) layout).unpack(words, at, position);
+    StateLayout fields = (StateLayout) layout;
+    Game position = GraphCopier.copy(prototype, fields.ownObjects(prototype));
+    fields.unpack(words, at, position);
     return position;
   }
 

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.engine;
 
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
+import dev.manyplay.internal.compiler.collections.BoundExceededException;
 import dev.manyplay.internal.ir.JvmKernel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -39,8 +40,9 @@ public final class RuleExceptions {
   public static Throwable recover(
       GameKernel kernel, Throwable thrown, @Nullable Consumer<JvmKernel.Runner> replay) {
     Throwable real = null;
-    // The user's own classes have no loop limit, and would never return.
-    if (replay != null && !(thrown instanceof LoopLimitException)) {
+    // The user's own classes have no bounds, and without a loop limit would never return.
+    if (replay != null
+        && !(thrown instanceof LoopLimitException || thrown instanceof BoundExceededException)) {
       real = thrownBy(() -> replay.accept(kernel.compilation.plain().newRunner()));
       if (real != null && isBare(real) && kernel.image().isLowered()) {
         real = thrownBy(() -> replay.accept(kernel.compilation.compiled().newColdRunner()));

@@ -39,9 +39,8 @@ final class DerivedFeatures {
   /** Takes the first observation. */
   DerivedFeatures(StateLayout layout, int[] observation) {
     columns =
-        layout.groups().stream()
-            .flatMap(group -> group.columns().stream())
-            .map(column -> new ColumnSample(column, observation))
+        layout.columns().stream()
+            .map(column -> new ColumnSample(column.getValue(), observation))
             .toList();
     latest = observation;
   }

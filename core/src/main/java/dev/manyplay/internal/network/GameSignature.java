@@ -56,6 +56,17 @@ record GameSignature(List<String> fields, FeatureCalls calls, List<Probe> probes
         fields.add(printable(count.equals("1") ? name : name + "*" + count));
       }
     }
+    layout
+        .variable()
+        .columns()
+        .forEach(
+            (path, column) -> {
+              String own =
+                  path.startsWith(layout.groups().get(0).path() + ".")
+                      ? path.substring(root + 1)
+                      : path;
+              fields.add(printable(own + ":" + typeName(column.type()) + "*" + column.count()));
+            });
     if (fields.size() > MOST_NAMED_FIELDS) {
       List<String> rest = fields.subList(MOST_NAMED_FIELDS, fields.size());
       String summary = rest.size() + "-more" + digest(String.join(" ", rest));

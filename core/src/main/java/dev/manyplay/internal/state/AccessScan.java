@@ -46,7 +46,19 @@ final class AccessScan implements Opcodes {
 
   private static final String EQUALS = "equals(Ljava/lang/Object;)Z";
   private static final Set<String> CALLS_EQUALS =
-      Set.of("equals", "contains", "indexOf", "lastIndexOf");
+      Set.of(
+          "equals",
+          "contains",
+          "containsAll",
+          "containsValue",
+          "frequency",
+          "indexOf",
+          "lastIndexOf",
+          "remove",
+          "removeAll",
+          "removeFirstOccurrence",
+          "replace",
+          "retainAll");
 
   private static final Set<String> WRITES_FIRST_ARGUMENT =
       Set.of("fill", "sort", "setAll", "parallelSort", "parallelSetAll", "parallelPrefix");
@@ -81,7 +93,7 @@ final class AccessScan implements Opcodes {
   }
 
   /** An object that a field, or with none an element, may hold. */
-  record Possible(@Nullable Field field, Object object, boolean isStatic) {}
+  record Possible(@Nullable Field field, Object object, boolean isStatic, boolean inCollection) {}
 
   /** The members that may be written, by any way. */
   final IdentityHashMap<Object, Set<String>> written = new IdentityHashMap<>();
@@ -103,6 +115,10 @@ final class AccessScan implements Opcodes {
   private final Map<InvokeDynamicInsnNode, MethodInsnNode> lambdaCalls = new HashMap<>();
 
   final Set<Class<?>> classes = new LinkedHashSet<>();
+
+  /** The user's classes of which the rules may create objects. */
+  final Set<Class<?>> created = new LinkedHashSet<>();
+
   private final Set<String> called = new HashSet<>();
   private final IdentityHashMap<MethodNode, List<Step>> bodies = new IdentityHashMap<>();
 
@@ -120,6 +136,9 @@ final class AccessScan implements Opcodes {
   AccessScan(Object game, List<Possible> possible) {
     for (Possible one : possible) {
       add(one.field == null ? ELEMENTS : one.field.getName(), targets(one.object, one.isStatic));
+      if (one.inCollection) {
+        add(HANDED_ON, targets(one.object, one.isStatic));
+      }
     }
     List<String> entries = new ArrayList<>();
     for (Class<?> type : ancestry(game.getClass())) {
@@ -213,6 +232,11 @@ final class AccessScan implements Opcodes {
     if (intoNewClasses) {
       changed |= classes.addAll(ancestry(owner));
       handOn(owner, call, in);
+      if (call.name.equals("<init>")
+          && !Fields.isPlatform(owner)
+          && !Modifier.isAbstract(owner.getModifiers())) {
+        created.add(owner);
+      }
     }
     String signature = call.name + call.desc;
     List<String> prefixes =
@@ -312,8 +336,8 @@ final class AccessScan implements Opcodes {
     if (holds || (owner.isInterface() && lambdaMethods.contains(call.name))) {
       in.forEach(argument -> add(HANDED_ON, argument));
       add(call, flow(HANDED_ON));
-      if (call.desc.startsWith("([")) {
-        add(HANDED_ON, read(in.get(0), ELEMENTS));
+      if (call.desc.contains("[")) {
+        in.forEach(argument -> add(HANDED_ON, read(argument, ELEMENTS)));
         add(HANDED_ON, flow(ELEMENTS));
       }
     }
@@ -360,6 +384,14 @@ final class AccessScan implements Opcodes {
   boolean storesStatic(@Nullable Field field, Class<?> type) {
     return flow(field == null ? ELEMENTS : field.getName()).stream()
         .anyMatch(target -> target.viaStatic && type.isInstance(target.object));
+  }
+
+  /** As {@link #storesStatic}, where no field may also mean a collection. */
+  boolean mayHandOnStatic(@Nullable Field field, Class<?> type) {
+    return storesStatic(field, type)
+        || (field == null
+            && flow(HANDED_ON).stream()
+                .anyMatch(target -> target.viaStatic && type.isInstance(target.object)));
   }
 
   /** Returns whether the rules may assign an object's field, or with none its elements. */
@@ -484,6 +516,12 @@ final class AccessScan implements Opcodes {
       if (value.getClass().isHidden()) {
         changed |= heldLambdas.add(value.getClass());
       }
+    }
+    if (value != null
+        && intoNewClasses
+        && CollectionKind.of(value) != null
+        && opened.add(new Target(value, viaStatic))) {
+      CollectionKind.contents(value).forEach(held -> add(HANDED_ON, targets(held, viaStatic)));
     }
     if (value != null && !Fields.isOpaque(value)) {
       for (Object one :

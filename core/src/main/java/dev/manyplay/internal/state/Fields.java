@@ -49,6 +49,13 @@ public final class Fields {
     return !type.isArray() && !(object instanceof Enum) && (isPlatform(type) || type.isHidden());
   }
 
+  /** Returns whether an object is not opaque, or is a collection that devices can hold. */
+  static boolean isVisible(Object object) {
+    return !isOpaque(object)
+        || CollectionKind.of(object) != null
+        || (JdkValues.isList(object.getClass()) && !JdkValues.isImmutable(object));
+  }
+
   public static boolean isFinal(Field field) {
     return Modifier.isFinal(field.getModifiers());
   }

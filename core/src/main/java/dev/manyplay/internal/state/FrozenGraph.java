@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * no record's constructor runs again. Thread-safe once nothing more is added.
  */
 public final class FrozenGraph {
-  /** For an array its clone, for another object the values of its fields. */
+  /** For an array or a collection its clone, for another object the values of its fields. */
   private final IdentityHashMap<Object, Object> contents = new IdentityHashMap<>();
 
   private final @Nullable FrozenGraph earlier;
@@ -30,7 +30,7 @@ public final class FrozenGraph {
     found.add(root);
     for (int i = 0; i < found.size(); i++) {
       Object next = found.get(i);
-      if (next != null && !(next instanceof Enum) && !Fields.isOpaque(next) && !contains(next)) {
+      if (next != null && !(next instanceof Enum) && Fields.isVisible(next) && !contains(next)) {
         Object held = contents(next);
         contents.put(next, held);
         for (int j = 0; held instanceof Object[] values && j < values.length; j++) {
@@ -49,6 +49,11 @@ public final class FrozenGraph {
     return contents(array);
   }
 
+  /** Returns a copy of a collection, which nobody may change. */
+  public Object collection(Object collection) {
+    return contents(collection);
+  }
+
   public @Nullable Object get(Field field, Object owner) {
     return ((Object[]) contents(owner))[Fields.of(owner.getClass()).indexOf(field)];
   }
@@ -64,6 +69,9 @@ public final class FrozenGraph {
   }
 
   private static boolean holds(Object object, Object held) {
+    if (CollectionKind.of(object) != null) {
+      return CollectionKind.areAlike(object, held, (one, other) -> one == other);
+    }
     if (!(held instanceof Object[] then)) {
       return Objects.deepEquals(object, held);
     }
@@ -84,6 +92,8 @@ public final class FrozenGraph {
       return held;
     } else if (earlier != null) {
       return earlier.contents(object);
+    } else if (CollectionKind.of(object) != null) {
+      return CollectionKind.copy(object);
     } else if (!object.getClass().isArray()) {
       return values(object);
     }

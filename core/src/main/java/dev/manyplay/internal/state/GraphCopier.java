@@ -6,11 +6,13 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,9 @@ public final class GraphCopier {
       if (type.isArray()) {
         copier.copies.put(
             object, Array.newInstance(type.getComponentType(), Array.getLength(object)));
-      } else if (object instanceof Record) {
+      } else if (CollectionKind.of(object) != null) {
+        copier.copies.put(object, CollectionKind.copy(object));
+      } else if (isMadeFromParts(object)) {
         records = true;
         copier.copies.put(object, object);
       } else {
@@ -78,7 +82,10 @@ public final class GraphCopier {
       Arrays.setAll((Object[]) copy, i -> copyOf(elements[i]));
     } else if (original.getClass().isArray()) {
       System.arraycopy(original, 0, copy, 0, Array.getLength(original));
-    } else if (!(original instanceof Record)) {
+    } else if (CollectionKind.of(original) != null && !(original instanceof BitSet)) {
+      CollectionKind.refill(
+          copy, CollectionKind.contents(original).stream().map(this::copyOf).toArray());
+    } else if (!isMadeFromParts(original)) {
       for (Field field : Fields.of(original.getClass())) {
         Fields.set(field, copy, valueFor(field, original));
       }
@@ -90,9 +97,22 @@ public final class GraphCopier {
     return field.getType().isPrimitive() || Fields.isTransient(field) ? value : copyOf(value);
   }
 
-  /** A record stands for its own copy until that has been made. */
+  private static boolean isMadeFromParts(Object object) {
+    return object instanceof Record
+        || object instanceof Optional
+        || JdkValues.isList(object.getClass());
+  }
+
+  /** A record, a constant list or an optional stands for its own copy until that has been made. */
   private void construct(@Nullable Object record) {
-    if (!(record instanceof Record) || copies.get(record) != record) {
+    if (record == null || !isMadeFromParts(record) || copies.get(record) != record) {
+      return;
+    } else if (!(record instanceof Record)) {
+      JdkValues.contents(record).forEach(this::construct);
+      copies.put(
+          record,
+          JdkValues.withContents(
+              record, JdkValues.contents(record).stream().map(this::copyOf).toList()));
       return;
     }
     Reachable.references(record).forEach(this::construct);

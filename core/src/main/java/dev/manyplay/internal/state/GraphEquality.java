@@ -51,7 +51,9 @@ final class GraphEquality {
     if (one == null || other == null || one instanceof Enum) {
       return one == other;
     }
-    if (Fields.isOpaque(one) && Fields.isOpaque(other)) {
+    boolean collections =
+        readsJdkValues && (CollectionKind.of(one) != null || CollectionKind.of(other) != null);
+    if (Fields.isOpaque(one) && Fields.isOpaque(other) && !collections) {
       return sameValue(one, other);
     }
     if (one != other && (statics.contains(one) || statics.contains(other))) {
@@ -102,6 +104,9 @@ final class GraphEquality {
   private boolean sameContents(Object one, Object other) {
     if (one.getClass().isArray() && !(one instanceof Object[])) {
       return Objects.deepEquals(one, other);
+    }
+    if (CollectionKind.of(one) != null) {
+      return CollectionKind.areAlike(one, other, this::pair);
     }
     if (one instanceof Object[] ones) {
       Object[] others = (Object[]) other;

@@ -4,6 +4,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,10 +40,16 @@ final class LayoutBuilder {
 
   private final Set<List<Object>> staticShapes = new HashSet<>();
   final List<Object> objects = new ArrayList<>();
-  private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
+  final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
   private final Deque<NodeGroup> pending = new ArrayDeque<>();
-  private final Set<String> problems = new LinkedHashSet<>();
-  private final List<AccessScan.Possible> possible = new ArrayList<>();
+  final Set<String> problems = new LinkedHashSet<>();
+  final List<AccessScan.Possible> possible = new ArrayList<>();
+  private final List<VariableLayoutBuilder.Collected> collections = new ArrayList<>();
+  VariableLayout variable = VariableLayout.NONE;
+
+  /** With a variable part, the objects that the rules can name. */
+  Set<Object> named = Set.of();
+
   long words;
   long bytes;
 
@@ -72,7 +79,8 @@ final class LayoutBuilder {
     while (true) {
       LayoutBuilder builder = new LayoutBuilder(root, known);
       StateLayout layout = builder.layOut(root);
-      if (builder.possible.size() <= known.size() || !builder.problems.isEmpty()) {
+      if (builder.possible.size() <= known.size()
+          || !builder.problems.stream().allMatch(Bounds::wouldSolve)) {
         problems.addAll(builder.problems);
         return layout;
       }
@@ -84,10 +92,19 @@ final class LayoutBuilder {
     String name = root.getClass().getSimpleName();
     add(root, new Edge(-1, null, 0, name), name, new LinkedHashMap<>());
     for (NodeGroup group = pending.poll(); group != null; group = pending.poll()) {
+      if (CollectionKind.of(objects.get(group.nodes().get(0))) != null) {
+        collections.add(
+            new VariableLayoutBuilder.Collected(
+                group, fieldAbove(group.nodes().get(0)), declaredType(group.nodes().get(0))));
+        continue;
+      } else if (JdkValues.isList(group.type())) {
+        addElements(group);
+        continue;
+      }
       List<Column> columns = group.type().isArray() ? elements(group) : fields(group);
       groups.add(new NodeGroup(group.path(), group.type(), List.copyOf(group.nodes()), columns));
     }
-    findReferents();
+    layOutReferences();
     if (bytes > MAX_BYTES) {
       problems.add(
           "the state of "
@@ -98,7 +115,57 @@ final class LayoutBuilder {
               + MAX_BYTES
               + " (64 KiB); use narrower types, or mark data that never changes @Shared");
     }
-    return new StateLayout(this);
+    StateLayout layout = new StateLayout(this);
+    String misfit =
+        bytes > MAX_BYTES || !problems.stream().allMatch(Bounds::wouldSolve)
+            ? null
+            : layout.variableMisfit(objects.toArray());
+    if (misfit != null) {
+      problems.add(misfit);
+    }
+    return layout;
+  }
+
+  private Type declaredType(int node) {
+    Edge edge = nodes.get(node).edge();
+    return edge.field() == null
+        ? VariableLayoutBuilder.elementOf(declaredType(edge.parent()))
+        : edge.field().getGenericType();
+  }
+
+  private Field fieldAbove(int node) {
+    Edge edge = nodes.get(node).edge();
+    return edge.field() == null ? fieldAbove(edge.parent()) : edge.field();
+  }
+
+  /** Runs once all nodes are known, since a reference may point at any. */
+  private void layOutReferences() {
+    if (collections.isEmpty()
+        && access.created.stream().allMatch(type -> Bounds.boundedClass(type) == null)
+        && groups.stream()
+            .flatMap(group -> group.columns().stream())
+            .noneMatch(Column::holdsReferences)) {
+      return;
+    }
+    VariableLayoutBuilder builder = new VariableLayoutBuilder(this, collections);
+    Map<Column, NodeGroup> moved = new LinkedHashMap<>();
+    words = 0;
+    bytes = 0;
+    for (int i = 0; i < groups.size(); i++) {
+      NodeGroup group = groups.get(i);
+      List<Column> fixed = new ArrayList<>();
+      for (Column column : group.columns()) {
+        if (column.holdsReferences() && column.count() > 0 && builder.isVariable(column.type())) {
+          moved.put(column, group);
+        } else {
+          fixed.add(column(column.field(), column.type(), column.count()));
+        }
+      }
+      groups.set(i, new NodeGroup(group.path(), group.type(), group.nodes(), List.copyOf(fixed)));
+    }
+    findReferents();
+    variable = builder.build(moved);
+    named = variable.isEmpty() ? named : builder.constants();
   }
 
   private List<Column> fields(NodeGroup group) {
@@ -116,17 +183,13 @@ final class LayoutBuilder {
       } else if (isValue(field.getType())) {
         columns.add(column(field, field.getType(), group.nodes().size()));
       } else if (!Fields.isFinal(field) && isAssigned(group, field)) {
-        if (JdkValues.isBox(field.getType())) {
-          problems.add(path + " is a box that changes; use a primitive, and some value for null");
-        } else {
-          columns.add(column(field, field.getType(), group.nodes().size()));
-        }
+        columns.add(column(field, field.getType(), group.nodes().size()));
       } else if (isForeign(field.getType())
           && group.nodes().stream()
               .map(node -> Fields.get(field, objects.get(node)))
               .anyMatch(
                   value ->
-                      value != null && Fields.isOpaque(value) && !JdkValues.isImmutable(value))) {
+                      value != null && !Fields.isVisible(value) && !JdkValues.isImmutable(value))) {
         refuseForeign(path, field.getType());
       } else {
         Map<Class<?>, NodeGroup> children = new LinkedHashMap<>();
@@ -149,22 +212,26 @@ final class LayoutBuilder {
       long count = group.nodes().stream().mapToLong(node -> nodes.get(node).length()).sum();
       return List.of(column(null, element, count));
     }
+    addElements(group);
+    return List.of();
+  }
+
+  private void addElements(NodeGroup group) {
     Map<Class<?>, NodeGroup> children = new LinkedHashMap<>();
     for (int node : group.nodes()) {
-      Object[] array = (Object[]) objects.get(node);
+      Object[] array =
+          objects.get(node) instanceof List<?> list ? list.toArray() : (Object[]) objects.get(node);
       for (int i = 0; i < array.length; i++) {
         String exact = nodes.get(node).edge().path() + "[" + i + "]";
         add(array[i], new Edge(node, null, i, exact), group.path() + "[]", children);
       }
     }
-    return List.of();
   }
 
   private boolean isAssigned(NodeGroup group, @Nullable Field field) {
     return group.nodes().stream().anyMatch(node -> access.assigns(objects.get(node), field));
   }
 
-  /** Runs once all nodes are known, since a reference may point at any. */
   private void findReferents() {
     List<Object> named = null;
     Object[] all = objects.toArray();
@@ -191,35 +258,38 @@ final class LayoutBuilder {
         Referents choices = new Referents(own, constants);
         referents.put(column, choices);
         Arrays.stream(own)
-            .forEach(node -> possible.add(new AccessScan.Possible(field, all[node], false)));
-        constants.forEach(constant -> possible.add(new AccessScan.Possible(field, constant, true)));
+            .forEach(node -> possible.add(new AccessScan.Possible(field, all[node], false, false)));
+        constants.forEach(
+            constant -> possible.add(new AccessScan.Possible(field, constant, true, false)));
         String path = group.path() + (field == null ? "[]" : "." + field.getName());
         for (Object value : held) {
           if (value != null && choices.encode(value, all) < 0) {
-            refuseHomeless(path, value);
+            problems.add(describeHomeless(path, value));
           }
         }
       }
     }
   }
 
-  private void refuseHomeless(String path, Object value) {
+  /** Says why a reference that changes cannot hold an object. */
+  static String describeHomeless(String path, Object value) {
+    String name = value.getClass().getSimpleName();
     if (value instanceof Record) {
-      problems.add(
-          path
-              + " is a record that changes; keep its components as fields, or take it from a static final table");
-    } else if (Fields.isOpaque(value) && !(value instanceof String)) {
-      refuseForeign(path, value.getClass());
-    } else {
-      problems.add(
-          path
-              + " is assigned by the rules, and its "
-              + value.getClass().getSimpleName()
-              + " is kept nowhere else; keep it in a final field or array too, or in a static final");
+      return "%s is a %s, which cannot be packed by value; a record that changes must not hold its own kind, and its constructor may only check numbers, enums and strings, and null"
+          .formatted(path, name);
+    } else if (value instanceof String) {
+      return path + " is a string that is not a literal of the rules; use an enum or a number";
+    } else if (value.getClass().isArray() || CollectionKind.of(value) != null) {
+      return "%s is assigned by the rules, or lies in an object that comes and goes, and its %s is kept nowhere else; make the field final, in a fixed object, such as one of an array or a List.of"
+          .formatted(path, name);
     }
+    return Fields.isOpaque(value)
+        ? describeForeign(path, value.getClass())
+        : "%s is a %s, for which the state has no room; keep it in a final field or array too, or in a static final"
+            .formatted(path, name);
   }
 
-  private Column column(@Nullable Field field, Class<?> type, long count) {
+  Column column(@Nullable Field field, Class<?> type, long count) {
     Column column = new Column(field, type, (int) words, (int) count);
     words += count * column.wordsEach();
     bytes += count * (type.isPrimitive() ? Kind.of(type).bytes() : Integer.BYTES);
@@ -241,7 +311,7 @@ final class LayoutBuilder {
       toImmutables.add(edge);
       return;
     }
-    if (Fields.isOpaque(value)) {
+    if (!Fields.isVisible(value)) {
       refuseForeign(groupPath, type);
       return;
     }
@@ -267,8 +337,10 @@ final class LayoutBuilder {
     objects.add(value);
   }
 
-  private static int length(Object object) {
-    return object.getClass().isArray() ? Array.getLength(object) : -1;
+  static int length(Object object) {
+    return object.getClass().isArray()
+        ? Array.getLength(object)
+        : JdkValues.isList(object.getClass()) ? ((List<?>) object).size() : -1;
   }
 
   private static List<Object> shape(Object object) {
@@ -276,18 +348,16 @@ final class LayoutBuilder {
   }
 
   private void refuseForeign(String path, Class<?> type) {
+    problems.add(describeForeign(path, type));
+  }
+
+  private static String describeForeign(String path, Class<?> type) {
     if (type.isHidden() || type.isAnnotationPresent(FunctionalInterface.class)) {
-      problems.add(
-          path
-              + " is a lambda that the JDK made, or that captures an object which can change; make it in the rules, or pass that object as an argument");
-      return;
+      return path
+          + " is a lambda that the JDK made, or that captures an object which can change; make it in the rules, or pass that object as an argument";
     }
-    problems.add(
-        path
-            + " is a "
-            + type.getTypeName()
-            + ", which devices cannot hold; use primitives and arrays, or make it transient to"
-            + " keep it on the host");
+    return "%s is a %s, which devices cannot hold; use arrays, ArrayList, ArrayDeque, EnumMap, EnumSet or BitSet, or make it transient to keep it on the host"
+        .formatted(path, type.getTypeName());
   }
 
   private static boolean isForeign(Class<?> type) {

@@ -1,5 +1,7 @@
 package dev.manyplay.internal.state;
 
+import dev.manyplay.internal.ir.Kind;
+import dev.manyplay.internal.ir.Operand.Constant;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,28 @@ public final class Packing {
     } else {
       field.set(owner, from[at] == 0 ? null : type.getEnumConstants()[from[at] - 1]);
     }
+  }
+
+  static void packBox(Object box, int[] to, int at) {
+    Constant value = Constant.unbox(box);
+    if (value.kind().bytes() == Long.BYTES) {
+      Words.putLong(to, at, value.bits());
+    } else {
+      to[at] = (int) value.bits();
+    }
+  }
+
+  static Object unpackBox(int[] from, int at, Class<?> primitive) {
+    return switch (Kind.of(primitive)) {
+      case BOOLEAN -> from[at] != 0;
+      case BYTE -> (byte) from[at];
+      case SHORT -> (short) from[at];
+      case CHAR -> (char) from[at];
+      case INT -> from[at];
+      case LONG -> Words.getLong(from, at);
+      case FLOAT -> Float.intBitsToFloat(from[at]);
+      case DOUBLE -> Double.longBitsToDouble(Words.getLong(from, at));
+    };
   }
 
   /** Packs an array of primitives or enums. */

@@ -26,7 +26,8 @@ public final class Positions {
     volatile @Nullable StateLayout layout;
 
     /**
-     * Whether the layout takes for read-only something that may change, such as a list in a record.
+     * Whether the layout takes for read-only something that may change, such as a list in a record,
+     * or has bounds, which plain Java does not keep.
      */
     volatile boolean partial;
 
@@ -91,6 +92,9 @@ public final class Positions {
   /** Returns the layout of a position if it has one that holds all that can change, or null. */
   public static @Nullable StateLayout wholeLayout(Object position) {
     Verdict verdict = VERDICTS.get(position.getClass());
+    if (verdict.partial) {
+      return null;
+    }
     StateLayout layout = verdict.layout;
     if (layout == null || !layout.fits(position)) {
       if (verdict.refused) {
@@ -102,7 +106,10 @@ public final class Positions {
         verdict.refused = true;
         return null;
       }
-      verdict.partial = verdict.partial || GraphWalk.of(position).hidesMutableState();
+      verdict.partial =
+          verdict.partial
+              || !layout.variable().isEmpty()
+              || GraphWalk.of(position).hidesMutableState();
       verdict.layout = layout;
     }
     return verdict.partial ? null : layout;

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The objects that some roots reach, by identity, apart from enums and opaque objects. */
+/**
+ * The objects that some roots reach, by identity, apart from enums and opaque objects. It stops at
+ * a collection.
+ */
 final class Reachable {
   private final IdentityHashMap<Object, List<Object>> referrers = new IdentityHashMap<>();
 
@@ -23,7 +26,7 @@ final class Reachable {
     List<Object> found = new ArrayList<>();
     for (int i = -1; i < found.size(); i++) {
       for (Object next : i < 0 ? roots : references(found.get(i))) {
-        if (next != null && next != barrier && !(next instanceof Enum) && !Fields.isOpaque(next)) {
+        if (next != null && next != barrier && !(next instanceof Enum) && Fields.isVisible(next)) {
           List<Object> known = referrers.computeIfAbsent(next, key -> discover(key, found));
           if (i >= 0) {
             known.add(found.get(i));

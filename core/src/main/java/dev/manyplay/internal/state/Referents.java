@@ -3,6 +3,7 @@ package dev.manyplay.internal.state;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,5 +52,14 @@ public final class Referents {
 
   boolean hasConstant(Object object) {
     return codes.containsKey(object);
+  }
+
+  /** Returns how many codes there are, that of null included. */
+  int codes() {
+    return 1 + nodes.length + constants.size();
+  }
+
+  Referents withConstants(UnaryOperator<Object> change) {
+    return new Referents(nodes, constants.stream().map(change).toList());
   }
 }

@@ -68,7 +68,8 @@ public final class SavedStates {
     StateLayout layout = Positions.wholeLayout(state);
     if (layout == null) {
       throw new UnsupportedGameException(
-          List.of("only a state that devices can hold can be saved; 'manyplay check' says more"));
+          List.of(
+              "only a state of fixed objects that devices can hold can be saved, without collections or records that change; 'manyplay check' says more"));
     }
     return layout;
   }

@@ -3,7 +3,6 @@ package dev.manyplay.internal.state;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each field of a state lies in its packed words. Immutable, so thread-safe. */
@@ -57,6 +57,8 @@ public final class StateLayout implements StateCodec {
   private final boolean compares;
   private final boolean readsJdkValues;
   private final Step[] steps;
+  private final VariableLayout variable;
+  private final Set<Object> named;
   private final int words;
   private final int bytes;
 
@@ -71,6 +73,8 @@ public final class StateLayout implements StateCodec {
     toNull = from.toNull.toArray(new Edge[0]);
     toImmutables = from.toImmutables.toArray(new Edge[0]);
     referents = Map.copyOf(from.referents);
+    variable = from.variable;
+    named = from.named;
     readsJdkValues = from.access.readsJdkValues;
     statics = from.statics;
     words = (int) from.words;
@@ -83,7 +87,8 @@ public final class StateLayout implements StateCodec {
     sharedObjects.addAll(from.toImmutables);
     comparedViaStatic = from.access.comparedViaStatic;
     usedViaStatic = from.access.usedViaStatic;
-    compares = from.access.compares;
+    // The scan does not follow the objects that the rules create.
+    compares = from.access.compares || !variable.pools().isEmpty();
     Object[] objects = from.objects.toArray();
     Set<Object> own = new Reachable(List.of()).leadingTo(objects);
     for (Edge edge : sharedObjects) {
@@ -124,7 +129,8 @@ public final class StateLayout implements StateCodec {
       if (!problems.isEmpty()) {
         throw new UnsupportedGameException(problems);
       }
-      latest.set(layout);
+      // Several variable layouts may fit one instance, which must always get the same.
+      latest.set(layout.variable.isEmpty() ? layout : null);
     }
     return layout;
   }
@@ -150,6 +156,23 @@ public final class StateLayout implements StateCodec {
 
   public List<NodeGroup> groups() {
     return groups;
+  }
+
+  public VariableLayout variable() {
+    return variable;
+  }
+
+  /** Returns every column by its path, in the order of the words. */
+  public List<Map.Entry<String, Column>> columns() {
+    List<Map.Entry<String, Column>> all = new ArrayList<>();
+    for (NodeGroup group : groups) {
+      for (Column column : group.columns()) {
+        Field field = column.field();
+        all.add(Map.entry(group.path() + (field == null ? "[]" : "." + field.getName()), column));
+      }
+    }
+    all.addAll(variable.columns().entrySet());
+    return all;
   }
 
   /** Returns what a column of references may point at. */
@@ -215,15 +238,14 @@ public final class StateLayout implements StateCodec {
     } catch (IllegalAccessException e) {
       throw new LinkageError("cannot read an opened field", e);
     }
+    if (!variable.isEmpty()) {
+      new VariableCodec(variable, objects).pack(to, at);
+    }
   }
 
   public void unpack(int[] from, int at, Object state) {
-    Object[] objects = new Object[nodes.length];
     // What its changing references point at now does not matter, since they are overwritten.
-    String mismatch = collectFixed(state, objects);
-    if (mismatch != null) {
-      throw new IllegalArgumentException(mismatch);
-    }
+    Object[] objects = fixedNodes(state);
     try {
       for (Step step : steps) {
         if (step.referents != null && step.field != null) {
@@ -245,6 +267,9 @@ public final class StateLayout implements StateCodec {
       }
     } catch (IllegalAccessException e) {
       throw new LinkageError("cannot write an opened field", e);
+    }
+    if (!variable.isEmpty()) {
+      new VariableCodec(variable, objects).unpack(from, at);
     }
   }
 
@@ -299,9 +324,19 @@ public final class StateLayout implements StateCodec {
     return values;
   }
 
+  /** As {@link #nodes}, whatever the references that change hold. */
+  public Object[] fixedNodes(Object state) {
+    Object[] objects = new Object[nodes.length];
+    String mismatch = collectFixed(state, objects);
+    if (mismatch != null) {
+      throw new IllegalArgumentException(mismatch);
+    }
+    return objects;
+  }
+
   /** Returns the objects of statics that fields and elements of the state refer to, by path. */
   public Map<String, Object> staticsIn(Object state) {
-    Object[] objects = nodes(state);
+    Object[] objects = fixedNodes(state);
     Map<String, Object> found = new LinkedHashMap<>();
     for (Edge edge : toStatics) {
       found.put(edge.path(), Objects.requireNonNull(edge.follow(objects)));
@@ -314,8 +349,59 @@ public final class StateLayout implements StateCodec {
     Object[] objects = nodes(state);
     Reachable shared = sharedObjects.isEmpty() ? null : reachable(objects);
     return shared != null && shared.containsAny(objects)
-        ? shared.leadingTo(objects)
-        : Arrays.asList(objects);
+        ? shared.leadingTo(withVariable(objects))
+        : Arrays.asList(withVariable(objects));
+  }
+
+  /** Adds to the nodes those objects of the variable part that a copy cannot have in common. */
+  private Object[] withVariable(Object[] objects) {
+    if (variable.isEmpty()) {
+      return objects;
+    }
+    Set<Object> changing = Collections.newSetFromMap(new IdentityHashMap<>());
+    variableObjects(objects).stream()
+        .filter(one -> !JdkValues.isImmutable(one))
+        .forEach(changing::add);
+    return Stream.concat(Arrays.stream(objects), changing.stream()).toArray();
+  }
+
+  private List<Object> variableObjects(Object[] objects) {
+    VariableCodec codec = new VariableCodec(variable, objects);
+    codec.pack(new int[words], 0);
+    return codec.met;
+  }
+
+  /** Returns why the variable part cannot hold what some nodes refer to, or null. */
+  @Nullable String variableMisfit(Object[] objects) {
+    if (variable.isEmpty()) {
+      return null;
+    }
+    for (int i = 0; i < objects.length; i++) {
+      if (Fields.isOpaque(objects[i]) && named.contains(objects[i])) {
+        return nodes[i].edge().path()
+            + " is the collection of a static field; mark it @Shared, or copy it";
+      }
+    }
+    try {
+      Set<Object> shared = reachable(objects).objects();
+      for (Object one : variableObjects(objects)) {
+        if (!(one instanceof Record)
+            && !Fields.isOpaque(one)
+            && (named.contains(one) || isSharedOnly(one, shared, objects))) {
+          return "a %s that comes and goes is also part of static or shared data; make it a record, or keep it in one of the two"
+              .formatted(one.getClass().getSimpleName());
+        }
+      }
+      return null;
+    } catch (IllegalArgumentException misfit) {
+      return misfit.getMessage();
+    }
+  }
+
+  /** Shared data that leads back to the state reaches all of it, but only by way of a node. */
+  private boolean isSharedOnly(Object object, Set<Object> shared, Object[] objects) {
+    return shared.contains(object)
+        && new Reachable(sharedRoots(objects), objects[0]).objects().contains(object);
   }
 
   /** Adds to {@link #ownObjects} the shared data that the rules may write. */
@@ -328,7 +414,7 @@ public final class StateLayout implements StateCodec {
       return ownObjects(state);
     }
     Object[] objects = nodes(state);
-    List<Object> changing = new ArrayList<>(Arrays.asList(objects));
+    List<Object> changing = new ArrayList<>(Arrays.asList(withVariable(objects)));
     AccessScan access = null;
     for (Edge edge : toWrittenData) {
       for (Object one :
@@ -393,11 +479,12 @@ public final class StateLayout implements StateCodec {
   public Set<Object> objectsToDetach(Object state, FrozenGraph rest) {
     Object[] objects = nodes(state);
     Reachable shared = new Reachable(sharedRoots(objects));
-    Set<Object> copied = shared.leadingTo(objects);
+    Set<Object> copied = shared.leadingTo(withVariable(objects));
     for (Object object : shared.objects()) {
       if (!copied.contains(object)
           && (object instanceof Record
               || statics.contains(object)
+              || named.contains(object)
               || referents.values().stream().anyMatch(each -> each.hasConstant(object)))) {
         rest.add(object);
       }
@@ -435,7 +522,8 @@ public final class StateLayout implements StateCodec {
 
   private @Nullable String collect(Object state, Object[] objects) {
     String mismatch = collectFixed(state, objects);
-    return mismatch != null ? mismatch : findStrayReference(objects);
+    mismatch = mismatch != null ? mismatch : findStrayReference(objects);
+    return mismatch != null ? mismatch : variableMisfit(objects);
   }
 
   private @Nullable String collectFixed(Object state, Object[] objects) {
@@ -446,10 +534,10 @@ public final class StateLayout implements StateCodec {
         String found = value == null ? "null" : "a " + value.getClass().getTypeName();
         return node.edge().path() + " is " + found + ", not a " + node.type().getTypeName();
       }
-      if (node.length() >= 0 && Array.getLength(value) != node.length()) {
+      if (node.length() >= 0 && LayoutBuilder.length(value) != node.length()) {
         return node.edge().path()
             + " has length "
-            + Array.getLength(value)
+            + LayoutBuilder.length(value)
             + ", not "
             + node.length();
       }

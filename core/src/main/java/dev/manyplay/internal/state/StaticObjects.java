@@ -50,7 +50,10 @@ final class StaticObjects {
           found.addAll(
               Fields.isOpaque(next) ? JdkValues.contents(next) : Reachable.references(next));
         }
-        if (next instanceof Enum<?> constant) {
+        if (CollectionKind.of(next) != null) {
+          found.addAll(CollectionKind.contents(next));
+          objects.add(next);
+        } else if (next instanceof Enum<?> constant) {
           found.addAll(List.of(constant.getDeclaringClass().getEnumConstants()));
         }
       }

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.compiler.bytecode;
 
 import dev.manyplay.internal.kernel.Folded;
+import dev.manyplay.internal.state.Bounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -42,6 +43,10 @@ public final class MethodBody {
       // Callers refuse a method without code; a body keeps the analysis uniform.
       method.visitInsn(Opcodes.ATHROW);
     }
+    CollectionCalls.substitute(
+        owner,
+        method,
+        (place, declared) -> declared == Bounds.MISSING ? CollectionCalls.UNKNOWN : declared);
     LoopLimits.add(owner, method);
     graph = new FlowGraph(method);
     reducible = graph.isReducible();
@@ -142,6 +147,11 @@ public final class MethodBody {
 
   public int firstLine(int block) {
     return firstLines[block];
+  }
+
+  /** Returns what its {@code @AtMost} says, or {@link Bounds#MISSING}. */
+  public int bound() {
+    return CollectionCalls.boundOf(method);
   }
 
   public boolean isFolded() {

@@ -5,20 +5,34 @@ import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers {@code new}. Each site of each inlined call has storage of its own, which is zeroed every
- * time it runs; that is sound as long as nothing made in a loop lives into the next turn.
+ * time it runs; that is sound as long as nothing made in a loop lives into the next turn. Within a
+ * recursion it has that storage for each depth. A class with a pool takes the pool's next member.
  */
 final class Allocation {
   private static final int MAX_ELEMENTS = 1 << 17;
+  private static final Constant ZERO = Constant.of(0);
 
+  /** How many calls may be open at the current site, and which of them is running. */
+  record Frames(int count, Operand current) {}
+
+  Frames frames = new Frames(1, ZERO);
   private final Pass pass;
   private int count;
 
@@ -31,34 +45,85 @@ final class Allocation {
     return count;
   }
 
+  /** Begins a recursion, and returns the frames to go back to. */
+  Frames enterFrames(int depth, Operand level) {
+    CodeBuilder code = pass.code;
+    Frames outer = frames;
+    Operand clamped = code.op(Op.MIN, code.op(Op.MAX, level, ZERO), Constant.of(depth - 1));
+    if ((long) outer.count * depth > MAX_ELEMENTS) {
+      pass.refuse(
+          "nests recursions whose depths multiply to more than " + MAX_ELEMENTS,
+          "lower their bounds");
+    } else {
+      frames =
+          new Frames(
+              outer.count * depth,
+              code.op(Op.ADD, code.op(Op.MUL, outer.current, Constant.of(depth)), clamped));
+    }
+    return outer;
+  }
+
   Reference newObject(Class<?> type) {
     if (Fields.isPlatform(type) && type != Object.class && !JdkValues.isOptional(type)) {
       pass.refuse("creates a " + type.getName(), RefusalAdvice.forClass(type));
       return Reference.REFUSED;
     }
-    return newObject(type, type);
+    Region pool = pass.heap.pools.get(type);
+    Class<?> bounded = Bounds.boundedClass(type);
+    if (pool != null && bounded != null) {
+      return fromPool(pool, bounded);
+    }
+    boolean value = pass.values.travelsByValue(type);
+    // What only a plain constructor sees is gone before any recursive call.
+    Frames own = value && ValueObjects.isMadeInPrivate(type) ? new Frames(1, ZERO) : frames;
+    Region region = pass.call.allocation(type, () -> pass.heap.localObjects(type, own.count));
+    region.birth = ++count;
+    region.becomesValue = value;
+    return zeroed(region, own.current);
   }
 
-  /** The key tells apart several objects that one instruction makes. */
-  Reference newObject(Class<?> type, Object key) {
-    Region region = pass.call.allocation(key, () -> pass.heap.localObject(type));
-    region.birth = ++count;
-    for (Field field : ValueObjects.fields(type)) {
+  private Reference fromPool(Region pool, Class<?> bounded) {
+    CodeBuilder code = pass.code;
+    Operand created = countUp(pass.heap.counter(bounded));
+    Operand member = countUp(pass.heap.counter(pool));
+    Operand fits = code.op(Op.UNSIGNED_LT, member, Constant.of(pool.size));
+    code.check(code.op(Op.AND, fits, code.op(Op.LT, created, Constant.of(Bounds.of(bounded)))));
+    pass.statics.bounds().addCreation(pool.type, pool.size);
+    return zeroed(pool, code.op(Op.SELECT, fits, member, ZERO));
+  }
+
+  private Operand countUp(Variable counter) {
+    Operand before = pass.code.read(counter);
+    pass.code.write(counter, pass.code.op(Op.ADD, before, Constant.of(1)));
+    return before;
+  }
+
+  private Reference zeroed(Region region, Operand member) {
+    for (Field field : ValueObjects.fields(region.type)) {
       Column.Mutable column = (Column.Mutable) pass.heap.field(region, field);
-      column.write(pass.code, Constant.of(0), column.zero().operand());
+      column.write(pass.code, member, column.zero().operand());
     }
-    return Reference.to(region, 0);
+    return member(region, member);
+  }
+
+  private Reference member(Region region, Operand member) {
+    return Reference.into(
+        region,
+        region.size == 1
+            ? Constant.of(region.firstId)
+            : pass.code.op(Op.ADD, member, Constant.of(region.firstId)));
   }
 
   /** Makes an object that has fixed parts in place of fields. */
   Reference newComposite(Class<?> type, String key, List<Value> parts) {
-    Region region = pass.call.allocation(key, () -> pass.heap.localComposite(type, parts));
+    int size = parts.isEmpty() ? 1 : frames.count;
+    Region region = pass.call.allocation(key, () -> pass.heap.localComposites(type, parts, size));
     // With nothing to overwrite, it may outlive the turn of a loop.
     region.birth = parts.isEmpty() ? 0 : ++count;
     for (int i = 0; i < parts.size(); i++) {
-      ((Column.Mutable) region.parts.get(i)).store(pass.code, Constant.of(0), parts.get(i));
+      ((Column.Mutable) region.parts.get(i)).store(pass.code, frames.current, parts.get(i));
     }
-    return Reference.to(region, 0);
+    return member(region, frames.current);
   }
 
   Reference newArray(Class<?> type, List<Value> dimensions) {
@@ -78,75 +143,107 @@ final class Allocation {
       lengths.add((int) Math.max(0, length.bits()));
       elements = Math.min(elements * Math.max(1, length.bits()), Integer.MAX_VALUE);
     }
+    elements *= frames.count;
     if (elements > MAX_ELEMENTS) {
       pass.refuse(
           "creates an array of " + elements + " elements, and the limit is " + MAX_ELEMENTS,
           "use a smaller one");
       return Reference.REFUSED;
     }
-    return Reference.to(newArrays(type, 1, lengths), 0);
+    return member(newArrays(type, 1, lengths), frames.current);
   }
 
   private Region newArrays(Class<?> type, int arrays, List<Integer> lengths) {
     CodeBuilder code = pass.code;
     int length = lengths.get(0);
+    // A substitute reads no slot that it has not written, so it needs no nulls.
+    boolean slots = pass.call.isSubstitute() && type == Object[].class;
     Region region =
         pass.call.allocation(
-            List.of(type, arrays, length), () -> pass.heap.localArrays(type, arrays, length));
+            List.of(type, arrays, length),
+            () -> pass.heap.localArrays(type, arrays * frames.count, length, !slots));
     region.birth = ++count;
     Column.Mutable column = (Column.Mutable) pass.heap.elements(region);
-    if (lengths.size() == 1 && pass.call.optimized) {
-      column.clear(code);
-    } else if (lengths.size() == 1 || length == 0) {
-      code.repeat(arrays * length, i -> column.write(code, i, column.zero().operand()));
-    } else {
+    Operand first = code.op(Op.MUL, frames.current, Constant.of(arrays * length));
+    if (lengths.size() > 1 && length > 0) {
       Region rows =
           newArrays(type.getComponentType(), arrays * length, lengths.subList(1, lengths.size()));
       code.repeat(
-          rows.size,
+          arrays * length,
           i -> {
-            Operand id = code.op(Op.ADD, i, Constant.of(rows.firstId));
-            column.store(code, i, new Reference(id, List.of(rows), false, false));
+            Operand row = code.op(Op.ADD, first, i);
+            column.store(
+                code, row, Reference.into(rows, code.op(Op.ADD, row, Constant.of(rows.firstId))));
           });
+    } else if (lengths.size() == 1 && pass.call.optimized && frames.count == 1) {
+      column.clear(code, slots ? 0 : Integer.MAX_VALUE);
+    } else if (!slots) {
+      code.repeat(
+          arrays * length,
+          i -> column.write(code, code.op(Op.ADD, first, i), column.zero().operand()));
     }
     return region;
   }
 
   /**
-   * Refuses a loop that carries something it made into its next turn.
+   * Refuses a loop that carries something it made into its next turn, or the same of a recursion.
    *
-   * @param before the count on entering the loop
+   * @param before the count on entering it
    * @param carried what its variables may point to at the end of a turn
    */
-  void checkNoneOutlivesTurn(int before, Collection<Region> carried) {
+  void checkNoneOutlives(int before, Collection<Region> carried, String where) {
     if (count == before) {
       return;
     }
-    List<Region> kept = new ArrayList<>(carried);
+    Set<Region> kept = new LinkedHashSet<>(carried);
     for (Region region : pass.heap.regions()) {
-      boolean older = region.origin != Origin.LOCAL || (region.birth > 0 && region.birth <= before);
-      if (older) {
-        List<Column> columns = new ArrayList<>(region.fields.values());
-        columns.addAll(region.parts);
-        if (region.elements != null) {
-          columns.add(region.elements);
-        }
-        for (Column column : columns) {
-          if (column instanceof Column.Mutable mutable && mutable.targets != null) {
-            kept.addAll(mutable.targets.regions);
-          }
+      if (region.origin == Origin.LOCAL
+          ? region.birth > 0 && region.birth <= before
+          : region.origin == Origin.WORKSPACE) {
+        kept.addAll(heldBy(region, true));
+      }
+    }
+    kept.stream()
+        .filter(region -> region.birth > before)
+        .findFirst()
+        .ifPresent(
+            region ->
+                pass.refuse(
+                    "a " + RefusalAdvice.nameOf(region) + " made " + where + " that made it",
+                    pass.keeping(
+                        region.type,
+                        "make it before that and change its contents, or keep primitives or records")));
+  }
+
+  /** Refuses a recursion in which a call may leave its own object in one that its caller made. */
+  void checkNonePassedUp(int before, List<Region> passedDown) {
+    Deque<Region> pending = new ArrayDeque<>(passedDown);
+    Set<Region> seen = new HashSet<>();
+    for (Region region = pending.poll(); region != null; region = pending.poll()) {
+      if (region.birth > before && seen.add(region)) {
+        pending.addAll(heldBy(region, true));
+        if (heldBy(region, false).stream().anyMatch(held -> held.birth > before)) {
+          pass.refuse(
+              "a recursive call gets a "
+                  + RefusalAdvice.nameOf(region)
+                  + " in which it could leave an object of its own",
+              "keep primitives or records there, or make the field final");
         }
       }
     }
-    for (Region region : kept) {
-      if (region.birth > before) {
-        pass.refuse(
-            "a "
-                + region.type.getSimpleName()
-                + " made in this loop outlives the turn that made it",
-            "make it before the loop and change its contents, or keep primitives");
-        return;
+  }
+
+  private static List<Region> heldBy(Region region, boolean evenIfFinal) {
+    List<@Nullable Column> columns = new ArrayList<>(evenIfFinal ? region.parts : List.of());
+    region.fields.forEach(
+        (field, column) -> columns.add(evenIfFinal || !Fields.isFinal(field) ? column : null));
+    columns.add(region.elements);
+    List<Region> held = new ArrayList<>();
+    for (Column column : columns) {
+      if (column instanceof Column.Mutable mutable && mutable.targets != null) {
+        held.addAll(mutable.targets.reached());
       }
     }
+    return held;
   }
 }

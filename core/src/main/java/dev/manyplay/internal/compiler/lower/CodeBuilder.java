@@ -12,8 +12,10 @@ import dev.manyplay.internal.ir.Statement.Assign;
 import dev.manyplay.internal.ir.Statement.SourceLine;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,11 @@ final class CodeBuilder {
 
   final TablePool tables = new TablePool();
   final List<Draft> drafts = new ArrayList<>();
-  private final NameSupply names;
+  final NameSupply names;
+
+  /** The first blocks of the loops of inlined methods. */
+  final Set<Draft> loopHeaders = new LinkedHashSet<>();
+
   private final Map<Integer, Assign> definitions = new HashMap<>();
   private final Map<Integer, Operand> knownInBlock = new HashMap<>();
   private @Nullable Draft current;
@@ -134,6 +140,19 @@ final class CodeBuilder {
     return otherwise;
   }
 
+  /** Runs a body only where a condition holds. */
+  void when(Operand condition, Runnable body) {
+    Join join = new Join();
+    Draft rest = branch(condition);
+    if (!isDead()) {
+      body.run();
+    }
+    join.arrive(this);
+    moveTo(rest);
+    join.arrive(this);
+    join.close(this);
+  }
+
   void check(Operand condition) {
     if (!(condition instanceof Constant constant)) {
       add(new Statement.Check(condition));
@@ -148,14 +167,21 @@ final class CodeBuilder {
       for (int i = 0; i < count; i++) {
         body.accept(Constant.of(i));
       }
-    } else if (!isDead()) {
+    } else {
+      repeat(Constant.of(count), body);
+    }
+  }
+
+  /** As the other, but always as a loop, whose body may branch. */
+  void repeat(Operand count, Consumer<Operand> body) {
+    if (!isDead()) {
       Variable counter = variable(Kind.INT);
       write(counter, Constant.of(0));
       Draft header = draft();
       jump(header);
       moveTo(header);
       Operand index = read(counter);
-      Draft after = branch(op(Op.LT, index, Constant.of(count)));
+      Draft after = branch(op(Op.LT, index, count));
       body.accept(index);
       write(counter, op(Op.ADD, index, Constant.of(1)));
       jump(header);

@@ -9,7 +9,9 @@ import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Statement;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,7 @@ sealed interface Column {
     private @Nullable Constant only;
     private boolean stored;
     private boolean loaded;
+    private final Map<PointsToSet.Component, Mutable> components = new LinkedHashMap<>();
 
     Mutable(boolean references, boolean watched, Variable variable) {
       this.kind = variable.kind();
@@ -111,7 +114,18 @@ sealed interface Column {
       }
       Operand value =
           memory == null ? code.read(Objects.requireNonNull(variable)) : code.load(memory, index);
-      return targets == null ? new Primitive(value) : targets.reference(value);
+      return targets == null
+          ? new Primitive(value)
+          : targets.reference(value, part -> component(code, part).load(code, index).operand());
+    }
+
+    private Mutable component(CodeBuilder code, PointsToSet.Component part) {
+      return components.computeIfAbsent(
+          part,
+          key ->
+              memory == null
+                  ? new Mutable(false, false, code.names.lasting(key.kind))
+                  : new Mutable(false, code.names.memory("component", key.kind, memory.length())));
     }
 
     void store(CodeBuilder code, Operand index, Value value) {
@@ -119,6 +133,11 @@ sealed interface Column {
         code.requestAnotherPass();
       }
       write(code, index, value.operand());
+      if (targets != null) {
+        targets.split(
+            (Reference) value,
+            (part, operand) -> component(code, part).write(code, index, operand));
+      }
     }
 
     /** Stores without noting the value. */
@@ -130,12 +149,13 @@ sealed interface Column {
       }
     }
 
-    /** Zeroes every element, without noting the value. */
-    void clear(CodeBuilder code) {
+    /** Makes it new, with up to so many zeros, and without noting the value. */
+    void clear(CodeBuilder code, int zeros) {
       if (memory == null) {
         write(code, Constant.of(0), zero().operand());
       } else {
-        code.add(new Statement.Clear(memory, memory.length()));
+        code.add(new Statement.Clear(memory, Math.min(zeros, memory.length())));
+        components.values().forEach(component -> component.clear(code, 0));
       }
     }
 

@@ -5,9 +5,11 @@ import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The locals and operand stack of a method being lowered. A long takes one stack entry. */
@@ -63,6 +65,13 @@ final class Frame {
     List<Value> values = List.copyOf(top);
     top.clear();
     return values;
+  }
+
+  /** Changes each entry of the stack that is some value. */
+  void replace(Value old, Supplier<Value> next) {
+    if (stack.contains(old)) {
+      Collections.replaceAll(stack, old, next.get());
+    }
   }
 
   Operand popOperand() {

@@ -1,16 +1,18 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.collections.OrdinalSet;
 import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Memory;
+import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.NodeGroup;
-import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.internal.state.StateSlot;
+import dev.manyplay.internal.state.VariableLayout.PackedReferences;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -39,12 +41,23 @@ final class Heap {
   /** The objects that belong to the position in a slot. */
   final Set<Object> states = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  final Assumptions assumptions;
+
+  /** The region of each class whose objects come and go in the state. */
+  final Map<Class<?>, Region> pools = new HashMap<>();
+
+  /** The codes of the references in the variable part of the state. */
+  final IdentityHashMap<PackedReferences, ReferenceCodes> codes = new IdentityHashMap<>();
+
+  private final Map<Class<?>, Region> values = new HashMap<>();
+  private final Map<Object, Variable> counters = new HashMap<>();
   private int nextId = 1;
 
   /** Whether {@code values()} of an enum copies its array, which few rules need. */
   boolean copiesEnumValues;
 
-  Heap(NameSupply names, StaticData statics, List<Object> workspaces) {
+  Heap(NameSupply names, StaticData statics, Assumptions assumptions, List<Object> workspaces) {
+    this.assumptions = assumptions;
     this.names = names;
     this.statics = statics;
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -59,14 +72,14 @@ final class Heap {
     if (object instanceof StateSlot<?> slot) {
       add(Origin.WORKSPACE, "slot", List.of(slot));
       states.addAll(slot.layout().ownObjects(slot.state));
-      Object[] nodes = slot.layout().nodes(slot.state);
+      Object[] nodes = slot.layout().fixedNodes(slot.state);
       for (NodeGroup group : slot.layout().groups()) {
         add(Origin.STATE, group.path(), group.nodes().stream().map(node -> nodes[node]).toList());
       }
       Map<String, Object> held = slot.layout().staticsIn(slot.state);
       String path = held.keySet().stream().findFirst().orElse("") + ", the object of a static";
       locateAll(new ArrayList<>(held.values()), Origin.CONSTANT, path);
-      addReferenceColumns(slot.layout(), nodes);
+      new StateColumns(this, names, statics, slot.layout(), nodes).add();
     } else if (object instanceof Object[] elements) {
       Arrays.stream(elements).forEach(element -> findStates(element, seen));
     } else if (!object.getClass().isArray()) {
@@ -78,45 +91,18 @@ final class Heap {
     }
   }
 
-  private void addReferenceColumns(StateLayout layout, Object[] nodes) {
-    for (NodeGroup group : layout.groups()) {
-      Region region = locate(nodes[group.nodes().get(0)], Origin.STATE, "").regions().get(0);
-      for (NodeGroup.Column part : group.columns()) {
-        if (!part.holdsReferences()) {
-          continue;
-        }
-        List<@Nullable Object> referents = layout.referents(part).byCode(nodes);
-        referents.forEach(statics.graph()::add);
-        List<Reference> byCode =
-            locateAll(referents, Origin.CONSTANT, "a static " + part.type().getSimpleName());
-        Field field = part.field();
-        Column.Mutable column;
-        if (field == null) {
-          int total = measure(region, region.members.stream().mapToInt(Array::getLength).toArray());
-          column = (Column.Mutable) mutableArray(region, part.type(), total, "");
-          region.elements = column;
-        } else {
-          column = (Column.Mutable) mutableField(region, field);
-          region.fields.put(field, column);
-        }
-        byCode.forEach(column::admit);
-        column.codes = new ReferenceCodes(names, byCode);
-      }
-    }
-  }
-
   List<Region> regions() {
     return regions;
   }
 
-  private Region add(Origin origin, Class<?> type, String path, int size, List<Object> members) {
+  Region add(Origin origin, Class<?> type, String path, int size, List<Object> members) {
     Region region = new Region(origin, type, path, nextId, size, members);
     nextId += size;
     regions.add(region);
     return region;
   }
 
-  private void add(Origin origin, String path, List<Object> members) {
+  void add(Origin origin, String path, List<Object> members) {
     Region region = add(origin, members.get(0).getClass(), path, members.size(), members);
     for (int i = 0; i < members.size(); i++) {
       located.put(members.get(i), Reference.to(region, i));
@@ -128,7 +114,10 @@ final class Heap {
   }
 
   /** Finds objects, making one region for each class of those that are new. */
-  private List<Reference> locateAll(List<@Nullable Object> objects, Origin origin, String path) {
+  List<Reference> locateAll(List<@Nullable Object> originals, Origin origin, String path) {
+    List<@Nullable Object> objects = new ArrayList<>(originals);
+    objects.replaceAll(
+        object -> object == null || origin != Origin.CONSTANT ? object : substituted(object));
     Map<Class<?>, List<Object>> fresh = new LinkedHashMap<>();
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Object object : objects) {
@@ -151,6 +140,33 @@ final class Heap {
       references.add(object == null ? Reference.NULL : Objects.requireNonNull(located.get(object)));
     }
     return references;
+  }
+
+  private Object substituted(Object object) {
+    Object substitute =
+        located.containsKey(object)
+            ? null
+            : statics.substitutions().constant(object, statics.graph());
+    if (substitute instanceof OrdinalSet) {
+      statics.readConstants(((Enum<?>) Substitutions.keysOf(object)[0]).getDeclaringClass());
+    }
+    return substitute == null ? object : substitute;
+  }
+
+  /** Makes a collection of the state known by its substitute. */
+  void alias(Object collection, Object substitute) {
+    located.put(collection, locate(substitute, Origin.STATE, ""));
+  }
+
+  /** Returns the region that stands for the values of a class. */
+  Region values(Class<?> type) {
+    return values.computeIfAbsent(
+        type, key -> add(Origin.VALUE, type, "a " + type.getSimpleName(), 1, List.of()));
+  }
+
+  /** Returns the count of a method's open calls, a class's creations, or a pool's members. */
+  Variable counter(Object subject) {
+    return counters.computeIfAbsent(subject, key -> names.lasting(Kind.INT));
   }
 
   /** The ids of an enum follow its ordinals, even where constants have classes of their own. */
@@ -178,16 +194,18 @@ final class Heap {
     return region;
   }
 
-  Region localObject(Class<?> type) {
-    return add(Origin.LOCAL, type, "new " + type.getSimpleName(), 1, List.of());
+  Region localObjects(Class<?> type, int count) {
+    return add(Origin.LOCAL, type, "new " + type.getSimpleName(), count, List.of());
   }
 
-  Region localComposite(Class<?> type, List<Value> parts) {
-    Region region = localObject(type);
+  Region localComposites(Class<?> type, List<Value> parts, int count) {
+    Region region = localObjects(type, count);
     for (Value part : parts) {
+      Kind kind = part.operand().kind();
       region.parts.add(
-          new Column.Mutable(
-              part instanceof Reference, true, names.variable(part.operand().kind())));
+          count == 1
+              ? new Column.Mutable(part instanceof Reference, true, names.lasting(kind))
+              : new Column.Mutable(part instanceof Reference, names.memory("part", kind, count)));
     }
     return region;
   }
@@ -218,11 +236,15 @@ final class Heap {
     return region.parts;
   }
 
-  Region localArrays(Class<?> type, int count, int length) {
+  Region localArrays(Class<?> type, int count, int length, boolean zeroed) {
     Region region = add(Origin.LOCAL, type, "local", count, List.of());
     int[] lengths = new int[count];
     Arrays.fill(lengths, length);
-    region.elements = mutableArray(region, type.getComponentType(), measure(region, lengths), "");
+    int total = measure(region, lengths);
+    region.elements =
+        zeroed
+            ? mutableArray(region, type.getComponentType(), total, "")
+            : new Column.Mutable(true, names.memory("slots", Kind.INT, total));
     return region;
   }
 
@@ -242,7 +264,7 @@ final class Heap {
           case LOCAL -> true;
           case STATE -> !shared && (type.isPrimitive() || type.isEnum());
           case WORKSPACE -> !Fields.isFinal(field);
-          case CONSTANT, BUFFER -> false;
+          case CONSTANT, VALUE, BUFFER -> false;
         };
     if (mutable) {
       return mutableField(region, field);
@@ -270,7 +292,7 @@ final class Heap {
     return Column.Fixed.ofReferences(names.identifier(path), locateAll(values, origin, path));
   }
 
-  private Column mutableField(Region region, Field field) {
+  Column.Mutable mutableField(Region region, Field field) {
     Class<?> type = field.getType();
     if (region.size > 1) {
       return mutableArray(region, type, region.size, "." + field.getName());
@@ -280,17 +302,24 @@ final class Heap {
     boolean watched = assignedOnce || (type == boolean.class && region.origin != Origin.STATE);
 
     Column.Mutable column =
-        new Column.Mutable(!type.isPrimitive(), watched, names.variable(kindOf(type).widened()));
+        new Column.Mutable(!type.isPrimitive(), watched, names.lasting(kindOf(type).widened()));
     return assignedOnce ? column : seeded(column, region, type);
   }
 
-  private Column mutableArray(Region region, Class<?> type, int length, String suffix) {
-    String name = names.identifier(region.path + suffix);
-    Memory memory = new Memory(name, Memory.Space.PRIVATE, kindOf(type), length, 0);
+  /** Makes the elements of a region of arrays of references writable. */
+  Column.Mutable mutableElements(Region region) {
+    int total = measure(region, region.members.stream().mapToInt(Array::getLength).toArray());
+    Column.Mutable column = mutableArray(region, region.type.getComponentType(), total, "");
+    region.elements = column;
+    return column;
+  }
+
+  private Column.Mutable mutableArray(Region region, Class<?> type, int length, String suffix) {
+    Memory memory = names.memory(region.path + suffix, kindOf(type), length);
     return seeded(new Column.Mutable(!type.isPrimitive(), memory), region, type);
   }
 
-  private Column seeded(Column.Mutable column, Region region, Class<?> type) {
+  private Column.Mutable seeded(Column.Mutable column, Region region, Class<?> type) {
     column.admit(column.zero());
     if (region.origin == Origin.STATE && type.isEnum()) {
       constants(type).forEach(column::admit);

@@ -50,7 +50,7 @@ final class HeapAccess {
     Join join = new Join();
     int left = cases.size();
     for (Map.Entry<K, List<Region>> each : cases.entrySet()) {
-      Reference narrowed = Reference.of(reference.operand(), each.getValue(), false);
+      Reference narrowed = reference.narrowed(each.getValue(), false);
       if (cases.size() == 1) {
         return action.apply(each.getKey(), narrowed);
       }
@@ -83,7 +83,7 @@ final class HeapAccess {
     return pass.code.op(Op.SUB, reference.operand(), Constant.of(region.firstId));
   }
 
-  private Operand isIn(Reference reference, List<Region> regions) {
+  Operand isIn(Reference reference, List<Region> regions) {
     if (regions.size() == reference.regions().size()) {
       return reference.nullable() ? pass.code.op(Op.NE, reference.operand(), ZERO) : Constant.of(1);
     }
@@ -109,7 +109,7 @@ final class HeapAccess {
     }
     Operand isNull = pass.code.op(Op.EQ, reference.operand(), ZERO);
     pass.code.check(pass.code.op(Op.OR, isNull, isIn(reference, fitting)));
-    return Reference.of(reference.operand(), fitting, reference.nullable());
+    return reference.narrowed(fitting, reference.nullable());
   }
 
   @Nullable Value getStatic(Field field) {
@@ -148,7 +148,11 @@ final class HeapAccess {
       return null;
     }
     return onMember(
-        owner, (region, member) -> pass.heap.field(region, field).load(pass.code, member));
+        owner,
+        (region, member) ->
+            region.origin == Origin.VALUE
+                ? owner.fieldsIn(region).get(ValueObjects.fields(region.type).indexOf(field))
+                : pass.heap.field(region, field).load(pass.code, member));
   }
 
   void putField(Reference owner, Field field, Value value) {
@@ -217,32 +221,18 @@ final class HeapAccess {
   private @Nullable Value store(Region region, Column column, Operand index, Value value) {
     if (column instanceof Column.Mutable mutable) {
       ReferenceCodes codes = mutable.codes;
-      Region stray =
-          codes == null
-              ? null
-              : ((Reference) value)
-                  .regions().stream()
-                      .filter(target -> !codes.covers(target))
-                      .findFirst()
-                      .orElse(null);
-      if (stray != null) {
-        pass.refuse(
-            "keeps a "
-                + (stray.origin == Origin.LOCAL ? "new " : "")
-                + stray.type.getSimpleName()
-                + " in "
-                + region.path
-                + ", which can refer only to the state's own objects and to those of static finals",
-            "make it in the constructor and change its fields, or take it from a static final table");
-      } else if (codes == null || !pass.isStandIn(value)) {
-        mutable.store(pass.code, index, value);
+      Value kept = codes == null ? value : codes.conform(pass, (Reference) value);
+      if (codes == null || !pass.isStandIn(kept)) {
+        mutable.store(pass.code, index, kept);
       }
     } else if (region.isEnumValues()) {
       // Only a copy can be written, since the array itself is private to its enum.
       pass.copyEnumValues();
     } else if (region.origin == Origin.CONSTANT) {
       pass.refuse(
-          "writes to " + region.path + ", but shared and static data is read-only",
+          "writes to "
+              + region.path.replaceFirst("\\.(slots|words)$", "")
+              + ", but shared and static data is read-only",
           "keep what changes in an ordinary field");
     } else {
       pass.refuse(

@@ -2,7 +2,10 @@ package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.ExactMath;
 import dev.manyplay.internal.compiler.bytecode.MethodBody;
+import dev.manyplay.internal.compiler.collections.Substitute;
+import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.Fields;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,14 @@ final class InlinedCall {
 
   /** All that the arguments may point into. */
   List<Region> objects = List.of();
+
+  /** Whether it calls itself, perhaps by way of others. */
+  boolean recursive;
+
+  /** Whether a recursive call leaves it and comes back, so that it has several ways in and out. */
+  boolean interrupted;
+
+  @Nullable Recursion recursion;
 
   /** The line and instruction being lowered. */
   int line;
@@ -46,8 +57,13 @@ final class InlinedCall {
     String name = owner.getPackageName();
     return Fields.isPlatform(owner)
         || name.equals(root)
-        || name.equals(root + ".games")
+        || (name.equals(root + ".games") && !hasCollections(owner.getNestHost()))
         || name.startsWith(root + ".internal.");
+  }
+
+  private static boolean hasCollections(Class<?> game) {
+    return Arrays.stream(game.getDeclaredFields())
+        .anyMatch(field -> Bounds.of(field) != Bounds.MISSING);
   }
 
   InlinedCall callee(MethodBody target) {
@@ -59,6 +75,14 @@ final class InlinedCall {
     return allocations.computeIfAbsent(here(part), key -> create.get());
   }
 
+  /** Drops all that refers to a heap, here and below. */
+  void forgetHeap() {
+    allocations.clear();
+    loopTargets.clear();
+    recursion = null;
+    callees.values().forEach(InlinedCall::forgetHeap);
+  }
+
   private List<Object> here(Object detail) {
     return instruction == null ? List.of(detail) : List.of(instruction, detail);
   }
@@ -68,20 +92,20 @@ final class InlinedCall {
   }
 
   /**
-   * Returns whether a call from here is recursion. Generated and built-in code may be entered again
-   * for other objects, as when one comparator or record holds another.
+   * Returns the call that one from here would repeat by recursion, or null. Generated and built-in
+   * code may be entered again for other objects, as when one comparator or record holds another.
    */
-  boolean recurs(MethodBody target, List<Region> targetObjects) {
+  @Nullable InlinedCall repeatedBy(MethodBody target, List<Region> targetObjects) {
     int entries = 0;
     for (InlinedCall at = this; at != null; at = at.caller) {
       if (at.method == target
           && (!(at.isBuiltIn() || target.isGenerated())
               || at.objects.equals(targetObjects)
               || ++entries == MAX_ENTRIES)) {
-        return true;
+        return at;
       }
     }
-    return false;
+    return null;
   }
 
   /** Returns whether the method stands in for the JDK, so that its lines mean nothing to a user. */
@@ -89,7 +113,12 @@ final class InlinedCall {
     Class<?> owner = method.owner().type();
     return Fields.isPlatform(owner)
         || owner == Substitutes.class
-        || owner.getNestHost() == ListSubstitutes.class;
+        || owner.getNestHost() == ListSubstitutes.class
+        || isSubstitute();
+  }
+
+  boolean isSubstitute() {
+    return method.owner().type().getPackageName().equals(Substitute.class.getPackageName());
   }
 
   String place() {

@@ -2,9 +2,11 @@ package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.CollectionCalls;
 import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.bytecode.Members;
 import dev.manyplay.internal.compiler.bytecode.MethodBody;
+import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
@@ -12,7 +14,9 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.kernel.Atomics;
+import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.Instances;
 import dev.manyplay.internal.state.JdkValues;
@@ -35,6 +39,7 @@ final class Inliner {
   private static final int MAX_STATEMENTS = 500_000;
   private static final int MAX_CALLS = 200_000;
   private static final int MAX_DEPTH = 256;
+  private static final int STAND_IN_BOUND = 32;
 
   private final Pass pass;
   private final JdkMethods jdk;
@@ -66,24 +71,46 @@ final class Inliner {
     Class<?> declarer =
         Members.declarer(owner.isArray() ? Object.class : owner, call.name, call.desc);
     if (exact) {
-      return run(declarer, call, arguments);
+      return run(declarer, call, withStandInForBound(call, arguments));
     }
     return pass.access.dispatch(
         (Reference) arguments.get(0),
         region ->
-            (region.lambda != null || region.type.isHidden()) && !isPrivate(declarer, call)
+            // A substitute's room is a constant within one region.
+            Substitute.class.isAssignableFrom(region.type)
+                    || ((region.lambda != null || region.type.isHidden())
+                        && !isPrivate(declarer, call))
                 ? region
                 : (Object) implementer(region.type, declarer, call),
         (target, receiver) -> {
           List<Value> narrowed = new ArrayList<>(arguments);
           narrowed.set(0, receiver);
-          if (target instanceof Region lambda) {
+          if (target instanceof Region region && Substitute.class.isAssignableFrom(region.type)) {
+            return run(implementer(region.type, declarer, call), call, narrowed);
+          } else if (target instanceof Region lambda) {
             return pass.lambdas.call(lambda, call, narrowed);
           }
           return target == ListSubstitutes.class
               ? pass.values.callOnList(call.name, call.desc, narrowed)
               : run((Class<?>) target, call, narrowed);
         });
+  }
+
+  /** Refuses a collection that has no bound, and goes on with one, to find the other problems. */
+  private List<Value> withStandInForBound(MethodInsnNode call, List<Value> arguments) {
+    int at = arguments.size() - 2;
+    if (!call.owner.replace('/', '.').startsWith(Substitute.class.getPackageName())
+        || !call.desc.contains("ILjava/lang/String;)")
+        || !arguments.get(at).operand().equals(Constant.of(CollectionCalls.UNKNOWN))) {
+      return arguments;
+    }
+    Reference place = (Reference) arguments.get(at + 1);
+    Region texts = place.regions().get(0);
+    Object text = texts.members.get((int) ((Constant) place.operand()).bits() - texts.firstId);
+    pass.refuse("creates a collection without a bound", Bounds.advice((String) text));
+    List<Value> bounded = new ArrayList<>(arguments);
+    bounded.set(at, new Primitive(Constant.of(STAND_IN_BOUND)));
+    return bounded;
   }
 
   private static boolean isPrivate(Class<?> declarer, MethodInsnNode call) {
@@ -134,20 +161,82 @@ final class Inliner {
     List<Region> objects = new ArrayList<>();
     for (Value argument : arguments) {
       if (argument instanceof Reference reference) {
-        objects.addAll(reference.regions());
+        objects.addAll(reference.reached());
       }
     }
-    if (caller.recurs(method, objects)) {
-      pass.refuse("calls " + method.name() + " by recursion", RefusalAdvice.STACK);
-      return null;
+    InlinedCall repeated = caller.repeatedBy(method, objects);
+    if (repeated != null) {
+      return recur(repeated, arguments);
     }
     checkLimits();
-    pass.call = caller.callee(method);
-    pass.call.objects = objects;
-    Value result = new MethodWalk(pass).run(arguments);
+    InlinedCall callee = caller.callee(method);
+    callee.objects = objects;
+    if (callee.recursive && callee.recursion == null) {
+      callee.recursion =
+          new Recursion(callee, depthOf(method), pass.heap.counter(method), pass.code.names);
+    }
+    Recursion recursion = callee.recursion;
+    countCall(method, 1);
+    pass.call = callee;
+    Value result =
+        recursion == null ? new MethodWalk(pass).run(arguments) : recursion.run(pass, arguments);
     pass.call = caller;
     pass.atLine(caller.line);
+    countCall(method, -1);
     return result;
+  }
+
+  private @Nullable Value recur(InlinedCall head, List<Value> arguments) {
+    MethodBody method = head.method;
+    String what = "calls " + method.name() + " by recursion";
+    boolean nested = false;
+    for (InlinedCall at = pass.call; at != null && at != head; at = at.caller) {
+      nested |= at.recursive;
+      if (!at.interrupted) {
+        at.interrupted = true;
+        pass.code.requestAnotherPass();
+      }
+    }
+    if (head.isBuiltIn() || method.isGenerated() || method.bound() > Recursion.DEEPEST) {
+      pass.refuse(
+          what,
+          "recur through a method of your own, with an @AtMost of up to " + Recursion.DEEPEST);
+      return null;
+    } else if (nested) {
+      pass.refuse(what + ", from within another recursion", "make one method of the two");
+      return null;
+    } else if (method.bound() == Bounds.MISSING) {
+      pass.refuse(what, Bounds.advice(Bounds.place(method.owner().type(), method.name())));
+    }
+    Recursion recursion = head.recursion;
+    if (recursion == null) {
+      head.recursive = true;
+      head.interrupted = true;
+      pass.heap.assumptions.recursive.add(method);
+      pass.heap.assumptions.outdated = true;
+      pass.statics.bounds().addRecursion(method);
+      return null;
+    }
+    countCall(method, 1);
+    Value result = recursion.call(pass, arguments);
+    countCall(method, -1);
+    return result;
+  }
+
+  private static int depthOf(MethodBody method) {
+    return method.bound() == Bounds.MISSING ? STAND_IN_BOUND : method.bound();
+  }
+
+  private void countCall(MethodBody method, int step) {
+    if (pass.heap.assumptions.recursive.contains(method)) {
+      CodeBuilder code = pass.code;
+      Variable calls = pass.heap.counter(method);
+      Operand open = code.op(Op.ADD, code.read(calls), Constant.of(step));
+      code.write(calls, open);
+      if (step > 0) {
+        code.check(code.op(Op.LE, open, Constant.of(depthOf(method))));
+      }
+    }
   }
 
   private void checkLimits() {

@@ -58,7 +58,12 @@ final class Instructions implements Opcodes {
       field(field);
     } else if (instruction instanceof MethodInsnNode call) {
       int count = Type.getArgumentCount(call.desc) + (opcode == INVOKESTATIC ? 0 : 1);
-      push(pass.calls.invoke(call, frame.pop(count)), Type.getReturnType(call.desc));
+      List<Value> arguments = frame.pop(count);
+      push(pass.calls.invoke(call, arguments), Type.getReturnType(call.desc));
+      if (call.name.equals("<init>")) {
+        frame.replace(
+            arguments.get(0), () -> pass.values.constructed((Reference) arguments.get(0)));
+      }
     } else if (instruction instanceof InvokeDynamicInsnNode call) {
       List<Value> arguments = frame.pop(Type.getArgumentCount(call.desc));
       push(pass.calls.invokeDynamic(call, arguments), Type.getReturnType(call.desc));
@@ -103,6 +108,11 @@ final class Instructions implements Opcodes {
     } else if (constant instanceof String text) {
       // Inert: it can be handed to a method that throws, and any use of it is refused.
       frame.push(pass.heap.locate(text.intern(), Origin.CONSTANT, "a string"));
+    } else if (constant instanceof Type type
+        && type.getSort() == Type.OBJECT
+        && resolve(type.getInternalName()).isEnum()) {
+      // As inert, except that a substitute can ask it for its constants.
+      frame.push(pass.heap.locate(resolve(type.getInternalName()), Origin.CONSTANT, "a class"));
     } else {
       pass.refuse("uses the reflective constant " + constant, "use an enum or a number");
       frame.push(Reference.REFUSED);

@@ -1,18 +1,25 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.collections.OrdinalSet;
+import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.state.CollectionKind;
+import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
+import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +55,16 @@ final class JdkMethods {
   private static final Set<String> BOX_METHODS =
       Set.of("compareTo", "equals", "hashCode", "isInfinite", "isNaN");
 
+  private static final Set<String> MAP_DEFAULTS =
+      Set.of(
+          "compute",
+          "computeIfAbsent",
+          "computeIfPresent",
+          "getOrDefault",
+          "merge",
+          "putIfAbsent",
+          "replace");
+
   private final Pass pass;
 
   JdkMethods(Pass pass) {
@@ -72,7 +89,7 @@ final class JdkMethods {
     }
     String method = owner.getSimpleName() + "." + name;
     if (JdkValues.isBox(owner) && name.equals("valueOf") && arguments.get(0) instanceof Primitive) {
-      return pass.values.box(owner, arguments.get(0), name);
+      return pass.values.box(owner, arguments.get(0));
     } else if (method.equals("Comparator.naturalOrder")
         || method.equals("Comparator.reverseOrder")) {
       return substitute(name, descriptor, arguments);
@@ -81,6 +98,18 @@ final class JdkMethods {
           "reverseOrder", "(Ljava/util/Comparator;)Ljava/util/Comparator;", arguments);
     } else if (isPlainCode(owner, name, descriptor)) {
       return own(owner, name, descriptor, arguments);
+    }
+    if (owner == EnumSet.class && isOnEnumSets(name, descriptor, arguments)) {
+      return pass.calls.inline(ClassFile.of(OrdinalSet.class).body(name, descriptor), arguments);
+    } else if (pass.call.isSubstitute() && name.equals("<init>")) {
+      return null;
+    } else if (pass.call.isSubstitute() && method.equals("Class.getEnumConstants")) {
+      return enumConstants((Reference) arguments.get(0));
+    } else if (pass.call.isSubstitute() && method.equals("Enum.getDeclaringClass")) {
+      return pass.access.dispatch(
+          (Reference) arguments.get(0),
+          JdkMethods::enumOf,
+          (type, unused) -> pass.heap.locate(type, Origin.CONSTANT, "a class"));
     }
     boolean integerArrays = descriptor.matches("\\((\\[[ZBSCIJ]){2}\\)Z");
     if (owner == Arrays.class && name.equals("equals") && integerArrays) {
@@ -121,6 +150,39 @@ final class JdkMethods {
     };
   }
 
+  private static Class<?> enumOf(Region constants) {
+    return ((Enum<?>) constants.members.get(0)).getDeclaringClass();
+  }
+
+  private static boolean isOnEnumSets(String name, String descriptor, List<Value> arguments) {
+    return ClassFile.of(OrdinalSet.class).access(name, descriptor) >= 0
+        && (!name.equals("copyOf")
+            || ((Reference) arguments.get(0))
+                .regions().stream().allMatch(region -> region.isA(EnumSet.class)));
+  }
+
+  /** Gives the enum's own array, since a substitute neither changes it nor hands it on. */
+  private @Nullable Value enumConstants(Reference type) {
+    return pass.access.onMember(
+        type,
+        (region, unused) -> {
+          Class<?> named = (Class<?>) region.members.get(0);
+          Object constants =
+              region.size == 1 && !Fields.isPlatform(named)
+                  ? pass.statics.readConstants(named)
+                  : null;
+          if (constants == null || Array.getLength(constants) > CollectionKind.MOST_KEYS) {
+            pass.refuse(
+                "makes a set or a map of " + named.getSimpleName(),
+                "name an enum of your own, of up to "
+                    + CollectionKind.MOST_KEYS
+                    + " constants, or use an array");
+            return null;
+          }
+          return pass.heap.locate(constants, Origin.CONSTANT, named.getSimpleName() + ".$VALUES");
+        });
+  }
+
   /** Returns whether the JDK's own code for a method only passes values on, or tests them. */
   private static boolean isPlainCode(Class<?> owner, String name, String descriptor) {
     int flags = ClassFile.of(owner).access(name, descriptor);
@@ -135,6 +197,7 @@ final class JdkMethods {
     return JdkValues.isOptional(owner)
         || owner == Iterator.class
         || owner == Iterable.class
+        || (owner == Map.class && MAP_DEFAULTS.contains(name))
         || (owner == Comparator.class && !name.startsWith("nulls"))
         || owner.getPackageName().equals("java.util.function");
   }
@@ -210,7 +273,7 @@ final class JdkMethods {
   private @Nullable Value compareOrdinals(List<Value> arguments) {
     return pass.access.dispatch(
         (Reference) arguments.get(0),
-        region -> ((Enum<?>) region.members.get(0)).getDeclaringClass(),
+        JdkMethods::enumOf,
         (type, constant) -> {
           Value one = ordinal(constant);
           Value other = ordinal(pass.access.cast((Reference) arguments.get(1), type));

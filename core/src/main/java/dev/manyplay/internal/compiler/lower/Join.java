@@ -4,10 +4,16 @@ import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Operand.Variable;
+import dev.manyplay.internal.ir.Statement;
 import dev.manyplay.internal.ir.Statement.Assign;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +75,28 @@ final class Join {
         targets.absorb(reference);
       }
     }
-    return first instanceof Reference ? targets.reference(variable) : new Primitive(variable);
+    return first instanceof Reference
+        ? mergeComponents(code, slot, targets, variable)
+        : new Primitive(variable);
+  }
+
+  private Reference mergeComponents(CodeBuilder code, int slot, PointsToSet targets, Variable id) {
+    Map<PointsToSet.Component, Variable> variables = new LinkedHashMap<>();
+    Reference merged =
+        targets.reference(
+            id, part -> variables.computeIfAbsent(part, key -> code.variable(key.kind)));
+    for (int i = 0; i < paths.size(); i++) {
+      Map<PointsToSet.Component, Operand> brought = new HashMap<>();
+      targets.split((Reference) Objects.requireNonNull(carried.get(i)[slot]), brought::put);
+      List<Statement> path = paths.get(i).statements;
+      variables.forEach(
+          (part, variable) ->
+              path.add(
+                  new Assign(
+                      variable,
+                      Op.MOVE,
+                      List.of(brought.getOrDefault(part, new Constant(part.kind, 0))))));
+    }
+    return merged;
   }
 }

@@ -7,6 +7,7 @@ import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.JdkValues;
 import java.lang.invoke.LambdaMetafactory;
@@ -123,7 +124,12 @@ final class Lambdas implements Opcodes {
           arguments.get(i) instanceof Reference object
               ? pass.access.cast(object, from)
               : arguments.get(i);
-      values.add(convert(checked, from, wanted.get(values.size()), List.of(region, i)));
+      values.add(convert(checked, from, wanted.get(values.size())));
+    }
+    if (constructs && Bounds.boundedClass(owner) != null) {
+      // The JVM's twins count what the rules create at each NEW, which this has not.
+      pass.refuse(
+          "creates a " + owner.getSimpleName() + " through a method reference", "write a lambda");
     }
     if (constructs) {
       values.add(0, pass.allocation.newObject(owner));
@@ -139,19 +145,18 @@ final class Lambdas implements Opcodes {
             owner,
             new MethodInsnNode(opcode, body.getOwner(), body.getName(), body.getDesc()),
             values);
-    result = constructs ? values.get(0) : result;
+    result = constructs ? pass.values.constructed((Reference) values.get(0)) : result;
     if (result == null || returned.getSort() == Type.VOID) {
       return null;
     }
     Class<?> made = constructs ? owner : file.resolve(Type.getReturnType(body.getDesc()));
-    return convert(result, made, file.resolve(returned), List.of(region, "result"));
+    return convert(result, made, file.resolve(returned));
   }
 
-  private Value convert(Value value, Class<?> from, Class<?> to, Object place) {
+  private Value convert(Value value, Class<?> from, Class<?> to) {
     if (!to.isPrimitive()) {
       return pass.access.cast(
-          from.isPrimitive() ? pass.values.box(wrapped(from), value, place) : (Reference) value,
-          to);
+          from.isPrimitive() ? pass.values.box(wrapped(from), value) : (Reference) value, to);
     }
     Value number = from.isPrimitive() ? value : unbox((Reference) value, from, to);
     return number == null

@@ -35,7 +35,9 @@ public final class Lowering {
   private final Method kernel;
   private final StaticData statics;
   private final NameSupply names = new NameSupply();
-  private final Heap heap;
+  private final List<Object> workspaces;
+  private final Assumptions assumptions = new Assumptions();
+  private Heap heap;
   private final Variable lane = names.variable(Kind.INT);
   private final List<Value> arguments = new ArrayList<>();
   private final List<Program.Buffer> buffers = new ArrayList<>();
@@ -45,7 +47,13 @@ public final class Lowering {
   public Lowering(Method kernel, List<Object> workspaces, StaticData statics) {
     this.kernel = kernel;
     this.statics = statics;
-    this.heap = new Heap(names, statics, workspaces);
+    this.workspaces = workspaces;
+    this.heap = new Heap(names, statics, assumptions, workspaces);
+  }
+
+  private void bindArguments() {
+    arguments.clear();
+    buffers.clear();
     Iterator<Object> unbound = workspaces.iterator();
     for (Parameter parameter : kernel.getParameters()) {
       Class<?> type = parameter.getType();
@@ -75,20 +83,40 @@ public final class Lowering {
    * @throws UnsupportedGameException with every construct that devices cannot run
    */
   public Program program() {
+    Pass pass = lastPass();
+    if (!pass.problems().isEmpty()) {
+      throw new UnsupportedGameException(pass.problems());
+    }
+    return checked(assemble(pass.code));
+  }
+
+  /** Returns every construct that devices cannot run, and makes no program. */
+  public List<String> problems() {
+    return lastPass().problems();
+  }
+
+  private Pass lastPass() {
+    bindArguments();
     ClassFile owner = ClassFile.of(kernel.getDeclaringClass());
     InlinedCall root =
         new InlinedCall(null, owner.body(kernel.getName(), Type.getMethodDescriptor(kernel)));
     Pass pass;
     do {
+      if (assumptions.outdated) {
+        assumptions.outdated = false;
+        heap = new Heap(names, statics, assumptions, workspaces);
+        root.forgetHeap();
+        bindArguments();
+      }
       heap.regions().forEach(region -> region.birth = 0);
       pass = new Pass(new CodeBuilder(names), heap, statics, root);
       new MethodWalk(pass).run(arguments);
       pass.code.exit(new Block.Return());
-    } while (pass.code.needsAnotherPass());
-    if (!pass.problems().isEmpty()) {
-      throw new UnsupportedGameException(pass.problems());
-    }
-    Program program = assemble(pass.code);
+    } while (pass.code.needsAnotherPass() || assumptions.outdated);
+    return pass;
+  }
+
+  private static Program checked(Program program) {
     if (program.privateBytes() > MAX_PRIVATE_BYTES) {
       throw new UnsupportedGameException(
           List.of(

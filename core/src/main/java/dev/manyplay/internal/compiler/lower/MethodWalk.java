@@ -33,6 +33,7 @@ final class MethodWalk {
   private record Header(
       CodeBuilder.Draft draft,
       Map<Integer, Variable> carriers,
+      Map<PointsToSet.Component, Variable> components,
       int allocationsBefore,
       boolean counted) {}
 
@@ -89,7 +90,7 @@ final class MethodWalk {
 
   private void remark(Statement.Remark remark) {
     CodeBuilder.Draft draft = code.current();
-    if (draft != null && call.optimized) {
+    if (draft != null && call.optimized && !call.interrupted) {
       draft.statements.add(remark);
     }
   }
@@ -100,28 +101,43 @@ final class MethodWalk {
       return;
     }
     Map<Integer, Variable> carriers = new LinkedHashMap<>();
+    Map<PointsToSet.Component, Variable> components = new HashMap<>();
     for (int local : loop.written().stream().toArray()) {
       Value value = values[local];
       if (value != null) {
         Variable carrier = code.variable(value.operand().kind());
         carriers.put(local, carrier);
         code.write(carrier, value.operand());
+        if (value instanceof Reference reference) {
+          PointsToSet targets = call.loopTargets(block, local);
+          targets.absorb(reference);
+          targets.split(
+              reference, (part, operand) -> code.write(carrierOf(components, part), operand));
+        }
       }
     }
     CodeBuilder.Draft draft = code.draft();
+    code.loopHeaders.add(draft);
     code.jump(draft);
     code.moveTo(draft);
     carriers.forEach(
         (local, carrier) -> {
           Operand current = code.read(carrier);
-          if (values[local] instanceof Reference reference) {
-            call.loopTargets(block, local).absorb(reference);
-            values[local] = call.loopTargets(block, local).reference(current);
+          if (values[local] instanceof Reference) {
+            values[local] =
+                call.loopTargets(block, local)
+                    .reference(current, part -> code.read(carrierOf(components, part)));
           } else {
             values[local] = new Primitive(current);
           }
         });
-    headers.put(block, new Header(draft, carriers, pass.allocation.count(), loop.counted()));
+    headers.put(
+        block, new Header(draft, carriers, components, pass.allocation.count(), loop.counted()));
+  }
+
+  private Variable carrierOf(
+      Map<PointsToSet.Component, Variable> carriers, PointsToSet.Component part) {
+    return carriers.computeIfAbsent(part, key -> code.variable(key.kind));
   }
 
   private void lower(int block, Frame frame) {
@@ -175,6 +191,16 @@ final class MethodWalk {
         call.isBuiltIn() && method.name().equals("equals") && method.owner().type() != Object.class;
     if (!shortcut && lacksIdentity(left) && lacksIdentity(right)) {
       pass.refuse("compares objects of the JDK by identity", "use equals, numbers or enums");
+    }
+    if (pass.values.mayBeEqualValues(left, right)) {
+      // Values have no identity, so only the comparison of contents can tell.
+      if (!shortcut) {
+        pass.values.requireIdentity(left, right);
+      }
+      return shortcut
+          ? pass.code.op(
+              Op.EQ, pass.code.op(Op.OR, left.operand(), right.operand()), Constant.of(0))
+          : code.variable(Kind.INT);
     }
     if (left.regions().stream().anyMatch(r -> r.isEnumValues() && right.regions().contains(r))) {
       pass.copyEnumValues();
@@ -244,13 +270,18 @@ final class MethodWalk {
           Value value = frame.local(local);
           code.write(carrier, value.operand());
           if (value instanceof Reference reference) {
-            carried.addAll(reference.regions());
-            if (call.loopTargets(block, local).absorb(reference)) {
+            carried.addAll(reference.reached());
+            PointsToSet targets = call.loopTargets(block, local);
+            if (targets.absorb(reference)) {
               code.requestAnotherPass();
             }
+            targets.split(
+                reference,
+                (part, operand) -> code.write(carrierOf(header.components, part), operand));
           }
         });
-    pass.allocation.checkNoneOutlivesTurn(header.allocationsBefore, carried);
+    pass.allocation.checkNoneOutlives(
+        header.allocationsBefore, carried, "in this loop outlives the turn");
     if (!header.counted) {
       code.add(new Statement.StopIfFaulted());
     }

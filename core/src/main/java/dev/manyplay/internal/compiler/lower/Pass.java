@@ -6,6 +6,8 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Statement.SourceLine;
 import dev.manyplay.internal.kernel.Kernel;
+import dev.manyplay.internal.state.Bounds;
+import dev.manyplay.internal.state.VariableLayout;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,6 +85,18 @@ final class Pass {
       }
     }
     problems.putIfAbsent(problem, text.toString());
+  }
+
+  /** Returns how objects of a class could be kept: in a pool, if a bound would give them one. */
+  String keeping(Class<?> type, String otherwise) {
+    if (heap.states.isEmpty()
+        || Bounds.boundedClass(type) != null
+        || !VariableLayout.canPool(type)
+        || type.getPackageName().startsWith(INTERNAL)) {
+      return otherwise;
+    }
+    statics.bounds().addCreation(type, 0);
+    return Bounds.advice(Bounds.place(type));
   }
 
   /** Starts again with real copies for {@code values()}, once the rules could tell them apart. */

@@ -1,12 +1,22 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.collections.Substitute;
+import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.state.Bounds;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -17,12 +27,19 @@ import java.util.stream.IntStream;
 final class ReferenceCodes {
   private static final Constant ZERO = Constant.of(0);
 
+  private final String path;
+  private final List<Reference> byCode;
   private final ConstantTable ids;
   private final ConstantTable codes;
   private final Set<Integer> known = new HashSet<>();
   private final int beforeFirst;
 
-  ReferenceCodes(NameSupply names, List<Reference> byCode) {
+  /** For each region that is packed by value, the codes of those fields that are references. */
+  final Map<Region, Map<Field, ReferenceCodes>> variants = new LinkedHashMap<>();
+
+  ReferenceCodes(NameSupply names, String path, List<Reference> byCode) {
+    this.path = path;
+    this.byCode = byCode;
     int[] idOf =
         byCode.stream().mapToInt(each -> (int) ((Constant) each.operand()).bits()).toArray();
     beforeFirst = Arrays.stream(idOf).skip(1).min().orElse(1) - 1;
@@ -35,8 +52,82 @@ final class ReferenceCodes {
     codes = new ConstantTable(names.identifier("codes"), codeOf);
   }
 
+  /** Returns all that a code may stand for, ordered by id. */
+  List<Region> regions() {
+    return byCode.stream()
+        .flatMap(each -> each.regions().stream())
+        .distinct()
+        .sorted(Comparator.comparingInt(region -> region.firstId))
+        .toList();
+  }
+
+  /** Returns a reference in the form that has codes, and refuses one that has no such form. */
+  Reference conform(Pass pass, Reference reference) {
+    if (reference.refused()) {
+      return reference;
+    }
+    CodeBuilder code = pass.code;
+    Join join = new Join();
+    List<Region> left = new ArrayList<>(reference.regions());
+    for (Region region : reference.regions()) {
+      Region values =
+          variants.keySet().stream()
+              .filter(each -> each.type == region.type)
+              .findFirst()
+              .orElse(region);
+      if (values != region) {
+        CodeBuilder.Draft rest =
+            code.branch(
+                pass.access.isIn(reference.narrowed(left, reference.nullable()), List.of(region)));
+        left.remove(region);
+        Reference object = reference.narrowed(List.of(region), false);
+        join.arrive(code, conformFields(pass, pass.values.byValue(object, region.type)));
+        code.moveTo(rest);
+      } else if (!covers(region) && !refuseStray(pass, region)) {
+        return Reference.REFUSED;
+      }
+    }
+    join.arrive(code, conformFields(pass, reference.narrowed(left, reference.nullable())));
+    return (Reference) Objects.requireNonNullElse(join.closeOnValue(code), Reference.NULL);
+  }
+
+  private Reference conformFields(Pass pass, Reference reference) {
+    Map<Region, List<Value>> components = new HashMap<>();
+    for (Region region : reference.regions()) {
+      List<Value> values = new ArrayList<>(reference.fieldsIn(region));
+      variants
+          .getOrDefault(region, Map.of())
+          .forEach(
+              (field, inner) -> {
+                int at = ValueObjects.fields(region.type).indexOf(field);
+                values.set(at, inner.conform(pass, (Reference) values.get(at)));
+              });
+      if (!values.isEmpty()) {
+        components.put(region, values);
+      }
+    }
+    return Reference.of(reference.operand(), reference.regions(), reference.nullable(), components);
+  }
+
+  /** Returns whether a bound is all that the class lacks, so that lowering can go on with it. */
+  private boolean refuseStray(Pass pass, Region stray) {
+    String advice =
+        Substitute.class.isAssignableFrom(stray.type)
+            ? "make the field final, and change its contents with clear and addAll"
+            : stray.origin == Origin.VALUE
+                ? "declare it with that class; a record must not hold its own kind, and its constructor may only check"
+                : "make it in the constructor and change its fields, or take it from a static final table";
+    advice = stray.origin == Origin.LOCAL ? pass.keeping(stray.type, advice) : advice;
+    pass.refuse(
+        "keeps a %s%s in %s, which has no room for one"
+            .formatted(
+                stray.origin == Origin.LOCAL ? "new " : "", RefusalAdvice.nameOf(stray), path),
+        advice);
+    return Bounds.wouldSolve(advice);
+  }
+
   /** Returns whether every member of a region has a code. */
-  boolean covers(Region region) {
+  private boolean covers(Region region) {
     return IntStream.range(region.firstId, region.firstId + region.size).allMatch(known::contains);
   }
 

@@ -1,7 +1,9 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.state.JdkValues;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Set;
 
 /** What to write instead of the parts of the JDK that devices cannot run. */
@@ -19,7 +21,19 @@ final class RefusalAdvice {
 
   private RefusalAdvice() {}
 
+  /** Returns the class of a region's members as the user knows it. */
+  static String nameOf(Region region) {
+    return Substitute.class.isAssignableFrom(region.type)
+        ? "collection"
+        : region.type.getSimpleName();
+  }
+
   static String forMethod(Class<?> owner, String name) {
+    if (owner == Collections.class && name.equals("shuffle")) {
+      return "use the shuffle of the Playout";
+    } else if (name.equals("stream")) {
+      return LOOP;
+    }
     if (owner == Math.class || owner == StrictMath.class) {
       if (name.equals("random")) {
         return RANDOM;
@@ -45,7 +59,7 @@ final class RefusalAdvice {
         || type == Arrays.class) {
       return LOOP;
     } else if (type.getPackageName().startsWith("java.util") || type == Iterable.class) {
-      return "use an array of fixed length with a count, or the bits of a long";
+      return "use an array, or the usual methods of ArrayList, ArrayDeque, EnumMap, EnumSet and BitSet";
     }
     return "keep to primitives, arrays and classes of your own";
   }

@@ -1,11 +1,13 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.compiler.bytecode.LambdaSite;
+import dev.manyplay.internal.compiler.collections.OrdinalSet;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,8 @@ final class Region {
     WORKSPACE,
     /** Made by one {@code new} of one inlined call. */
     LOCAL,
+    /** Stands for all records, boxes or optionals of a class whose fields travel with the id. */
+    VALUE,
     BUFFER
   }
 
@@ -55,6 +59,9 @@ final class Region {
   /** For a local region, how many allocations the current pass had seen on making it. */
   int birth;
 
+  /** For a local region, whether it only serves a constructor, after which it is a value. */
+  boolean becomesValue;
+
   Region(Origin origin, Class<?> type, String path, int firstId, int size, List<Object> members) {
     this.origin = origin;
     this.type = type;
@@ -71,7 +78,7 @@ final class Region {
 
   boolean isA(Class<?> other) {
     return lambda == null
-        ? other.isAssignableFrom(type)
+        ? other.isAssignableFrom(type) || (type == OrdinalSet.class && other == EnumSet.class)
         : lambda.interfaces().stream().anyMatch(other::isAssignableFrom);
   }
 

@@ -1,6 +1,5 @@
 package dev.manyplay.internal.compiler.lower;
 
-import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
@@ -48,10 +47,9 @@ final class StateTransfer {
     pass.access.element(array, member, code.op(Op.ADD, at, Constant.of(slot.words - 1)));
     code.add(new Statement.StopIfFaulted());
     Column words = pass.heap.elements(array);
-    Object[] nodes = slot.layout().nodes(slot.state);
+    Object[] nodes = slot.layout().fixedNodes(slot.state);
     for (NodeGroup group : slot.layout().groups()) {
-      Region region =
-          pass.heap.locate(nodes[group.nodes().get(0)], Origin.STATE, "").regions().get(0);
+      Region region = StateColumns.regionOf(pass.heap, group, nodes);
       for (NodeGroup.Column part : group.columns()) {
         Field field = part.field();
         Column.Mutable column =
@@ -77,9 +75,18 @@ final class StateTransfer {
             });
       }
     }
+    if (!slot.layout().variable().isEmpty()) {
+      VariableTransfer variable =
+          new VariableTransfer(pass, this, slot, (Column.Mutable) words, start);
+      if (loading) {
+        variable.load();
+      } else {
+        variable.store();
+      }
+    }
   }
 
-  private Operand decode(Class<?> type, Column words, Operand at) {
+  Operand decode(Class<?> type, Column words, Operand at) {
     Operand value = words.load(code, at).operand();
     if (type.isEnum()) {
       // The bound never bites. It lets the optimizer keep an array of enums in bytes.
@@ -101,7 +108,7 @@ final class StateTransfer {
     return kind.isFloating() ? code.op(Op.REINTERPRET, kind, value) : value;
   }
 
-  private void encode(Class<?> type, Operand value, Column.Mutable words, Operand at) {
+  void encode(Class<?> type, Operand value, Column.Mutable words, Operand at) {
     Operand bits = value.kind().isFloating() ? pass.arithmetic.canonicalBits(value) : value;
     if (type.isEnum()) {
       bits = code.op(Op.SELECT, value, code.op(Op.SUB, value, idBeforeFirst(type)), ZERO);

@@ -5,6 +5,7 @@ import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.FrozenGraph;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ public final class StaticData {
 
   private final FrozenGraph graph;
   private final LambdaOrigins lambdas = new LambdaOrigins();
+  private final Substitutions substitutions = new Substitutions();
+  private final CountedBounds bounds = new CountedBounds();
   private final Map<Key, @Nullable Object> snapshots = new HashMap<>();
   private final List<Key> assignable = new ArrayList<>();
 
@@ -36,6 +39,27 @@ public final class StaticData {
   /** Returns where the lambdas that the kernel calls were made. */
   public LambdaOrigins lambdas() {
     return lambdas;
+  }
+
+  public Substitutions substitutions() {
+    return substitutions;
+  }
+
+  public CountedBounds bounds() {
+    return bounds;
+  }
+
+  /** Returns the array that an enum's {@code values()} copies, which its twin then has too. */
+  @Nullable Object readConstants(Class<?> type) {
+    return Arrays.stream(type.getDeclaredFields())
+        .filter(StaticData::holdsConstants)
+        .findFirst()
+        .map(field -> read(field, null))
+        .orElse(null);
+  }
+
+  public static boolean holdsConstants(Field field) {
+    return field.isSynthetic() && field.getType() == field.getDeclaringClass().arrayType();
   }
 
   @Nullable Object read(Field field, @Nullable Object owner) {

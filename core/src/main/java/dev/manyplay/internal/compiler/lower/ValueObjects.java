@@ -1,7 +1,7 @@
 package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
-import dev.manyplay.internal.compiler.bytecode.Members;
+import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Kind;
@@ -10,10 +10,12 @@ import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
+import dev.manyplay.internal.state.RecordConstructors;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +26,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 
 /**
  * Lowers the objects that are known by their contents: boxes, optionals, strings, constant lists
@@ -35,6 +38,7 @@ final class ValueObjects {
   private static final String EQUALS = "(Ljava/lang/Object;Ljava/lang/Object;)Z";
   private static final Set<String> SEARCHES = Set.of("contains", "indexOf", "lastIndexOf");
   private static final Constant ZERO = Constant.of(0);
+  private static final int MOST_NESTED = 8;
 
   private final Pass pass;
 
@@ -83,16 +87,98 @@ final class ValueObjects {
     };
   }
 
-  /** The place tells apart several boxes that one instruction makes. */
-  Reference box(Class<?> type, Value number, Object place) {
-    Reference box = pass.allocation.newObject(type, List.of(type, place));
-    pass.access.putField(box, Members.field(type, "value"), number);
-    return box;
+  Reference box(Class<?> type, Value number) {
+    return Reference.toValue(pass.heap.values(type), List.of(number));
   }
 
-  /** Refuses lists and optionals that hold what may change, which no copy or snapshot follows. */
+  /** Returns whether the new objects of a class become values, once they are constructed. */
+  boolean travelsByValue(Class<?> type) {
+    return JdkValues.isOptional(type)
+        || (type.isRecord() && !pass.heap.assumptions.identified.contains(type));
+  }
+
+  /** Returns whether no other code can see an object of such a class while it is constructed. */
+  static boolean isMadeInPrivate(Class<?> type) {
+    return !type.isRecord()
+        || (type.getDeclaredConstructors().length == 1 && RecordConstructors.plain(type) != null);
+  }
+
+  /** Returns what a new object is from the end of its constructor on. */
+  Reference constructed(Reference object) {
+    if (object.regions().size() != 1
+        || !object.regions().get(0).becomesValue
+        || pass.code.isDead()) {
+      return object;
+    }
+    Region region = object.regions().get(0);
+    Reference value = byValue(object, region.type);
+    if (Collections.frequency(value.reached(), value.regions().get(0)) <= MOST_NESTED) {
+      return value;
+    }
+    // A chain of records has no bound, so it needs objects.
+    if (!region.type.isRecord()) {
+      pass.refuse("nests optionals too deeply", "keep one");
+      return Reference.REFUSED;
+    }
+    pass.heap.assumptions.outdated |= pass.heap.assumptions.identified.add(region.type);
+    return Reference.REFUSED;
+  }
+
+  /** Copies the fields of an object that is not null and is of one class. */
+  Reference byValue(Reference object, Class<?> type) {
+    List<Value> components = new ArrayList<>();
+    for (Field field : fields(type)) {
+      Value value = pass.access.getField(object, field);
+      components.add(
+          value != null
+              ? value
+              : Objects.requireNonNull(pass.standIn(Type.getType(field.getType()))));
+    }
+    return Reference.toValue(pass.heap.values(type), components);
+  }
+
+  /** Returns whether two references may be of one class, with a value on either side. */
+  boolean mayBeEqualValues(Reference left, Reference right) {
+    return !valueClassesOfBoth(left, right).isEmpty();
+  }
+
+  private static List<Class<?>> valueClassesOfBoth(Reference left, Reference right) {
+    List<Class<?>> both = new ArrayList<>();
+    for (Region one : left.regions()) {
+      for (Region other : right.regions()) {
+        if (one.type == other.type
+            && (one.origin == Origin.VALUE || other.origin == Origin.VALUE)) {
+          both.add(one.type);
+        }
+      }
+    }
+    return both;
+  }
+
+  /**
+   * Starts again with objects for such records. Those of a state remain values, and are refused.
+   */
+  void requireIdentity(Reference left, Reference right) {
+    for (Class<?> type : valueClassesOfBoth(left, right)) {
+      if (type.isRecord() && pass.heap.assumptions.identified.add(type)) {
+        pass.heap.assumptions.outdated = true;
+      } else if (type.isRecord()) {
+        pass.refuse(
+            "compares records by identity, but the state keeps each "
+                + type.getSimpleName()
+                + " by value",
+            "use equals, or a class");
+      }
+    }
+  }
+
+  /**
+   * Refuses lists and optionals outside the state that hold what may change, which no copy or
+   * snapshot follows.
+   */
   boolean isReadable(Region region) {
-    if (region.members.stream().allMatch(JdkValues::isImmutable)) {
+    if (region.members.stream()
+        .allMatch(member -> pass.heap.states.contains(member) || JdkValues.isImmutable(member))) {
       return true;
     }
     pass.refuse(
@@ -216,8 +302,7 @@ final class ValueObjects {
     CodeBuilder.Draft rest = code.branch(pass.access.isInstance(object, type));
     if (!code.isDead()) {
       List<Region> fitting = object.regions().stream().filter(region -> region.isA(type)).toList();
-      join.arrive(
-          code, new @Nullable Value[] {test.apply(Reference.of(object.operand(), fitting, false))});
+      join.arrive(code, new @Nullable Value[] {test.apply(object.narrowed(fitting, false))});
     }
     code.moveTo(rest);
     join.arrive(code, new Primitive(ZERO));

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.LoopLimitException;
+import dev.manyplay.internal.compiler.collections.BoundExceededException;
 import dev.manyplay.internal.compiler.lower.Lowering;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.ir.JvmKernel;
@@ -9,7 +10,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +34,15 @@ public final class ReferenceKernel implements Opcodes {
       List<Object> workspaces,
       Set<Object> states,
       List<Class<?>> classes,
-      StaticData statics) {
+      StaticData statics,
+      @Nullable BoundMeter meter) {
     this.states = states;
     this.workspaces = workspaces;
     this.bufferCount = kernel.getParameterCount() - 1 - workspaces.size();
     List<Class<?>> known = new ArrayList<>(classes);
     known.add(kernel.getDeclaringClass());
     known.addAll(statics.owners());
-    loader = new TwinLoader(known, statics);
+    loader = new TwinLoader(known, statics, meter);
     loader.initialiseStatics();
     entry = loader.define(writeEntry(kernel));
   }
@@ -84,12 +85,13 @@ public final class ReferenceKernel implements Opcodes {
     ObjIntConsumer<Object> kernel = (ObjIntConsumer<Object>) Instances.blank(entry);
     return (from, to, buffers) -> {
       System.arraycopy(buffers, 0, arguments, 0, bufferCount);
+      loader.counters.reset();
       try {
         for (int lane = from; lane < to; lane++) {
           kernel.accept(arguments, lane);
         }
       } catch (IllegalStateException e) {
-        throw e.getClass().getName().equals(LoopLimitException.class.getName()) ? original(e) : e;
+        throw original(e);
       } finally {
         // A freed buffer must not live on through an idle runner.
         Arrays.fill(arguments, 0, bufferCount, null);
@@ -97,9 +99,17 @@ public final class ReferenceKernel implements Opcodes {
     };
   }
 
-  private static LoopLimitException original(IllegalStateException twin) {
-    LoopLimitException original = new LoopLimitException(Objects.requireNonNull(twin.getMessage()));
-    original.setStackTrace(twin.getStackTrace());
+  /** Returns the library's own exception for the twin of one, and any other as it is. */
+  private static IllegalStateException original(IllegalStateException thrown) {
+    String name = thrown.getClass().getName();
+    String message = String.valueOf(thrown.getMessage());
+    IllegalStateException original =
+        name.equals(LoopLimitException.class.getName())
+            ? new LoopLimitException(message)
+            : name.equals(BoundExceededException.class.getName())
+                ? new BoundExceededException(message)
+                : thrown;
+    original.setStackTrace(thrown.getStackTrace());
     return original;
   }
 }

@@ -11,6 +11,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
@@ -25,6 +26,7 @@ import org.objectweb.asm.Type;
  */
 final class SlotClass implements Opcodes {
   private static final String OBJECTS = "[Ljava/lang/Object;";
+  private static final String CODEC = Type.getInternalName(ObjIntConsumer.class);
   private static final int WORDS = 1;
   private static final int AT = 2;
   private static final int INDEX = 3;
@@ -61,6 +63,12 @@ final class SlotClass implements Opcodes {
     for (String method : List.of("load", "store")) {
       MethodVisitor code = writer.visitMethod(ACC_PUBLIC, method, "([II)V", null, null);
       SlotClass generator = new SlotClass(name, code, method.equals("load"));
+      if (!layout.variable().isEmpty()) {
+        writer.visitField(ACC_PUBLIC, method, "L" + CODEC + ";", null, null);
+        generator.ownField(method, "L" + CODEC + ";");
+        generator.wordsAndOffset();
+        code.visitMethodInsn(INVOKEINTERFACE, CODEC, "accept", "(Ljava/lang/Object;I)V", true);
+      }
       for (int group = 0; group < groups.size(); group++) {
         for (int column = 0; column < groups.get(group).columns().size(); column++) {
           generator.column(groups.get(group), group, column);
@@ -78,7 +86,7 @@ final class SlotClass implements Opcodes {
       StateSlot<?> slot,
       Function<Object, @Nullable Object> twinOf,
       UnaryOperator<@Nullable Object> twinOfReferent) {
-    Object[] nodes = slot.layout().nodes(slot.state);
+    Object[] nodes = slot.layout().fixedNodes(slot.state);
     List<NodeGroup> groups = slot.layout().groups();
     for (int index = 0; index < groups.size(); index++) {
       NodeGroup group = groups.get(index);
@@ -99,6 +107,13 @@ final class SlotClass implements Opcodes {
         set(twin, constants(index, column), byCode);
       }
     }
+  }
+
+  /** Gives a generated slot what moves the variable part, which needs reflection. */
+  static void bindVariablePart(
+      Object twin, ObjIntConsumer<int[]> load, ObjIntConsumer<int[]> store) {
+    set(twin, "load", load);
+    set(twin, "store", store);
   }
 
   private static void set(Object twin, String field, @Nullable Object value) {

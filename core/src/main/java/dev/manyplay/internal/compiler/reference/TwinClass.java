@@ -1,12 +1,16 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.ClassFile;
+import dev.manyplay.internal.compiler.bytecode.CollectionCalls;
 import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.bytecode.LoopLimits;
+import dev.manyplay.internal.compiler.collections.Capacity;
 import dev.manyplay.internal.compiler.lower.StaticData;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.kernel.Atomics;
 import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -21,7 +25,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Writes a class's twin: the same code with loop limits and canonical NaN bits, fields that
+ * Writes a class's twin: the same code with bounds, loop limits and canonical NaN bits, fields that
  * generated code can reach, and statics that are copied in rather than computed a second time.
  */
 final class TwinClass implements Opcodes {
@@ -30,7 +34,8 @@ final class TwinClass implements Opcodes {
 
   private TwinClass() {}
 
-  static byte[] write(ClassFile original, StaticData statics) {
+  static byte[] write(
+      ClassFile original, StaticData statics, CollectionCalls.Sizer sizer, boolean measuring) {
     ClassNode twin = original.parse(null);
     twin.access = opened(twin.access) & ~ACC_RECORD;
     twin.recordComponents = null;
@@ -38,7 +43,12 @@ final class TwinClass implements Opcodes {
       field.access = opened(field.access) & ((field.access & ACC_STATIC) == 0 ? ~ACC_FINAL : ~0);
     }
     for (MethodNode method : twin.methods) {
+      CollectionCalls.substitute(original, method, sizer);
       LoopLimits.add(original, method);
+      TwinBounds.count(original.type(), method, statics.bounds());
+      if (measuring && original.type() == Capacity.class && method.name.equals("require")) {
+        TwinBounds.measure(method);
+      }
       for (AbstractInsnNode instruction : method.instructions.toArray()) {
         hideNanBits(instruction, method.instructions);
       }
@@ -116,7 +126,11 @@ final class TwinClass implements Opcodes {
 
   private static MethodNode initialiser(Class<?> type, StaticData statics) {
     MethodNode method = new MethodNode(ACC_STATIC, INITIALISER, "()V", null, null);
-    for (Field field : type.getDeclaredFields()) {
+    // An enum's constants come first, since an EnumSet among the others asks for them.
+    for (Field field :
+        Arrays.stream(type.getDeclaredFields())
+            .sorted(Comparator.comparing(each -> !StaticData.holdsConstants(each)))
+            .toList()) {
       if (statics.isRead(field, null)) {
         if (field.getType().isPrimitive()) {
           Object value = Objects.requireNonNull(statics.snapshot(field, null));

@@ -1,12 +1,17 @@
 package dev.manyplay.internal.compiler.reference;
 
 import dev.manyplay.internal.compiler.bytecode.LambdaSite;
+import dev.manyplay.internal.compiler.collections.OrdinalSet;
 import dev.manyplay.internal.compiler.lower.StaticData;
+import dev.manyplay.internal.compiler.lower.Substitutions;
+import dev.manyplay.internal.state.CollectionKind;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.HeldLambdas;
 import dev.manyplay.internal.state.Instances;
 import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.StateSlot;
+import dev.manyplay.internal.state.VariableCodec;
+import dev.manyplay.internal.state.VariableLayout;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -14,10 +19,12 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,16 +53,29 @@ final class TwinCopier {
 
   @Nullable Object copy(@Nullable Object original) {
     Object twin = shell(original);
+    finish();
+    return twin;
+  }
+
+  /** Leaves the fields of the elements to the next copy, or to {@link #finish}. */
+  Object copyArrayOnly(Object array) {
+    Object twin = Objects.requireNonNull(shell(array));
+    fill(array, twin);
+    return twin;
+  }
+
+  void finish() {
     for (Object[] pair = unfilled.poll(); pair != null; pair = unfilled.poll()) {
       fill(pair[0], pair[1]);
     }
-    return twin;
   }
 
   @SuppressWarnings("EnumOrdinal") // A twin keeps its original's.
   private @Nullable Object shell(@Nullable Object original) {
     if (original == null) {
       return null;
+    } else if (CollectionKind.of(original) != null) {
+      return collectionTwin(original);
     } else if (Fields.isOpaque(original)) {
       return valueTwin(original);
     }
@@ -87,6 +107,47 @@ final class TwinCopier {
     return twin;
   }
 
+  /** A collection that the kernel never reaches has no substitute, and stays as it is. */
+  private @Nullable Object collectionTwin(Object original) {
+    Object twin = twins.get(original);
+    Object substitute = twin == null ? statics.substitutions().of(original, loader::room) : null;
+    if (substitute != null) {
+      twin = substitute instanceof OrdinalSet set ? enumSet(original, set) : shell(substitute);
+      // Initialising a class on the way may have copied this very object.
+      twin = Objects.requireNonNullElse(twins.putIfAbsent(original, twin), twin);
+    }
+    return twin == null ? original : twin;
+  }
+
+  @SuppressWarnings("unchecked") // The twins of an enum's constants are of its twin.
+  private <E extends Enum<E>> EnumSet<E> enumSet(Object original, OrdinalSet contents) {
+    Class<?> type = ((Enum<?>) Substitutions.keysOf(original)[0]).getDeclaringClass();
+    Class<E> twinType = (Class<E>) loader.twinOf(type);
+    EnumSet<E> twin = EnumSet.noneOf(twinType);
+    E[] all = twinType.getEnumConstants();
+    contents.forEach(constant -> twin.add(all[List.of(type.getEnumConstants()).indexOf(constant)]));
+    return twin;
+  }
+
+  private void bindVariablePart(Object twin, StateSlot<?> slot) {
+    VariableLayout layout = slot.layout().variable();
+    Object[] nodes = Arrays.stream(slot.layout().fixedNodes(slot.state)).map(this::shell).toArray();
+    // Lanes must not copy, since the copier of constants serves them all.
+    VariableCodec codec =
+        new VariableCodec(
+                layout,
+                nodes,
+                loader::twinOf,
+                constant -> Objects.requireNonNull(shellOf(constant, slot.state, true)))
+            .resolved();
+    ObjIntConsumer<int[]> load =
+        (words, at) -> {
+          codec.unpack(words, at);
+          layout.pools().forEach(pool -> loader.counters.load(pool.type, codec.count(pool)));
+        };
+    SlotClass.bindVariablePart(twin, load, codec::pack);
+  }
+
   /**
    * Makes again those lambdas, lists and optionals that devices read, around the twins of their
    * contents.
@@ -94,9 +155,10 @@ final class TwinCopier {
   private @Nullable Object valueTwin(Object original) {
     List<?> contents = JdkValues.contents(original);
     boolean lambda = HeldLambdas.host(original.getClass()) != null;
-    if (!lambda && (contents.isEmpty() || !JdkValues.isImmutable(original))) {
+    boolean own = states.contains(original);
+    if (!lambda && !own && (contents.isEmpty() || !JdkValues.isImmutable(original))) {
       return original;
-    } else if (constants != null) {
+    } else if (constants != null && !own) {
       return constants.copy(original);
     }
     Object twin = twins.get(original);
@@ -104,7 +166,8 @@ final class TwinCopier {
       twin =
           lambda
               ? lambdaTwin(original, contents)
-              : JdkValues.withContents(original, contents.stream().map(this::shell).toList());
+              : JdkValues.withContents(
+                  original, contents.stream().map(part -> shellOf(part, original, false)).toList());
       // Initialising a class on the way may have copied this very object.
       twin = Objects.requireNonNullElse(twins.putIfAbsent(original, twin), twin);
     }
@@ -162,6 +225,9 @@ final class TwinCopier {
       }
       if (original instanceof StateSlot<?> slot) {
         SlotClass.bind(twin, slot, this::shell, referent -> shellOf(referent, slot.state, false));
+        if (!slot.layout().variable().isEmpty()) {
+          bindVariablePart(twin, slot);
+        }
       }
     }
   }

@@ -16,22 +16,30 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Loads a twin of each class outside the JDK that one kernel uses. Twins have loop limits, and give
- * each kernel its own profile in the JIT compiler. Their static initialisers call {@link #apply}.
+ * each kernel its own profile in the JIT compiler. Their static initialisers call {@link #apply},
+ * and their code reports to {@code accept} what has a bound.
  */
-final class TwinLoader extends ClassLoader implements BiFunction<String, String, @Nullable Object> {
+final class TwinLoader extends ClassLoader
+    implements BiFunction<String, String, @Nullable Object>, IntConsumer, ObjIntConsumer<String> {
   private final Set<ClassLoader> loaders = new LinkedHashSet<>();
   private final Map<String, Class<?>> originals = new ConcurrentHashMap<>();
   private final Map<StateLayout, Class<?>> slotClasses = new HashMap<>();
   private final StaticData statics;
   private final TwinCopier constants;
+  private final @Nullable BoundMeter meter;
+  final TwinCounters counters;
 
   @SuppressWarnings("NullAway") // The copier only keeps the loader.
-  TwinLoader(List<Class<?>> known, StaticData statics) {
+  TwinLoader(List<Class<?>> known, StaticData statics, @Nullable BoundMeter meter) {
     super("manyplay", getPlatformClassLoader());
+    this.meter = meter;
+    counters = new TwinCounters(statics.bounds(), meter);
     this.statics = statics;
     this.constants =
         new TwinCopier(this, statics, null, Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -47,6 +55,12 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
   /** Initialises every twin with copied statics now, so that no lane ever has to. */
   void initialiseStatics() {
     statics.owners().forEach(this::twinOf);
+    constants.finish();
+  }
+
+  /** Returns the room for a collection: its bound, unless bounds are being measured. */
+  int room(String place, int declared) {
+    return meter == null ? declared : meter.room(place);
   }
 
   /** Returns a copier of workspaces whose copies have all shared data in common. */
@@ -85,7 +99,8 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    return define(TwinClass.write(ClassFile.of(original(name)), statics));
+    return define(
+        TwinClass.write(ClassFile.of(original(name)), statics, this::room, meter != null));
   }
 
   private Class<?> original(String name) throws ClassNotFoundException {
@@ -110,6 +125,19 @@ final class TwinLoader extends ClassLoader implements BiFunction<String, String,
   @Override
   public @Nullable Object apply(String className, String fieldName) {
     Field field = Members.field(Objects.requireNonNull(originals.get(className)), fieldName);
-    return constants.copy(statics.snapshot(field, null));
+    Object value = statics.snapshot(field, null);
+    return value != null && StaticData.holdsConstants(field)
+        ? constants.copyArrayOnly(value)
+        : constants.copy(value);
+  }
+
+  @Override
+  public void accept(int counter) {
+    counters.step(counter);
+  }
+
+  @Override
+  public void accept(String place, int needed) {
+    Objects.requireNonNull(meter).note(place, needed);
   }
 }
