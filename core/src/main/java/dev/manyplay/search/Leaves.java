@@ -19,7 +19,10 @@ public interface Leaves {
   /** Returns a number that identifies the leaf in every run, to seed any randomness with. */
   long key(int leaf);
 
-  /** Sets a player's expected score, from 0 to 1. Every player of every leaf needs one. */
+  /**
+   * Sets a player's expected score, from 0 to 1. A leaf needs one for every player, or none: then
+   * rollouts score it, provided that it has priors or chance is to move.
+   */
   void setValue(int leaf, int player, float value);
 
   /**

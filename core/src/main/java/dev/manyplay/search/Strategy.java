@@ -3,6 +3,7 @@ package dev.manyplay.search;
 import dev.manyplay.internal.engine.Arguments;
 import dev.manyplay.internal.engine.Wrapper;
 import dev.manyplay.internal.engine.Wrappers;
+import dev.manyplay.internal.search.Difficulty;
 import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.tree.Algorithm;
 import dev.manyplay.internal.tree.Halving;
@@ -33,7 +34,10 @@ public final class Strategy extends Wrapper<SearchConfig> {
     return new Strategy(new SearchConfig(Algorithm.GUMBEL));
   }
 
-  /** A uniformly random legal move, as a match's weakest player. It takes no settings. */
+  /**
+   * A uniformly random legal move, as a match's weakest player. It takes no settings but {@link
+   * #priors}, with which it draws by the moves' weights.
+   */
   public static Strategy random() {
     return new Strategy(new SearchConfig(Algorithm.RANDOM));
   }
@@ -65,6 +69,15 @@ public final class Strategy extends Wrapper<SearchConfig> {
         });
   }
 
+  /**
+   * Sets a budget of leaves with one rollout or evaluation each. Unless a width or a depth is set,
+   * each is scored before the next is selected, which makes the most of a small budget and is the
+   * fastest player in matches.
+   */
+  public Strategy simulations(int leaves) {
+    return rolloutsPerLeaf(1).rollouts(leaves).with(next -> next.inSimulations = true);
+  }
+
   /** Sets a budget of time from the call, in place of one of rollouts. */
   public Strategy time(Duration time) {
     Arguments.checkSearchTime(time);
@@ -76,6 +89,7 @@ public final class Strategy extends Wrapper<SearchConfig> {
         next -> {
           next.nanos = time.toNanos();
           next.rollouts = 0;
+          next.inSimulations = false;
         });
   }
 
@@ -121,7 +135,10 @@ public final class Strategy extends Wrapper<SearchConfig> {
     return with(next -> next.horizon = moves);
   }
 
-  /** Sets the personality priors of rollouts: a row for each seat, or one row for all. */
+  /**
+   * Sets personality priors, a row for each seat or one row for all. The weights that the game
+   * makes of them steer rollouts, and the choice by its {@link #bias}.
+   */
   public Strategy priors(float[][] priors) {
     float[][] copy = new float[priors.length][];
     for (int row = 0; row < copy.length; row++) {
@@ -136,10 +153,48 @@ public final class Strategy extends Wrapper<SearchConfig> {
         }
       }
     }
-    return with(next -> next.priors = copy);
+    return config.algorithm == Algorithm.RANDOM
+        ? new Strategy(config.with(next -> next.priors = copy))
+        : with(next -> next.priors = copy);
   }
 
-  /** Scores leaves with an evaluator, in place of rollouts. */
+  /**
+   * Sets how much score the player gives up for a move whose weight is e times another's: 0.05 by
+   * default with {@link #priors}, and else 0. A proven win is still taken, and a proven loss
+   * avoided.
+   */
+  public Strategy bias(double score) {
+    float checked = share("the bias", score);
+    return with(next -> next.bias = checked);
+  }
+
+  /**
+   * Lets the player give up this much score at random, so that its games differ. Each search of one
+   * {@link Searcher} draws anew; otherwise the draw follows from the seed and the position.
+   */
+  public Strategy variety(double score) {
+    float checked = share("the variety", score);
+    return with(next -> next.variety = checked);
+  }
+
+  /**
+   * Sets the difficulty, from 1 for a beginner to 10, the default, for the strategy's full
+   * strength. Lower levels search less and sometimes slip, alike on every machine, and need no
+   * budget.
+   */
+  public Strategy level(int level) {
+    Arguments.checkRange("the level", level, 1, Difficulty.BEST);
+    return with(next -> next.level = level);
+  }
+
+  private static float share(String name, double score) {
+    if (!(score == 0 || (score >= 0.0001 && score <= 1))) {
+      throw new IllegalArgumentException(name + " must be 0 or from 0.0001 to 1, not " + score);
+    }
+    return (float) score;
+  }
+
+  /** Lets an evaluator give the leaves priors, and scores in place of rollouts. */
   public Strategy evaluator(Evaluator evaluator) {
     Objects.requireNonNull(evaluator);
     return with(next -> next.evaluator = evaluator);
@@ -176,7 +231,7 @@ public final class Strategy extends Wrapper<SearchConfig> {
 
   private Strategy with(Consumer<SearchConfig> change) {
     if (config.algorithm == Algorithm.RANDOM) {
-      throw new IllegalArgumentException("random takes no settings");
+      throw new IllegalArgumentException("random takes no settings but priors");
     }
     if (config.algorithm == Algorithm.POLICY) {
       throw new IllegalArgumentException("policy does not search, so it takes only a network");

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a strategy from {@code algorithm:key=value,key=value}. */
 final class StrategyParser {
   private static final String KEYS =
-      "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, memory, net";
+      "sims, rollouts, time, c, leaf, width, depth, considered, horizon, priors, bias,"
+          + " variety, level, memory, net";
   private static final Pattern AMOUNT =
       Pattern.compile("([-+]?[0-9_.]{1,30}(?:e[-+]?[0-9]{1,2})?) *([a-z]*)");
   private static final Map<String, Long> COUNTS = Map.of("", 1L, "k", 1000L, "m", 1_000_000L);
@@ -82,7 +83,10 @@ final class StrategyParser {
       case "sims" -> {
         // A simulation is a leaf, so its rollouts must not grow with the tree.
         int each = count("leaf", settings.getOrDefault("leaf", "1"));
-        yield strategy.rolloutsPerLeaf(each).rollouts((long) count(key, value) * each);
+        int leaves = count(key, value);
+        yield each == 1
+            ? strategy.simulations(leaves)
+            : strategy.rolloutsPerLeaf(each).rollouts((long) leaves * each);
       }
       case "rollouts" -> strategy.rollouts(amount(key, value, COUNTS, "a whole number"));
       case "time" -> strategy.time(Duration.ofNanos(amount(key, value, NANOS, "like 20ms")));
@@ -94,6 +98,9 @@ final class StrategyParser {
       case "horizon" -> strategy.horizon(count(key, value));
       case "memory" -> strategy.memoryCap(amount(key, value, BYTES, "like 64MiB"));
       case "priors" -> strategy.priors(priors(value));
+      case "bias" -> strategy.bias(number(key, value).doubleValue());
+      case "variety" -> strategy.variety(number(key, value).doubleValue());
+      case "level" -> strategy.level(count(key, value));
       case "net" -> strategy.network(network(value));
       default -> throw new IllegalArgumentException("no setting " + key + "; there are " + KEYS);
     };

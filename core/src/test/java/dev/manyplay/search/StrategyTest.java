@@ -16,6 +16,9 @@ class StrategyTest {
           UCT: c = 1.4 , Sims = 200            | uct:sims=200,c=1.4
           gumbel:sims=32,considered=8          | gumbel:sims=32,considered=8
           uct:sims=1k,leaf=4                   | uct:sims=1000,leaf=4
+          uct:rollouts=50,leaf=1               | uct:rollouts=50,leaf=1
+          random:priors=1/2                    | random:priors=1.0/2.0
+          uct:level=3,variety=.5,bias=0        | uct:bias=0.0,variety=0.5,level=3
           uct:rollouts=2e5                     | uct:rollouts=200000
           uct:time=0.5s,width=64,depth=3       | uct:time=500ms,width=64,depth=3
           uct:sims=9,priors=1/-0.5;0/2         | uct:sims=9,priors=1.0/-0.5;0.0/2.0
@@ -40,6 +43,9 @@ class StrategyTest {
           uct:sims=1,sims=2    | given twice
           uct:sims=1,time=2ms  | only one of
           uct:time=20          | like 20ms
+          uct:level=11         | from 1 to 10
+          uct:bias=2           | the bias must be
+          uct:variety=-1       | the variety must be
           uct:c=-1             | exploration
           uct:c=nan            | a number
           uct:priors=1/2;3     | row 1 has 1 priors

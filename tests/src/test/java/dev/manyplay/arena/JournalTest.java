@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
+import dev.manyplay.games.Clans;
 import dev.manyplay.games.ConnectFour;
-import dev.manyplay.search.Strategy;
+import dev.manyplay.games.Hearts;
 import dev.manyplay.search.TinyGames.Nim;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JournalTest {
   private static final Engine ENGINE = Engines.open(TestDevices.jvm());
@@ -71,18 +74,30 @@ class JournalTest {
     }
   }
 
-  /** Users hold such files, so this one is never written again. */
-  @Test
-  void resumesAStoredJournalOfFormat1() throws IOException {
-    try (InputStream stored = getClass().getResourceAsStream("/arena/format-1.journal")) {
+  /** Users hold such files, so these are never written again. The figures are their release's. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          format-1         | uct:sims=24              | gumbel:sims=8      | 20 | 66fc1ca24964ba3e
+          format-1-batches | uct:rollouts=400,width=4 | uct:sims=60,leaf=3 | 8  | 3436b60bd9b0ec30
+          format-1-hearts  | uct:sims=300,memory=8192 | gumbel:rollouts=20 | 4  | d4b9b2838c848b77
+          format-1-priors  | uct:rollouts=6,horizon=4,priors=2/0/0/0/0/-1 | random | 4 | 15496fa9600b6666
+          """)
+  void aJournalOfFormat1EndsAsItsReleaseWouldEndIt(
+      String name, String challenger, String champion, int games, String checksum)
+      throws IOException {
+    try (InputStream stored = getClass().getResourceAsStream("/arena/" + name + ".journal")) {
       Files.copy(stored, file);
     }
-    Match same =
-        Match.of(new ConnectFour(), Strategy.parse("uct:sims=24"), Strategy.parse("gumbel:sims=8"))
-            .games(20);
-    MatchResult resumed = ENGINE.match(same.journal(file));
-    assertThat(resumed.resumedGames()).isEqualTo(6);
-    assertThat(resumed.standing()).isEqualTo(ENGINE.match(same).standing());
+    boolean clans = name.endsWith("priors");
+    Game start = clans ? new Clans() : name.endsWith("hearts") ? new Hearts() : new ConnectFour();
+    Match same = MatchTest.of(start, challenger, champion).games(games).journal(file);
+    MatchResult resumed = ENGINE.match(clans ? same.horizon(40) : same);
+    assertThat(resumed.resumedGames()).isBetween(1L, games - 1L);
+    assertThat(resumed.version()).isOne();
+    assertThat(Long.toHexString(resumed.standing().checksum())).isEqualTo(checksum);
   }
 
   @Test
@@ -121,8 +136,8 @@ class JournalTest {
     assertRefused(match, "damaged in line 16");
     Files.writeString(file, text.replaceFirst("\n3 .*", ""));
     assertRefused(match, "damaged in line 16");
-    Files.writeString(file, text.replace("journal 1", "journal 2"));
-    assertRefused(match, "format 2");
+    Files.writeString(file, text.replace("journal 2", "journal 3"));
+    assertRefused(match, "format 3");
     Files.writeString(file, "my notes");
     assertRefused(match, "not a journal");
   }

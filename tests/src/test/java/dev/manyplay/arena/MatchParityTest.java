@@ -20,24 +20,31 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag(TestDevices.TAG)
 class MatchParityTest {
   private static final Match MATCH =
-      MatchTest.of(new ConnectFour(), "uct:sims=60", "gumbel:sims=16,leaf=3").games(601).seed(9);
+      MatchTest.of(new ConnectFour(), "uct:sims=60", "gumbel:sims=16").games(601).seed(9);
+  private static final Match BATCHED =
+      MatchTest.of(new ConnectFour(), "uct:rollouts=300,variety=0.1", "gumbel:sims=16,leaf=3")
+          .games(64);
   private static final Strategy SEARCH = Strategy.uct().rollouts(30_000).seed(9);
 
   /** These change only with the version of the algorithms. */
   private static void check(Engine engine) {
     MatchResult match = engine.match(MATCH);
-    assertThat(match.version()).isOne();
-    assertThat(Long.toHexString(match.standing().checksum())).isEqualTo("eddc609a58ea8a96");
+    assertThat(match.version()).isEqualTo(2);
+    assertThat(Long.toHexString(match.standing().checksum())).isEqualTo("2c142ed66941ac17");
     assertThat(match.report().failures()).isEmpty();
     assertThat(match.report().devices().stream().mapToLong(Report.Share::work).sum())
         .isEqualTo(601);
+
+    MatchResult batched = engine.match(BATCHED);
+    assertThat(Long.toHexString(batched.standing().checksum())).isEqualTo("d42d2f57b7d11124");
+    assertThat(batched.report().failures()).isEmpty();
 
     SearchResult search = engine.search(new ConnectFour(), SEARCH);
     assertThat(
             search.moves().stream().map(move -> move.move() + ":" + move.visits()).toList()
                 + " "
                 + search.value())
-        .isEqualTo("[3:2710, 2:173, 5:133, 6:52, 4:33, 1:14, 0:12] 0.6008033752441406");
+        .isEqualTo("[2:1762, 1:976, 3:152, 5:96, 6:82, 4:46, 0:13] 0.49515819549560547");
     assertThat(search.report().failures()).isEmpty();
   }
 

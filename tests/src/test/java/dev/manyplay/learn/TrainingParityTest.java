@@ -169,7 +169,7 @@ class TrainingParityTest {
       match =
           Match.of(
                   game,
-                  Strategy.gumbel().rollouts(6).network(network),
+                  Strategy.gumbel().simulations(6).network(network),
                   Strategy.parse("uct:sims=9"))
               .games(70)
               .keepRecords();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.manyplay.Engine;
 import dev.manyplay.States;
+import dev.manyplay.arena.Match;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Pig;
 import dev.manyplay.search.TinyGames.Nim;
@@ -111,6 +112,30 @@ public class EvaluatorTest {
     assertThat(ENGINE.search(new TinyGames.Race(), strategy).rollouts()).isEqualTo(3000);
     assertThat(ENGINE.search(new ConnectFour(), strategy.memoryCap(4096)).rollouts())
         .isEqualTo(3000);
+  }
+
+  @Test
+  void priorsAloneLeaveTheScoresToRollouts() {
+    Evaluator likesTheLast =
+        leaves -> {
+          for (int leaf = 0; leaf < leaves.size(); leaf++) {
+            float[] weights = new float[leaves.moves(leaf).length];
+            if (weights.length > 0) {
+              weights[weights.length - 1] = 1;
+              leaves.setPriors(leaf, weights);
+            }
+          }
+          return completedFuture(null);
+        };
+    Strategy strategy = Strategy.uct().rollouts(200).evaluator(likesTheLast);
+    assertThat(ENGINE.search(new ConnectFour(), strategy).move()).isEqualTo(6);
+    // One leaf below the root, whose rollouts win the bet three times in four.
+    Strategy once = strategy.rolloutsPerLeaf(4000).rollouts(8000);
+    assertThat(ENGINE.search(new TinyGames.Bet(), once).value()).isBetween(0.72, 0.78);
+
+    Match match = Match.of(new ConnectFour(), strategy.rollouts(30), Strategy.random()).games(8);
+    assertThat(ENGINE.match(match).standing())
+        .isEqualTo(ENGINE.match(match.gamesInFlight(1)).standing());
   }
 
   @Test

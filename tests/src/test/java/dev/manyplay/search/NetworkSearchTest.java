@@ -255,7 +255,7 @@ class NetworkSearchTest {
         .withMessageContaining("policy does not search");
     Strategy uct = Strategy.uct().rollouts(8).network(network);
     for (Strategy strategy :
-        List.of(uct.horizon(3), uct.rolloutsPerLeaf(2), uct.priors(new float[][] {{1}}))) {
+        List.of(uct.horizon(3), uct.rolloutsPerLeaf(2), uct.priors(new float[][] {{1}}).bias(0))) {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> HOST.searcher(strategy))
           .withMessageContaining("a network replaces rollouts");

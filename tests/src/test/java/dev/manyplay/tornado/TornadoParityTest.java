@@ -151,7 +151,10 @@ class TornadoParityTest {
   @Test
   void wholeGamesOnDevicesMatchTheJvm() {
     Match match =
-        Match.of(new ConnectFour(), Strategy.uct().rollouts(40), Strategy.gumbel().rollouts(16))
+        Match.of(
+                new ConnectFour(),
+                Strategy.uct().simulations(40),
+                Strategy.gumbel().simulations(16))
             .games(64)
             .seed(5);
     MatchResult result = together.match(match);

@@ -35,7 +35,8 @@ public final class StrategyOptions extends PlayoutOptions {
       paramLabel = "SPEC",
       order = 2,
       description =
-          "uct (default), gumbel or policy, with settings as in uct:c=0.5,leaf=32,width=128 or"
+          "uct (default), gumbel or policy, with settings as in uct:level=3,"
+              + " uct:c=0.5,leaf=32,width=128 or"
               + " gumbel:sims=32,net=FILE.")
   String spec = "uct";
 
@@ -43,7 +44,7 @@ public final class StrategyOptions extends PlayoutOptions {
       names = "--priors",
       paramLabel = "FILE",
       order = 122,
-      description = "Personality priors of the rollouts, as JSON.")
+      description = "Personality priors, which steer rollouts and the choice, as JSON.")
   public @Nullable Path priors;
 
   public boolean hasBudget() {
@@ -51,14 +52,15 @@ public final class StrategyOptions extends PlayoutOptions {
   }
 
   public Strategy strategy() {
-    if ((rollouts == null ? 0 : 1) + (time == null ? 0 : 1) + (specHasBudget() ? 1 : 0) != 1) {
+    int budgets = (rollouts == null ? 0 : 1) + (time == null ? 0 : 1) + (specHasBudget() ? 1 : 0);
+    if (budgets > 1 || (budgets == 0 && !specHas("level"))) {
       throw new IllegalArgumentException(
           isPolicy()
               ? "policy does not search, so it takes no --rollouts and no --time"
               : "give one budget: --rollouts N, or --time such as 50ms");
     }
     Strategy strategy = Strategy.parse(spec);
-    if (strategy.toString().equals("random")) {
+    if (strategy.toString().startsWith("random")) {
       throw new IllegalArgumentException("random plays matches only; search with uct or gumbel");
     }
     strategy = rollouts == null ? strategy : strategy.rollouts(rollouts);

@@ -111,7 +111,7 @@ final class HostGames implements GameSource {
     Game start = States.copy(setup.config.openings.get(0));
     for (int player = 0; player < 2; player++) {
       SearchConfig search = setup.players.get(player);
-      if (!search.selfContained() && !setup.config.engines.containsKey(player)) {
+      if (!setup.inLanes(search) && !setup.config.engines.containsKey(player)) {
         hosted.put(player, new HostedPlayer(core, meter, search, setup.config.seed, start, hosted));
       }
     }

@@ -85,6 +85,15 @@ public final class MatchConfig extends Settings<MatchConfig> {
         });
   }
 
+  /** Returns a copy whose players search as this version does. */
+  MatchConfig inVersion(int version) {
+    return with(
+        next -> {
+          next.challenger = challenger.with(search -> search.version = version);
+          next.champion = champion.with(search -> search.version = version);
+        });
+  }
+
   SearchConfig search(int player) {
     return player == 0 ? challenger : champion;
   }

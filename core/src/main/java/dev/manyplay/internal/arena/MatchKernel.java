@@ -10,6 +10,7 @@ import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.LaneBatches;
 import dev.manyplay.internal.tree.LaneRollouts;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
@@ -87,9 +88,13 @@ class MatchKernel {
     final LaneRollouts rollouts;
     final int[] scores;
 
-    Workspace(Simulator simulator) {
+    /** Whether any player can shorten proofs; if not, that code is left out. */
+    final boolean shortens;
+
+    Workspace(Simulator simulator, TreeShape.Options options) {
       this.simulator = simulator;
-      shape = new TreeShape(GameTraits.of(simulator.game), false, false);
+      shape = new TreeShape(GameTraits.of(simulator.game), options);
+      shortens = !shape.firstVersion && !shape.open && (shape.batched || simulator.unbounded);
       rollouts = new LaneRollouts(simulator.maxPlayers);
       scores = new int[simulator.maxPlayers];
     }
@@ -164,7 +169,7 @@ class MatchKernel {
       // No else: a lane that has just moved keeps in step with its neighbours' simulations.
       if (phase == SEARCHING) {
         phase = simulate();
-        steps -= settings.get(SearchSettings.ROLLOUTS_PER_LEAF);
+        steps -= settings.rolloutsPerLeaf();
       }
     }
     records[record + PHASE] = phase;
@@ -225,8 +230,13 @@ class MatchKernel {
     simulator.checkPlies(plies);
     int mover = simulator.player();
     records[record + MOVER] = mover;
+    viewMover();
+    boolean byFate = mover == Game.CHANCE || records[record + TURNS] < input[OPENING_MOVES];
+    if (!byFate && !workspace.shape.firstVersion) {
+      settings.givePriors(simulator);
+    }
     simulator.listSomeMoves();
-    return choose(mover, simulator.list);
+    return choose(mover, byFate, simulator.list);
   }
 
   private void playChoice() {
@@ -245,19 +255,20 @@ class MatchKernel {
     records[record + TURNS] += records[record + MOVER] == Game.CHANCE ? 0 : 1;
   }
 
-  private int choose(int mover, MoveList legal) {
+  private int choose(int mover, boolean byFate, MoveList legal) {
     RandomStream random = simulator.random;
-    viewMover();
-    if (mover == Game.CHANCE || records[record + TURNS] < input[OPENING_MOVES]) {
+    if (byFate) {
       startFate(1, records[record + PLIES]);
-      int index = mover == Game.CHANCE ? legal.pickIndex(random) : random.nextInt(legal.size());
-      records[record + CHOICE] = legal.move(index);
-      return CHOSEN;
+    } else {
+      joinChoiceFamily();
+      random.start(-1);
     }
-    joinChoiceFamily();
-    random.start(-1);
-    if (settings.is(Algorithm.RANDOM) || legal.size() == 1) {
-      records[record + CHOICE] = legal.move(random.nextInt(legal.size()));
+    boolean drawn = !byFate && settings.is(Algorithm.RANDOM);
+    if (byFate || drawn || legal.size() == 1) {
+      boolean byWeight =
+          mover == Game.CHANCE || (drawn && settings.get(SearchSettings.PRIORS_PER_PLAYER) > 0);
+      int index = byWeight ? legal.pickIndex(random) : random.nextInt(legal.size());
+      records[record + CHOICE] = legal.move(index);
       return CHOSEN;
     }
     if (settings.get(SearchSettings.LEAVES) == 0) {
@@ -269,24 +280,61 @@ class MatchKernel {
 
   void beginSearch(int mover) {
     begin(search, mover);
+    if (workspace.shape.batched) {
+      new LaneBatches(search, settings).clear();
+    }
   }
 
   /** Takes one leaf through the three steps. The first follows {@link #choose} in one launch. */
   int simulate() {
     viewMover();
+    if (workspace.shape.batched) {
+      return simulateInBatch(new LaneBatches(search, settings));
+    } else if (shortened(search)) {
+      return phaseOf(search);
+    }
     int leaf = select(search);
     boolean over = simulator.game.isOver();
-    int[] scores = workspace.scores;
-    if (!search.scoreIfKnown(simulator, leaf, seats(), scores, 0)) {
-      workspace.rollouts.evaluate(
-          simulator, settings, seats(), scores, regions, position + simulator.slot.words);
+    if (!search.scoreIfKnown(simulator, leaf, seats(), workspace.scores, 0)) {
+      rollOut(false);
     }
     return backUp(search, leaf, over);
+  }
+
+  private int simulateInBatch(LaneBatches batches) {
+    if (shortened(search)) {
+      batches.chargeStep();
+    } else {
+      int number = batches.admit(simulator);
+      joinChoiceFamily();
+      int leaf = search.select(simulator, number);
+      boolean over = simulator.game.isOver();
+      if (!search.scoreIfKnown(simulator, leaf, seats(), workspace.scores, 0)) {
+        boolean numbered = !settings.has(SearchSettings.SEQUENTIAL);
+        if (numbered) {
+          long key = choiceKey(game, records[record + PLIES]);
+          simulator.random.family(Words.getLong(input, SEED), Search.leafKey(key, number));
+        }
+        rollOut(numbered);
+      }
+      batches.backUp(leaf, workspace.scores, over);
+    }
+    return phaseOf(search, batches.hasBudget());
+  }
+
+  private void rollOut(boolean numbered) {
+    int spare = position + simulator.slot.words;
+    workspace.rollouts.evaluate(
+        simulator, settings, seats(), workspace.scores, regions, spare, numbered);
   }
 
   final void begin(Search own, int mover) {
     own.tree.clear(settings.get(SearchSettings.TREE_WORDS));
     own.begin(mover, simulator);
+    if (!workspace.shape.firstVersion) {
+      // The stream from which the host would draw Gumbel's candidates.
+      simulator.random.start(-2);
+    }
   }
 
   final int select(Search own) {
@@ -296,16 +344,33 @@ class MatchKernel {
     return own.select(simulator, number);
   }
 
+  /** Takes a step to shorten the root's proof, and returns false if there is no proof. */
+  final boolean shortened(Search own) {
+    if (!workspace.shortens || !own.isSolved()) {
+      return false;
+    }
+    joinChoiceFamily();
+    own.shorten(simulator);
+    return true;
+  }
+
   /** Backs up the workspace's scores, and makes the choice if that ends the search. */
   final int backUp(Search own, int leaf, boolean over) {
-    own.backUp(leaf, workspace.scores, 0, over);
-    int leaves = own.tree.visits(own.tree.root);
-    if (leaves < settings.get(SearchSettings.LEAVES) && !own.isSolved()) {
+    own.backUp(leaf, workspace.scores, 0, over, own.learner());
+    return phaseOf(own);
+  }
+
+  final int phaseOf(Search own) {
+    return phaseOf(own, own.tree.visits(own.tree.root) < settings.get(SearchSettings.LEAVES));
+  }
+
+  private int phaseOf(Search own, boolean hasBudget) {
+    if (hasBudget && (!own.isSolved() || (workspace.shortens && own.mayShorten()))) {
       return SEARCHING;
     }
     records[record + CHOICE] = own.tree.move(own.choice());
     long simulations = Words.getLong(records, record + SIMULATIONS);
-    Words.putLong(records, record + SIMULATIONS, simulations + leaves);
+    Words.putLong(records, record + SIMULATIONS, simulations + own.tree.visits(own.tree.root));
     return CHOSEN;
   }
 }

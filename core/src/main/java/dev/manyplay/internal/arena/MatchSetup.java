@@ -19,6 +19,8 @@ import dev.manyplay.internal.search.SearchConfig;
 import dev.manyplay.internal.state.StateCodec;
 import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.BatchDefaults;
+import dev.manyplay.internal.tree.LaneBatches;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import java.util.ArrayList;
@@ -47,6 +49,10 @@ final class MatchSetup {
   final int observationWords;
 
   private final GameTraits traits;
+
+  /** Of the trees of rollout players in lanes. */
+  private final TreeShape.Options options;
+
   private final int[] input;
 
   MatchSetup(MatchConfig config) {
@@ -56,6 +62,9 @@ final class MatchSetup {
     realSeats = Simulator.onHost(start).seats();
     seats = config.singleGames ? 1 : Math.max(2, realSeats);
     players = List.of(config.challenger.checked(), config.champion.checked());
+    int version = Math.max(config.challenger.version, config.champion.version);
+    boolean plain = players.stream().allMatch(one -> !inLanes(one) || one.isPlain());
+    options = new TreeShape.Options(version, TreeShape.Scorer.ROLLOUTS, !plain, !plain);
 
     recordWords = MatchKernel.SCORES + traits.players();
     boolean logged = config.keepRecords || config.journal != null || !config.engines.isEmpty();
@@ -89,31 +98,39 @@ final class MatchSetup {
     input[MatchKernel.REGION_WORDS] = regionWords;
   }
 
-  private static GameKernel plainKernel(Game start) {
+  private GameKernel plainKernel(Game start) {
+    TreeShape.Options tree = options;
     return KernelCache.forGame(
         MatchKernel.class,
         "play",
-        "",
+        tree,
         start,
-        copy -> new Object[] {new MatchKernel.Workspace(new Simulator(copy))});
+        copy -> new Object[] {new MatchKernel.Workspace(new Simulator(copy), tree)});
   }
 
   private GameKernel networkKernel(Game start, Encoding encoding) {
     boolean rollouts = rollsOut(0) || rollsOut(1);
+    TreeShape.Options tree = options;
     return KernelCache.forGame(
         NetworkMatchKernel.class,
         "playWithNetworks",
-        List.of(Observer.variant(encoding), rollouts),
+        List.of(Observer.variant(encoding), rollouts, tree),
         start,
         copy ->
             new Object[] {
-              new NetworkMatchKernel.NetworkWorkspace(new Simulator(copy), encoding, rollouts)
+              new NetworkMatchKernel.NetworkWorkspace(new Simulator(copy), tree, encoding, rollouts)
             });
+  }
+
+  /** Returns whether the kernel chooses a player's moves. It has one version of the search. */
+  boolean inLanes(SearchConfig player) {
+    return player.selfContained()
+        && player.version >= Math.max(config.challenger.version, config.champion.version);
   }
 
   /** Returns the network of the challenger (0) or the champion (1), if it plays in the kernel. */
   @Nullable Model model(int player) {
-    return players.get(player).selfContained() ? players.get(player).model : null;
+    return inLanes(players.get(player)) ? players.get(player).model : null;
   }
 
   boolean hasNetworks() {
@@ -122,7 +139,7 @@ final class MatchSetup {
 
   private boolean rollsOut(int player) {
     SearchConfig search = players.get(player);
-    return search.selfContained() && search.model == null && search.algorithm != Algorithm.RANDOM;
+    return inLanes(search) && search.model == null && search.algorithm != Algorithm.RANDOM;
   }
 
   /** Returns how a network in the kernel observes the game, or null if there is none. */
@@ -177,26 +194,31 @@ final class MatchSetup {
     int at = MatchKernel.SETTINGS + player * SearchSettings.WORDS;
     int each = search.rolloutsPerLeaf(0);
     search.write(input, at, each, tableAt);
+    search.writeSchedule(input, at, traits);
     System.arraycopy(table, 0, input, tableAt, table.length);
     TreeShape shape =
-        search.model != null
-            ? TreeShape.forNetwork(traits, !search.selfContained())
-            : new TreeShape(traits, search.guided(), !search.selfContained());
+        !inLanes(search)
+            ? new TreeShape(traits, search.treeOptions())
+            : search.model == null
+                ? new TreeShape(traits, options)
+                : LaneNetwork.shape(traits, options.version());
     int mostWords = search.treeWords(shape);
-    if (search.algorithm == Algorithm.RANDOM || !search.selfContained()) {
+    if (search.algorithm == Algorithm.RANDOM || !inLanes(search)) {
       return 0;
     }
-    long leaves = (search.rollouts + each - 1) / each;
+    long leaves = (search.budget() - 1) / each + 1;
     if (leaves > SearchConfig.MOST_LEAVES) {
       throw new IllegalArgumentException("a player can have 2^30 simulations, not " + leaves);
     }
     input[at + SearchSettings.LEAVES] = (int) leaves;
     Model model = search.model;
     int nodesPerLeaf = model == null ? shape.nodesPerLeaf() : model.encoding.nodesPerLeaf();
-    int treeWords = (int) Math.min(shape.wordsAfter(leaves, nodesPerLeaf), mostWords);
+    // Leaves that a proof overtakes add nodes, and cost nothing.
+    long overtaken = shape.batched ? 2L * BatchDefaults.width((int) leaves) : 0;
+    int treeWords = (int) Math.min(shape.wordsAfter(leaves + overtaken, nodesPerLeaf), mostWords);
     input[at + SearchSettings.TREE_WORDS] = treeWords;
     if (model == null) {
-      return treeWords;
+      return treeWords + (shape.batched ? LaneBatches.words(shape, (int) leaves) : 0);
     }
     input[at + SearchSettings.MOVE_TABLE_AT] = tableAt;
     input[at + SearchSettings.OUTPUTS] = model.shape.outputs();
@@ -211,6 +233,14 @@ final class MatchSetup {
     SearchConfig uct = new SearchConfig(Algorithm.UCT);
     uct.rollouts = 24;
     uct.rolloutsPerLeaf = 2;
+    gumbel.version = options.version();
+    uct.version = options.version();
+    if (options.batched()) {
+      uct.variety = 0.1f;
+    } else if (options.version() > 1) {
+      gumbel = inSimulations(gumbel, 6);
+      uct = inSimulations(uct, 12);
+    }
     MatchConfig probe = new MatchConfig(config.openings.subList(0, 1), gumbel, uct);
     probe.randomMoves = 1;
     return new MatchSetup(probe);
@@ -227,13 +257,20 @@ final class MatchSetup {
   }
 
   private SearchConfig tiny(int player) {
-    return players
-        .get(player)
-        .with(
-            next -> {
-              next.rollouts = Math.min(next.rollouts, 5);
-              next.rolloutsPerLeaf = 1;
-            });
+    SearchConfig own = players.get(player);
+    SearchConfig tiny = inSimulations(own, Math.min(own.budget(), 5));
+    // A bias keeps the batched kernel.
+    tiny.variety = own.isPlain() ? 0 : 0.1f;
+    return tiny;
+  }
+
+  private static SearchConfig inSimulations(SearchConfig search, long simulations) {
+    return search.with(
+        next -> {
+          next.rollouts = simulations;
+          next.rolloutsPerLeaf = 1;
+          next.inSimulations = true;
+        });
   }
 
   /** Returns the steps between two evaluations that keep pace with a player of rollouts. */
@@ -241,7 +278,7 @@ final class MatchSetup {
     int network = model(0) == null ? 1 : 0;
     return 2
         + (rollsOut(1 - network)
-            ? players.get(1 - network).rollouts / players.get(network).rollouts
+            ? players.get(1 - network).budget() / players.get(network).budget()
             : 0);
   }
 
@@ -256,7 +293,7 @@ final class MatchSetup {
   }
 
   boolean selfContained() {
-    return players.stream().allMatch(SearchConfig::selfContained);
+    return players.stream().allMatch(this::inLanes);
   }
 
   long bytesPerGame() {
@@ -324,9 +361,11 @@ final class MatchSetup {
   long mostSteps() {
     long perMove = 0;
     for (SearchConfig search : players) {
-      perMove = Math.max(perMove, search.rollouts + search.rolloutsPerLeaf(0));
+      boolean searches = search.algorithm != Algorithm.RANDOM;
+      perMove = Math.max(perMove, (searches ? search.budget() : 0) + search.rolloutsPerLeaf(0));
     }
-    return (long) ((perMove + 1.0) * (traits.maxPlies() + 1));
+    // Leaves that a proof overtakes are played, and their budget is spent again.
+    return (long) ((2.0 * perMove + 1) * (traits.maxPlies() + 1));
   }
 
   int maxPlies() {

@@ -8,6 +8,7 @@ import dev.manyplay.internal.network.LaneNetwork;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Tree;
+import dev.manyplay.internal.tree.TreeShape;
 
 /**
  * A {@link MatchKernel} whose players may be networks. A lane that asks about a leaf ends its
@@ -22,9 +23,10 @@ final class NetworkMatchKernel extends MatchKernel {
     /** Without a player of rollouts their code is left out, which halves the kernel. */
     final boolean hasRollouts;
 
-    NetworkWorkspace(Simulator simulator, Encoding encoding, boolean hasRollouts) {
-      super(simulator);
-      network = new LaneNetwork(simulator, encoding);
+    NetworkWorkspace(
+        Simulator simulator, TreeShape.Options options, Encoding encoding, boolean hasRollouts) {
+      super(simulator, options);
+      network = new LaneNetwork(simulator, encoding, options.version());
       this.hasRollouts = hasRollouts;
     }
   }
@@ -114,6 +116,8 @@ final class NetworkMatchKernel extends MatchKernel {
     viewMover();
     if (rollsOut()) {
       return super.simulate();
+    } else if (shortened(guided)) {
+      return phaseOf(guided);
     }
     // The candidates are drawn a launch after the search began, so they need a stream of their own.
     joinChoiceFamily();

@@ -97,12 +97,11 @@ public final class Referee {
   }
 
   private static Ruling judge(EngineCore core, MatchConfig config, Meter meter) {
-    boolean changed = config.deterministicPlayers() > 0 || config.openings.get(0).players() == 1;
-    Referee referee = new Referee(core, config, meter, changed ? 2 : 1);
+    Referee referee = new Referee(core, config, meter, SearchConfig.VERSION);
     Path path = config.journal;
     try (Journal journal = path == null ? null : Journal.open(path)) {
-      if (changed && journal != null && journal.hasVersion(1)) {
-        referee = new Referee(core, config, meter, 1);
+      if (journal != null && journal.hasVersion(1)) {
+        referee = new Referee(core, config.inVersion(1), meter, 1);
       }
       return referee.play(journal);
     } catch (IOException e) {
@@ -129,7 +128,7 @@ public final class Referee {
             IntStream.range(0, kept.size()).mapToObj(this::record).toList(),
             resumed,
             setup.selfContained(),
-            Math.max(version, SearchConfig.VERSION),
+            version,
             meter.report());
     return new Ruling(result, tally.distinctGames(), config.randomMoves, List.copyOf(forfeits));
   }
@@ -247,7 +246,7 @@ public final class Referee {
   private List<String> settings() {
     MatchConfig.Test test = config.test;
     return List.of(
-        "algorithms: " + SearchConfig.VERSION,
+        "algorithms: " + version,
         "game: " + config.openings.get(0).getClass().getName(),
         "openings: " + config.openings.size() + ", hash " + Long.toHexString(setup.openingsHash()),
         "rules: sample " + Long.toHexString(sampleOfRules()),

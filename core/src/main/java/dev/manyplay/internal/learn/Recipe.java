@@ -10,6 +10,9 @@ import java.lang.System.Logger.Level;
 
 /** What a run does in each cycle: its settings, and all that follows from them and its game. */
 final class Recipe {
+  /** Of self-play and the gate. Another would train other networks from the same seed. */
+  static final int SEARCH_VERSION = 1;
+
   /** The cycles in the replay window. Each cycle goes through the window once. */
   static final int WINDOW = 2;
 
@@ -116,6 +119,7 @@ final class Recipe {
   /** Returns a search that ends after so many simulations beside the root's. */
   static SearchConfig search(int simulations) {
     SearchConfig search = new SearchConfig(Algorithm.GUMBEL);
+    search.version = SEARCH_VERSION;
     search.rollouts = simulations + 1L;
     search.rolloutsPerLeaf = 1;
     search.exploration = 1;

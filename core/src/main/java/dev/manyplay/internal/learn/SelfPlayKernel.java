@@ -82,7 +82,7 @@ final class SelfPlayKernel {
 
     Workspace(Simulator simulator, Encoding encoding) {
       this.simulator = simulator;
-      network = new LaneNetwork(simulator, encoding);
+      network = new LaneNetwork(simulator, encoding, Recipe.SEARCH_VERSION);
       writer = new SampleWriter(new SampleLayout(encoding));
       scores = new int[simulator.maxPlayers];
     }
@@ -195,7 +195,7 @@ final class SelfPlayKernel {
   }
 
   private void backUp(int leaf, boolean over) {
-    search.backUp(leaf, workspace.scores, 0, over);
+    search.backUp(leaf, workspace.scores, 0, over, search.learner());
     writer.add(search.tree, leaf, workspace.scores, regions, region + SUMS);
   }
 

@@ -8,6 +8,7 @@ import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.LaunchProof;
 import dev.manyplay.internal.network.Encoding;
+import dev.manyplay.internal.network.LaneNetwork;
 import dev.manyplay.internal.network.MoveTable;
 import dev.manyplay.internal.network.Observer;
 import dev.manyplay.internal.playout.RandomStream;
@@ -55,7 +56,7 @@ final class SelfPlaySetup {
     gameWords = stateWords + 1;
     int leaves = simulations + 1;
     ticks = recipe.moves * leaves + 1;
-    TreeShape shape = TreeShape.forNetwork(GameTraits.of(start), false);
+    TreeShape shape = LaneNetwork.shape(GameTraits.of(start), Recipe.SEARCH_VERSION);
     int treeWords = Math.toIntExact(shape.wordsAfter(simulations, encoding.nodesPerLeaf()));
     regionWords = SelfPlayKernel.SUMS + new SampleWriter(recipe.sample).sumWords(shape) + treeWords;
 

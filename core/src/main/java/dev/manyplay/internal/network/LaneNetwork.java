@@ -24,10 +24,15 @@ public final class LaneNetwork {
   public final Observer observer;
   private final Simulator simulator;
 
-  public LaneNetwork(Simulator simulator, Encoding encoding) {
+  public LaneNetwork(Simulator simulator, Encoding encoding, int version) {
     this.simulator = simulator;
-    shape = TreeShape.forNetwork(GameTraits.of(simulator.game), false);
+    shape = shape(GameTraits.of(simulator.game), version);
     observer = new Observer(simulator, encoding);
+  }
+
+  /** Returns the shape of a lane's tree, in this version of the search. */
+  public static TreeShape shape(GameTraits game, int version) {
+    return new TreeShape(game, TreeShape.Options.plain(version, TreeShape.Scorer.NETWORK));
   }
 
   /** Observes the simulator's position into a row, and notes the question from {@code at}. */

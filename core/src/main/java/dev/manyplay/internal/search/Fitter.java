@@ -62,6 +62,10 @@ public final class Fitter {
       throw new IllegalArgumentException("the game is over, so there is no search to measure");
     }
     SearchConfig config = strategy.checked();
+    if (config.isHandicapped()) {
+      // A level sets its own batches, alike on every machine.
+      return (core, progress) -> config;
+    }
     DeferredCopy<Game> start = new DeferredCopy<>(position);
     return (core, progress) ->
         new Fitter(core, config, firstChoice(start.finish()), core.scheduler().newMeter())

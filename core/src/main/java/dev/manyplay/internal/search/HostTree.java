@@ -20,6 +20,7 @@ import dev.manyplay.internal.tree.Subtrees;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
 import java.util.Arrays;
+import java.util.List;
 
 /** A tree on the heap, the position at its root, and the means to descend. One thread at a time. */
 final class HostTree {
@@ -63,24 +64,21 @@ final class HostTree {
     }
     // The cache keeps the function below, which must not keep the weights.
     TreeShape shape = shapeOf(config, position);
+    boolean rollsOut = config.rollsOutInTree();
     GameKernel select =
         KernelCache.forGame(
             SelectKernel.class,
             "select",
-            encoding == null ? config.guided() : Observer.variant(encoding),
+            List.of(
+                config.treeOptions(), rollsOut, encoding == null ? "" : Observer.variant(encoding)),
             position,
-            copy -> new Object[] {new SelectKernel.Workspace(copy, shape, encoding)});
+            copy -> new Object[] {new SelectKernel.Workspace(copy, shape, encoding, rollsOut)});
     // Its leaves go to the rollout kernel as they are packed.
-    return encoding == null && config.evaluator == null
-        ? select.alongside(Rollouts.kernel(position))
-        : select;
+    return encoding == null && !rollsOut ? select.alongside(Rollouts.kernel(position)) : select;
   }
 
   static TreeShape shapeOf(SearchConfig config, Game position) {
-    GameTraits traits = GameTraits.of(position);
-    return config.model == null
-        ? new TreeShape(traits, config.guided(), true)
-        : TreeShape.forNetwork(traits, true);
+    return new TreeShape(GameTraits.of(position), config.treeOptions());
   }
 
   /** Returns a view that lasts until the tree is next moved or grown. */
@@ -140,6 +138,7 @@ final class HostTree {
     int[] priors = config.priorWords(position.players(), shape.players);
     System.arraycopy(priors, 0, input, SelectKernel.ROOT + stateWords, priors.length);
     config.write(input, SelectKernel.SETTINGS, 1, SelectKernel.ROOT + stateWords);
+    config.writeSchedule(input, SelectKernel.SETTINGS, GameTraits.of(position));
     Words.putLong(input, SelectKernel.SEED, config.seed);
     Words.putLong(input, SelectKernel.KEY, key);
     input[SelectKernel.COUNT] = 0;
@@ -165,6 +164,14 @@ final class HostTree {
     input[SelectKernel.NUMBER] = number;
     config.write(input, SelectKernel.SETTINGS, batch.rolloutsEach, SelectKernel.ROOT + stateWords);
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
+  }
+
+  /** Takes at most so many steps towards the shortest proof, and returns how many it took. */
+  int shorten(int steps) {
+    int before = tree.visits(tree.root);
+    input[SelectKernel.COUNT] = -steps;
+    run(new Object[] {input, words, NOTHING, NOTHING, NOTHING, NOTHING});
+    return tree.visits(tree.root) - before;
   }
 
   /** Returns how many words {@link #reserve} would have to allocate. */

@@ -9,6 +9,7 @@ import dev.manyplay.search.Evaluator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A match's player that searches on the host, in many games at once. Thread-safe. */
 public final class HostedPlayer {
@@ -48,10 +49,15 @@ public final class HostedPlayer {
     if (config.model != null) {
       return new NetworkEvaluator(core, meter, config.model, config.nanos > 0);
     }
+    if (config.rollsOutInTree()) {
+      return new InTreeRollouts(meter);
+    }
     Evaluator own = config.evaluator;
+    Supplier<LeafEvaluator> rollouts =
+        () -> new RolloutEvaluator(core, meter, config, kernel, position);
     return own == null
-        ? new RolloutEvaluator(core, meter, config, kernel, position)
-        : new UserEvaluator(own, kernel, position.players(), turn);
+        ? rollouts.get()
+        : new UserEvaluator(own, kernel, position.players(), turn, rollouts);
   }
 
   /** Searches a position afresh, with the streams of this key. */

@@ -19,9 +19,10 @@ final class LeafBatch {
   static final int OVER = 1;
   static final int MOVER = 2;
   static final int MOVE_COUNT = 3;
+  static final int LEARNER = 4;
 
   /** In entry i, the leaf that is the i-th of those asked about. */
-  static final int LEAF_ASKED = 4;
+  static final int LEAF_ASKED = 5;
 
   final TreeShape shape;
   final int capacity;
@@ -53,13 +54,27 @@ final class LeafBatch {
   }
 
   static int entry(int leaf) {
-    return 2 + 5 * leaf;
+    return 2 + 6 * leaf;
   }
 
   void clear(int rollouts) {
     leaves[SELECTED] = 0;
     leaves[ASKED] = 0;
     rolloutsEach = rollouts;
+  }
+
+  /** Returns a batch of such leaves, with as many rollouts each. */
+  LeafBatch emptyLike(int leaves) {
+    LeafBatch batch = new LeafBatch(shape, recordWords - RolloutKernels.KEY_WORDS, leaves);
+    batch.clear(rolloutsEach);
+    return batch;
+  }
+
+  /** Adds a question about a leaf of another batch. */
+  void askAbout(LeafBatch other, int asked) {
+    int own = leaves[ASKED]++;
+    leaves[entry(own) + LEAF_ASKED] = own;
+    System.arraycopy(other.records, asked * recordWords, records, own * recordWords, recordWords);
   }
 
   int selected() {
@@ -86,7 +101,8 @@ final class LeafBatch {
         search.tree.guide(
             node, leaves[at + MOVER], moves, priors, leaf * shape.maxMoves, moveCount(leaf));
       }
-      search.backUp(node, scores, leaf * shape.players, leaves[at + OVER] != 0);
+      search.backUp(
+          node, scores, leaf * shape.players, leaves[at + OVER] != 0, leaves[at + LEARNER]);
     }
   }
 

@@ -12,6 +12,9 @@ interface LeafEvaluator {
     return true;
   }
 
+  /** Is told what a search has spent, and when it began. */
+  default void searchEnded(long rollouts, long startNanos) {}
+
   /** Scoring under way. */
   interface Call {
     /** Returns whether the batches have their scores, waiting at most this long. */

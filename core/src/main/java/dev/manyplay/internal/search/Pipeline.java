@@ -54,8 +54,9 @@ final class Pipeline {
 
   /** Searches until the budget is spent or the root is proven, and leaves nothing pending. */
   void run() {
+    long start = System.nanoTime();
     try {
-      while (!host.search().isSolved() && !expired()) {
+      while (!host.search().isDecided() && !expired()) {
         boolean goOn = (out.size() < config.depth() && mayOrder()) ? order() : receive();
         if (!goOn) {
           break;
@@ -68,6 +69,20 @@ final class Pipeline {
         }
         abandoned.batch.abandon(host.tree());
       }
+    }
+    evaluator.searchEnded(spent, start);
+    shortenProof();
+  }
+
+  /** A step costs as much of the budget as a first leaf. */
+  private void shortenProof() {
+    int cost = config.rolloutsPerLeaf(0);
+    while (host.search().mayShorten() && config.budget() - spent >= cost && !expired()) {
+      int steps = (int) Math.min(STRIDE, (config.budget() - spent) / cost);
+      if (!reserve(steps)) {
+        break;
+      }
+      spent += (long) cost * host.shorten(steps);
     }
   }
 
@@ -89,7 +104,7 @@ final class Pipeline {
   }
 
   private long rolloutsLeft() {
-    return config.rollouts == 0 ? Long.MAX_VALUE : config.rollouts - ordered;
+    return config.budget() - ordered;
   }
 
   private boolean mayOrder() {

@@ -1,9 +1,12 @@
 package dev.manyplay.internal.search;
 
+import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.network.Model;
 import dev.manyplay.internal.schedule.Settings;
+import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.Algorithm;
+import dev.manyplay.internal.tree.BatchDefaults;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Evaluator;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SearchConfig extends Settings<SearchConfig> {
   /** Changes whenever equal inputs may give another tree or another game. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   public static final int MOST_LEAVES = 1 << 30;
 
@@ -29,16 +32,19 @@ public final class SearchConfig extends Settings<SearchConfig> {
   static final int DEFAULT_CONSIDERED = 16;
   static final long DEFAULT_MEMORY = 256L << 20;
 
-  private static final int LEAST_WIDTH = 8;
-
-  /** About as many leaves as the host selects during one round trip to a GPU. */
-  private static final int USUAL_WIDTH = 32;
-
-  private static final int MOST_WIDTH = 256;
-  private static final int MOST_PER_LEAF = 64;
+  /** The bias of a strategy that has priors. */
+  private static final float USUAL_BIAS = 0.05f;
 
   public final Algorithm algorithm;
+
+  /** Version 1 serves old journals, and training, whose networks must stay the same. */
+  public int version = VERSION;
+
   public long rollouts;
+
+  /** Whether the budget was given as simulations, which makes the default search sequential. */
+  public boolean inSimulations;
+
   public long nanos;
   public float exploration = AUTOMATIC;
   public int rolloutsPerLeaf = AUTOMATIC;
@@ -51,6 +57,9 @@ public final class SearchConfig extends Settings<SearchConfig> {
   public @Nullable Model model;
   public long memoryCap = DEFAULT_MEMORY;
   public long seed;
+  public float bias = AUTOMATIC;
+  public float variety;
+  public int level = Difficulty.BEST;
 
   /** For a network only. Noise serves to explore, so only self-play has any. */
   public float gumbelNoise;
@@ -62,22 +71,22 @@ public final class SearchConfig extends Settings<SearchConfig> {
 
   /** Returns itself, once it has checked that its settings go together. */
   public SearchConfig checked() {
-    if (algorithm != Algorithm.RANDOM && rollouts == 0 && nanos == 0) {
+    if (algorithm != Algorithm.RANDOM && rollouts == 0 && nanos == 0 && !isHandicapped()) {
       throw new IllegalArgumentException(
           this + " has no budget; give it rollouts (sims=1000) or a time (time=20ms)");
     }
     if (evaluator != null && model != null) {
       throw new IllegalArgumentException("give an evaluator or a network, not both");
     }
-    if (guided() && (rolloutsPerLeaf > 1 || horizon != Simulator.NO_HORIZON)) {
+    if (model != null && (rolloutsPerLeaf > 1 || horizon != Simulator.NO_HORIZON)) {
       throw new IllegalArgumentException(
-          (model == null ? "an evaluator" : "a network")
-              + " replaces rollouts, so it takes no horizon and no rollouts for each leaf");
+          "a network replaces rollouts, so it takes no horizon and no rollouts for each leaf");
     }
-    if (model != null && priorsPerPlayer() > 0) {
-      throw new IllegalArgumentException("a network replaces rollouts, so it takes no priors");
+    if (model != null && priorsPerPlayer() > 0 && bias() == 0) {
+      throw new IllegalArgumentException(
+          "a network replaces rollouts, so priors would do nothing with a bias of 0");
     }
-    if (rollouts / rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
+    if (!isHandicapped() && rollouts / rolloutsPerLeaf(MOST_LEAVES) > MOST_LEAVES) {
       throw new IllegalArgumentException(
           rollouts + " rollouts make more than 2^30 leaves; give each leaf more of them");
     }
@@ -91,9 +100,9 @@ public final class SearchConfig extends Settings<SearchConfig> {
     words[at + SearchSettings.ALGORITHM] = algorithm.code;
     words[at + SearchSettings.CONSIDERED] = considered;
     words[at + SearchSettings.EXPLORATION] = Float.floatToIntBits(exploration(each));
-    // A leaf that is out counts as one lost rollout, whatever number of them it will bring.
-    words[at + SearchSettings.VIRTUAL_LOSS] = Float.floatToIntBits(1 / (float) each);
-    words[at + SearchSettings.MINIMAX_WEIGHT] = Float.floatToIntBits(minimaxWeight(each));
+    words[at + SearchSettings.BIAS] = Float.floatToIntBits(bias());
+    words[at + SearchSettings.VARIETY] = Float.floatToIntBits(variety);
+    words[at + SearchSettings.SLIP_CHANCE] = Float.floatToIntBits(Difficulty.slipChance(level));
     words[at + SearchSettings.GUMBEL_NOISE] = Float.floatToIntBits(gumbelNoise);
     words[at + SearchSettings.ROLLOUTS_PER_LEAF] = each;
     words[at + SearchSettings.HORIZON] = horizon;
@@ -101,46 +110,132 @@ public final class SearchConfig extends Settings<SearchConfig> {
     words[at + SearchSettings.PRIORS_PER_PLAYER] = priorsPerPlayer();
   }
 
+  /** Writes the settings that stay the same throughout a search. */
+  public void writeSchedule(int[] words, int at, GameTraits game) {
+    Words.putLong(words, at + SearchSettings.ROLLOUTS, budget());
+    words[at + SearchSettings.DEPTH] = depth();
+    words[at + SearchSettings.FLAGS] =
+        (isSequential() ? SearchSettings.SEQUENTIAL : 0)
+            | (shortensProofs(game) ? SearchSettings.SHORTENS : 0)
+            | (width(0) > 1 ? SearchSettings.AUTOMATIC_WIDTH : 0)
+            | (leavesGrow() ? SearchSettings.AUTOMATIC_LEAF : 0)
+            | (exploration == AUTOMATIC ? SearchSettings.AUTOMATIC_EXPLORATION : 0);
+  }
+
   /** Returns whether an evaluator or a network gives scores and priors, in place of rollouts. */
   public boolean guided() {
     return evaluator != null || model != null;
   }
 
-  /** Returns whether a match can play it one leaf at a time, with no host in the loop. */
-  public boolean selfContained() {
-    return nanos == 0 && evaluator == null && width <= 1 && depth <= 1;
+  /** Returns the options of its tree on the host. */
+  public TreeShape.Options treeOptions() {
+    TreeShape.Scorer scorer =
+        model != null
+            ? TreeShape.Scorer.NETWORK
+            : evaluator != null ? TreeShape.Scorer.EVALUATOR : TreeShape.Scorer.ROLLOUTS;
+    return new TreeShape.Options(version, scorer, true, isBiased());
   }
 
-  /** Each leaf of a batch is chosen without the others' results, so wide batches cost strength. */
+  /** Returns whether a match can play it in a lane, with no host in the loop. */
+  public boolean selfContained() {
+    if (nanos > 0 || evaluator != null) {
+      return false;
+    } else if (model != null && version > 1) {
+      return isPlain();
+    }
+    return isHandicapped() || (width <= 1 && depth <= 1);
+  }
+
+  /** Returns whether a lane needs neither batches nor biases for it. Version 1 had none. */
+  public boolean isPlain() {
+    return version == 1 || algorithm == Algorithm.RANDOM || (isSequential() && !isBiased());
+  }
+
+  /** Returns whether each leaf is one rollout or evaluation, and is scored before the next. */
+  boolean isSequential() {
+    return width(0) == 1 && depth() == 1 && rolloutsPerLeaf(MOST_LEAVES) == 1;
+  }
+
+  boolean rollsOutInTree() {
+    return isSequential() && !guided();
+  }
+
+  /**
+   * Only in an unbounded game can long proofs keep a winner from ever winning. Elsewhere a
+   * sequential search does without the shortest, which keeps the plain match kernel small.
+   */
+  private boolean shortensProofs(GameTraits game) {
+    return version > 1 && algorithm != Algorithm.POLICY && (game.unbounded() || !isSequential());
+  }
+
+  /** Returns whether its level is below the best. */
+  boolean isHandicapped() {
+    return level < Difficulty.BEST;
+  }
+
+  /** Returns whether a search may begin with the last one's subtree, which would raise a level. */
+  boolean keepsTree() {
+    return algorithm != Algorithm.POLICY && !isHandicapped();
+  }
+
+  /** Returns whether chance has a part in its choice, beyond that of rollouts. */
+  boolean varies() {
+    return variety > 0 || isHandicapped();
+  }
+
+  private boolean isBiased() {
+    return bias() > 0 || varies();
+  }
+
+  private float bias() {
+    return bias != AUTOMATIC ? bias : priorsPerPlayer() > 0 && version > 1 ? USUAL_BIAS : 0;
+  }
+
+  /** Returns the most rollouts of a search. */
+  public long budget() {
+    long budget = rollouts == 0 ? Long.MAX_VALUE : rollouts;
+    return isHandicapped() ? Difficulty.simulations(level, budget) : budget;
+  }
+
+  /** A user's evaluator is always called with batches, since it may be costly to call at all. */
+  private boolean isSequentialByDefault() {
+    boolean simulations = inSimulations && rolloutsPerLeaf == 1 && evaluator == null;
+    return version > 1
+        && (simulations || algorithm == Algorithm.POLICY)
+        && width <= 1
+        && depth <= 1;
+  }
+
   int width(int leaves) {
-    int affordable = Math.min(leaves / 8, USUAL_WIDTH + leaves / 512);
-    return width == AUTOMATIC ? Math.max(LEAST_WIDTH, Math.min(affordable, MOST_WIDTH)) : width;
+    if (isHandicapped() || isSequentialByDefault()) {
+      return 1;
+    }
+    return width == AUTOMATIC ? BatchDefaults.width(leaves) : width;
   }
 
   int depth() {
-    return depth == AUTOMATIC ? 2 : depth;
+    return isHandicapped() || isSequentialByDefault() ? 1 : depth == AUTOMATIC ? 2 : depth;
   }
 
-  /** The default is a power of two, so that the batches of several searches merge. */
   public int rolloutsPerLeaf(int leaves) {
-    if (rolloutsPerLeaf != AUTOMATIC) {
-      return rolloutsPerLeaf;
+    if (leavesGrow()) {
+      return BatchDefaults.rolloutsPerLeaf(leaves);
     }
-    boolean grows = !guided() && algorithm == Algorithm.UCT;
-    return grows ? Math.min(Integer.highestOneBit(1 + leaves / 128), MOST_PER_LEAF) : 1;
+    return isHandicapped() || rolloutsPerLeaf == AUTOMATIC ? 1 : rolloutsPerLeaf;
   }
 
-  /** The mean of more rollouts is less noisy, so it needs less exploring. */
+  private boolean leavesGrow() {
+    return rolloutsPerLeaf == AUTOMATIC
+        && algorithm == Algorithm.UCT
+        && !guided()
+        && !isHandicapped();
+  }
+
   private float exploration(int rolloutsPerLeaf) {
     if (exploration != AUTOMATIC) {
       return exploration;
     }
-    return guided() ? 1 : 0.125f + 0.625f / (float) Math.sqrt(rolloutsPerLeaf);
-  }
-
-  /** The best of single rollouts is mere luck, so minimax counts only as their noise falls. */
-  private static float minimaxWeight(int rolloutsPerLeaf) {
-    return 0.7f - 0.7f / (float) Math.sqrt(rolloutsPerLeaf);
+    return guided() ? 1 : BatchDefaults.exploration(rolloutsPerLeaf);
   }
 
   /** Returns the words that a tree may take; a second such array exists while one is copied. */
@@ -204,7 +299,11 @@ public final class SearchConfig extends Settings<SearchConfig> {
     StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
     int each = rolloutsPerLeaf;
     boolean sims =
-        each > 0 && rollouts > 0 && rollouts % each == 0 && rollouts / each <= MOST_LEAVES;
+        (inSimulations || version == 1 || each > 1)
+            && each > 0
+            && rollouts > 0
+            && rollouts % each == 0
+            && rollouts / each <= MOST_LEAVES;
     add(text, sims, "sims", rollouts / each);
     add(text, !sims && rollouts > 0 && algorithm != Algorithm.POLICY, "rollouts", rollouts);
     String millis = BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
@@ -217,6 +316,9 @@ public final class SearchConfig extends Settings<SearchConfig> {
     add(text, horizon != Simulator.NO_HORIZON, "horizon", horizon);
     add(text, memoryCap != DEFAULT_MEMORY, "memory", memoryCap);
     add(text, priorsPerPlayer() > 0, "priors", write(priors));
+    add(text, bias != AUTOMATIC, "bias", bias);
+    add(text, variety > 0, "variety", variety);
+    add(text, isHandicapped(), "level", level);
     add(text, evaluator != null, "evaluator", "custom");
     if (model != null) {
       text.add("net=" + (file == null ? "%016x".formatted(model.checksum()) : file));

@@ -6,9 +6,9 @@ import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.network.Encoding;
 import dev.manyplay.internal.network.Observer;
-import dev.manyplay.internal.playout.RandomStream;
 import dev.manyplay.internal.rollout.RolloutKernels;
 import dev.manyplay.internal.state.Words;
+import dev.manyplay.internal.tree.LaneRollouts;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Tree;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Terminates
 final class SelectKernel {
-  /** The leaves to select, or 0 to give the root its moves. */
+  /** The leaves to select, 0 to give the root its moves, or minus the steps to shorten a proof. */
   static final int COUNT = 0;
 
   static final int NUMBER = 1;
@@ -42,8 +42,12 @@ final class SelectKernel {
     /** Describes leaves to a network. Without one, they are stored as states. */
     final @Nullable Observer observer;
 
-    Workspace(Game game, TreeShape shape, @Nullable Encoding encoding) {
+    /** Scores each leaf on the spot, so that none is asked about. */
+    final @Nullable LaneRollouts rollouts;
+
+    Workspace(Game game, TreeShape shape, @Nullable Encoding encoding, boolean rollsOut) {
       simulator = new Simulator(game);
+      rollouts = rollsOut ? new LaneRollouts(shape.players) : null;
       this.shape = shape;
       observer = encoding == null ? null : new Observer(simulator, encoding);
     }
@@ -72,6 +76,10 @@ final class SelectKernel {
       simulator.listSomeMoves();
       search.begin(simulator.player(), simulator);
     }
+    for (int i = input[COUNT]; i < 0 && search.mayShorten(); i++) {
+      simulator.slot.load(input, ROOT);
+      search.shorten(simulator);
+    }
     for (int i = 0; i < input[COUNT]; i++) {
       int number = input[NUMBER] + i;
       simulator.slot.load(input, ROOT);
@@ -81,11 +89,19 @@ final class SelectKernel {
       leaves[at + LeafBatch.NODE] = node;
       leaves[at + LeafBatch.OVER] = simulator.game.isOver() ? 1 : 0;
       leaves[at + LeafBatch.MOVE_COUNT] = 0;
-      if (!search.scoreIfKnown(
-          simulator, node, simulator.seats(), scores, leaf * simulator.maxPlayers)) {
+      leaves[at + LeafBatch.LEARNER] = search.learner();
+      int seats = simulator.seats();
+      if (search.scoreIfKnown(simulator, node, seats, scores, leaf * simulator.maxPlayers)) {
+        continue;
+      }
+      LaneRollouts rollouts = workspace.rollouts;
+      if (rollouts != null) {
+        // Such a search has batches of one leaf.
+        rollouts.evaluate(simulator, settings, seats, scores, records, 0, false);
+      } else {
         int asked = leaves[LeafBatch.ASKED]++;
         leaves[LeafBatch.entry(asked) + LeafBatch.LEAF_ASKED] = leaf;
-        store(workspace, records, asked, RandomStream.mix(~key) + number);
+        store(workspace, records, asked, Search.leafKey(key, number));
         if (workspace.shape.guided && simulator.player() != Game.CHANCE) {
           simulator.listSomeMoves();
           leaves[at + LeafBatch.MOVER] = simulator.player();

@@ -2,8 +2,10 @@ package dev.manyplay.internal.search;
 
 import dev.manyplay.Game;
 import dev.manyplay.Shared;
+import dev.manyplay.States;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
+import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.state.DeferredCopy;
 import dev.manyplay.internal.tree.Algorithm;
@@ -83,6 +85,7 @@ public final class TreeSearcher implements Searcher {
   // Guarded by the lock.
   private @Nullable HostTree kept;
   private long generation;
+  private long searches;
 
   public TreeSearcher(EngineCore core, SearchConfig strategy) {
     this.core = core;
@@ -133,6 +136,7 @@ public final class TreeSearcher implements Searcher {
   public CompletableFuture<Void> ponder(Game position) {
     CompletableFuture<Void> future = new CompletableFuture<>();
     if (config.algorithm != Algorithm.UCT
+        || !config.keepsTree()
         || position.isOver()
         || position.player() == Game.CHANCE
         || HostTree.shapeOf(config, position).open) {
@@ -247,13 +251,14 @@ public final class TreeSearcher implements Searcher {
     if (host == null || !host.kernel.equals(kernel)) {
       host = new HostTree(config, kernel);
       generation = 0;
-    } else if (config.algorithm != Algorithm.POLICY && host.follow(request.movesSince, position)) {
+    } else if (config.keepsTree() && host.follow(request.movesSince, position)) {
       generation++;
     } else {
       host.clear();
       generation = 0;
     }
-    host.plant(position, generation);
+    // A fixed seed must not make a player slip at every move, or open every game alike.
+    host.plant(position, config.varies() ? hashAsSeen(position) + searches++ : generation);
     LeafEvaluator evaluator =
         HostedPlayer.evaluator(core, meter, request.config, kernel, position, request);
     long start = cold ? System.nanoTime() : request.startNanos;
@@ -281,6 +286,15 @@ public final class TreeSearcher implements Searcher {
     if (pipeline.rollouts() > 0) {
       WARM.add(kernel);
     }
+  }
+
+  /** Hashes the position without what its player cannot see. */
+  private static long hashAsSeen(Game position) {
+    Game seen = States.copy(position);
+    Simulator simulator = Simulator.onHost(seen);
+    simulator.random.start(1);
+    simulator.redraw(position.player());
+    return States.hash(seen);
   }
 
   /** Where only the root has been evaluated, as by a policy, the network's estimate stands in. */

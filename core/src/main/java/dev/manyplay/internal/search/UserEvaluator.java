@@ -17,8 +17,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Scores leaves with a user's evaluator, and checks what it sets. */
+/** Scores leaves with a user's evaluator, checks what it sets, and rolls out those it leaves. */
 final class UserEvaluator implements LeafEvaluator {
   private static final int UNSET = -1;
 
@@ -26,13 +28,29 @@ final class UserEvaluator implements LeafEvaluator {
   private final GameKernel kernel;
   private final int seats;
   private final Object turn;
+  private final Supplier<LeafEvaluator> newRollouts;
+  private @Nullable LeafEvaluator rollouts;
 
   /** Those that are given the same {@code turn} never call the user at once. */
-  UserEvaluator(Evaluator evaluator, GameKernel kernel, int seats, Object turn) {
+  UserEvaluator(
+      Evaluator evaluator,
+      GameKernel kernel,
+      int seats,
+      Object turn,
+      Supplier<LeafEvaluator> newRollouts) {
+    this.newRollouts = newRollouts;
     this.turn = turn;
     this.evaluator = evaluator;
     this.kernel = kernel;
     this.seats = seats;
+  }
+
+  /** Most evaluators give values, and never need the rollout kernel. */
+  private synchronized LeafEvaluator rollouts() {
+    if (rollouts == null) {
+      rollouts = newRollouts.get();
+    }
+    return rollouts;
   }
 
   @Override
@@ -47,8 +65,9 @@ final class UserEvaluator implements LeafEvaluator {
       @Override
       public boolean await(long nanos) {
         try {
+          long end = System.nanoTime() + nanos;
           checked.get(nanos, TimeUnit.NANOSECONDS);
-          return true;
+          return view.unvalued.await(Math.max(0, end - System.nanoTime()));
         } catch (TimeoutException e) {
           return false;
         } catch (ExecutionException e) {
@@ -61,6 +80,7 @@ final class UserEvaluator implements LeafEvaluator {
       @Override
       public void cancel() {
         // The stage is the evaluator's own, and may serve others too.
+        view.unvalued.cancel();
       }
     };
   }
@@ -68,11 +88,14 @@ final class UserEvaluator implements LeafEvaluator {
   private final class View implements Leaves {
     private final LeafBatch[] batchOf;
     private final int[] askedOf;
+    private final boolean[] hasPriors;
+    final UnvaluedLeaves unvalued = new UnvaluedLeaves(UserEvaluator.this::rollouts);
 
     View(List<LeafBatch> batches) {
       int size = batches.stream().mapToInt(LeafBatch::asked).sum();
       batchOf = new LeafBatch[size];
       askedOf = new int[size];
+      hasPriors = new boolean[size];
       int leaf = 0;
       for (LeafBatch batch : batches) {
         for (int asked = 0; asked < batch.asked(); asked++, leaf++) {
@@ -129,6 +152,7 @@ final class UserEvaluator implements LeafEvaluator {
         }
         total += weight;
       }
+      hasPriors[leaf] = true;
       if (total == 0) {
         fillPriors(leaf);
         return;
@@ -146,11 +170,20 @@ final class UserEvaluator implements LeafEvaluator {
 
     void checkValues() {
       for (int leaf = 0; leaf < size(); leaf++) {
-        for (int seat = 0; seat < seats; seat++) {
+        int unset = 0;
+        int first = 0;
+        for (int seat = seats - 1; seat >= 0; seat--) {
           if (batchOf[leaf].scores[scoresAt(leaf) + seat] == UNSET) {
-            throw new IllegalStateException(
-                "the evaluator set no value for player " + seat + " in leaf " + leaf);
+            unset++;
+            first = seat;
           }
+        }
+        if (unset == seats && (hasPriors[leaf] || moveCount(leaf) == 0)) {
+          unvalued.add(batchOf[leaf], askedOf[leaf]);
+        } else if (unset > 0) {
+          throw new IllegalStateException(
+              "the evaluator set no value for player %d in leaf %d; set every player's, or priors alone"
+                  .formatted(first, leaf));
         }
       }
     }

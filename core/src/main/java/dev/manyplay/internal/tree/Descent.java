@@ -14,37 +14,54 @@ import dev.manyplay.internal.playout.MoveList;
  */
 @Terminates
 final class Descent {
-  private static final float UNVISITED = 0x1p30f;
+  /** Above any score with its exploration, yet small enough for a bias to show. */
+  private static final float UNVISITED = 0x1p14f;
+
   private static final float LOST = -1;
-  private static final float SETTLED = -2;
+
+  /** Below any score with a bias. */
+  private static final float SETTLED = -64;
+
+  /** Its multiples fill 32 bits evenly, so the first replies to a move come in fair shares. */
+  private static final int GOLDEN_RATIO = 0x9E37_79B9;
+
+  private static final int SPREAD_STREAM = -4;
 
   private final Tree tree;
   private final Simulator simulator;
   private final float virtualLoss;
   private final float minimaxWeight;
-  private final float exploration;
+  private float exploration;
 
   /** How many children the last choice found legal. */
   private int offered;
 
+  private int chanceNodes;
+
+  /** Whether the simulator has listed the moves to choose from; if not, all children are legal. */
+  private boolean listed = true;
+
   Descent(Tree tree, Simulator simulator, SearchSettings settings) {
     this.tree = tree;
     this.simulator = simulator;
-    exploration = settings.real(SearchSettings.EXPLORATION);
-    virtualLoss = tree.shape.batched ? settings.real(SearchSettings.VIRTUAL_LOSS) : 0;
-    minimaxWeight = tree.shape.minimax ? settings.real(SearchSettings.MINIMAX_WEIGHT) : 0;
+    exploration = settings.exploration();
+    virtualLoss = tree.shape.batched ? BatchDefaults.virtualLoss(settings.rolloutsPerLeaf()) : 0;
+    minimaxWeight =
+        tree.shape.minimax ? BatchDefaults.minimaxWeight(settings.rolloutsPerLeaf()) : 0;
   }
 
   /** Returns the leaf. Once it has begun, sequential halving chooses at the root. */
   int run(Halving rounds) {
-    boolean halving = rounds.hasBegun();
     TreeShape shape = tree.shape;
+    if (shape.separate) {
+      return runSeparately(rounds);
+    }
+    boolean halving = rounds.hasBegun();
     if (simulator.hidden) {
       simulator.redraw(tree.mover(tree.firstChild(tree.root)));
     }
     int node = tree.root;
     tree.addPending(node, 1);
-    int added = 0;
     boolean deeper = true;
     while (deeper) {
       int player = simulator.player();
@@ -53,21 +70,92 @@ final class Descent {
       }
       int child = choose(node, player);
       if (halving && node == tree.root && child != Tree.NONE) {
-        child = rounds.next();
+        child = candidate(rounds, child);
       }
       deeper = child != Tree.NONE;
       if (deeper) {
         node = child;
-        boolean fresh = tree.visits(node) + tree.pending(node) == 0;
-        tree.addPending(node, 1);
-        simulator.play(tree.move(node));
-        deeper = (!fresh || shape.network) && !tree.proven(node) && !simulator.game.isOver();
-        if (shape.network && fresh && deeper) {
-          deeper = simulator.player() == Game.CHANCE && added++ < TreeShape.CHANCE_NODES;
-        }
+        deeper = enter(node);
       }
     }
     return node;
+  }
+
+  /**
+   * The same in a separate tree. The root's move comes first, so that the n-th visits of all its
+   * moves can share their deal and their replies, and differ by less noise.
+   */
+  private int runSeparately(Halving rounds) {
+    int node = tree.root;
+    int learner = tree.mover(tree.firstChild(node));
+    int pupil = learner;
+    int spread = 0;
+    tree.addPending(node, 1);
+    int child = Tree.NONE;
+    if (!tree.awaitsRootPriors()) {
+      listed = false;
+      child = tree.shape.guided ? byPuct(node, learner) : byUct(node, learner);
+      listed = true;
+      child = rounds.hasBegun() ? rounds.next() : child;
+      int visit = tree.visits(child) + tree.pending(child);
+      pupil = OpponentModel.pupil(learner, simulator.seats(), visit);
+      simulator.random.start(SPREAD_STREAM);
+      spread = simulator.random.nextBits() + visit * GOLDEN_RATIO;
+      simulator.random.start(visit);
+    }
+    boolean deeper = true;
+    while (deeper) {
+      int player = simulator.player();
+      if (player == pupil && player != learner) {
+        learner = pupil;
+        exploration = OpponentModel.EXPLORATION;
+      }
+      if (player == learner) {
+        simulator.redraw(player);
+      }
+      simulator.listSomeMoves();
+      if (node == tree.root) {
+        checkRoot(player);
+      } else if (player == learner || player == Game.CHANCE) {
+        child = choose(node, player);
+      } else {
+        float uniform = (float) (spread >>> 8) * 0x1p-24f;
+        child = new OpponentModel(tree, simulator.list).predict(node, player, uniform);
+        spread = simulator.random.nextBits();
+      }
+      deeper = child != Tree.NONE;
+      if (deeper) {
+        node = child;
+        deeper = enter(node);
+      }
+    }
+    tree.setLearner(learner);
+    return node;
+  }
+
+  /** Plays a node's move, and returns whether the leaf lies further on. */
+  private boolean enter(int node) {
+    TreeShape shape = tree.shape;
+    boolean fresh = tree.visits(node) + tree.pending(node) == 0;
+    tree.addPending(node, 1);
+    simulator.play(tree.move(node));
+    boolean deeper = (!fresh || shape.network) && !tree.proven(node) && !simulator.game.isOver();
+    if (shape.network && fresh && deeper) {
+      deeper = simulator.player() == Game.CHANCE && chanceNodes++ < TreeShape.CHANCE_NODES;
+    }
+    return deeper;
+  }
+
+  /** A proven candidate gives its turn to the tree's own choice, which may be no candidate. */
+  private int candidate(Halving rounds, int otherwise) {
+    int next = rounds.next();
+    return !tree.shape.firstVersion && tree.proven(next) ? otherwise : next;
+  }
+
+  /** Returns the simulations that have passed a node. Only version 1 counts the current one. */
+  private int passed(int node) {
+    boolean counted = tree.shape.batched && !tree.shape.firstVersion;
+    return tree.visits(node) + tree.pending(node) - (counted ? 1 : 0);
   }
 
   /** Returns the child to visit, new or not, or none if the node itself is the leaf. */
@@ -90,22 +178,24 @@ final class Descent {
   }
 
   private int byUct(int node, int player) {
-    float logVisits = ExactMath.log((float) Math.max(tree.visits(node) + tree.pending(node), 1));
+    float logVisits = ExactMath.log((float) Math.max(passed(node), 1));
     int best = Tree.NONE;
     float bestScore = Float.NEGATIVE_INFINITY;
     offered = 0;
     for (int child = tree.firstChild(node); child != Tree.NONE; child = tree.sibling(child)) {
       if (offers(child, player)) {
-        int tries = tree.visits(child) + tree.pending(child);
+        int tries = tree.samples(child) + tree.pending(child);
         if (tree.shape.open) {
           tree.words[child + Tree.WEIGHT]++;
           logVisits = ExactMath.log((float) tree.words[child + Tree.WEIGHT]);
         }
-        float score = UNVISITED;
+        float score = tree.biased(UNVISITED, child);
         if (tree.proven(child)) {
           score = provenScore(node, child);
         } else if (tries > 0) {
-          score = worth(child, player) + exploration * (float) Math.sqrt(logVisits / (float) tries);
+          score =
+              tree.biased(worth(child, player), child)
+                  + exploration * (float) Math.sqrt(logVisits / (float) tries);
         }
         if (score > bestScore) {
           bestScore = score;
@@ -118,7 +208,7 @@ final class Descent {
 
   /** An unvisited move is worth the mean of its siblings' visits and a first estimate. */
   private int byPuct(int node, int player) {
-    float reach = exploration * (float) Math.sqrt((float) (tree.visits(node) + tree.pending(node)));
+    float reach = exploration * (float) Math.sqrt((float) passed(node));
     int best = Tree.NONE;
     int likeliest = Tree.NONE;
     float bestScore = Float.NEGATIVE_INFINITY;
@@ -127,26 +217,33 @@ final class Descent {
     offered = 0;
     for (int child = tree.firstChild(node); child != Tree.NONE; child = tree.sibling(child)) {
       if (offers(child, player)) {
-        int tries = tree.visits(child) + tree.pending(child);
+        int tries = tree.samples(child) + tree.pending(child);
         if (tries > 0) {
           float score =
               tree.proven(child)
                   ? provenScore(node, child)
-                  : mean(child) + reach * tree.prior(child) / (float) (tries + 1);
-          total += tree.value(child) * (float) tree.visits(child);
-          visits += (float) tree.visits(child);
+                  : tree.biased(mean(child), child)
+                      + reach * tree.prior(child) / (float) (tries + 1);
+          total += tree.value(child) * (float) tree.samples(child);
+          visits += (float) tree.samples(child);
           if (score > bestScore) {
             bestScore = score;
             best = child;
           }
-        } else if (likeliest == Tree.NONE || tree.prior(child) > tree.prior(likeliest)) {
+        } else if (likeliest == Tree.NONE || appeal(child, reach) > appeal(likeliest, reach)) {
           likeliest = child;
         }
       }
     }
     boolean explore =
-        likeliest != Tree.NONE && total / visits + reach * tree.prior(likeliest) > bestScore;
+        likeliest != Tree.NONE
+            && tree.biased(total / visits + reach * tree.prior(likeliest), likeliest) > bestScore;
     return explore ? likeliest : best;
+  }
+
+  private float appeal(int unvisited, float reach) {
+    float prior = tree.prior(unvisited);
+    return tree.shape.biased ? reach * prior + tree.bias(unvisited) : prior;
   }
 
   private float worth(int node, int mover) {
@@ -159,7 +256,7 @@ final class Descent {
   }
 
   private float mean(int node) {
-    float visits = (float) Math.max(tree.visits(node), 1);
+    float visits = (float) Math.max(tree.samples(node), 1);
     return tree.sum(node)
         / (tree.shape.batched ? visits + virtualLoss * (float) tree.pending(node) : visits);
   }
@@ -171,7 +268,7 @@ final class Descent {
   }
 
   private boolean offers(int child, int player) {
-    if (!tree.shape.open) {
+    if (!tree.shape.open || !listed) {
       return true;
     }
     MoveList legal = simulator.list;
@@ -184,15 +281,27 @@ final class Descent {
     return index < legal.size();
   }
 
+  private void checkRoot(int player) {
+    offered = 0;
+    for (int child = tree.firstChild(tree.root); child != Tree.NONE; child = tree.sibling(child)) {
+      offers(child, player);
+    }
+    checkOffered();
+  }
+
+  private void checkOffered() {
+    if (offered != simulator.list.size() || offered != tree.children(tree.root)) {
+      throw new IllegalStateException(
+          "determinize() changed the legal moves of the player who observes");
+    }
+  }
+
   /** In an open tree, prefers a legal move that has no child yet. */
   private int widen(int node, int player, int best) {
     MoveList legal = simulator.list;
     int count = legal.size();
     if (node == tree.root) {
-      if (offered != count || offered != tree.children(node)) {
-        throw new IllegalStateException(
-            "determinize() changed the legal moves of the player who observes");
-      }
+      checkOffered();
       return best;
     }
     if (offered >= count || !tree.hasRoom(1)) {
@@ -202,10 +311,7 @@ final class Descent {
     for (int i = 0; i < count; i++) {
       if (tree.find(node, legal.move(i), player) == Tree.NONE) {
         if (skip == 0) {
-          int child = tree.add(node, legal.move(i), player);
-          tree.words[child + Tree.WEIGHT] =
-              tree.shape.guided ? Float.floatToIntBits(1 / (float) count) : 1;
-          return child;
+          return tree.addOffered(node, legal.move(i), player, count);
         }
         skip--;
       }

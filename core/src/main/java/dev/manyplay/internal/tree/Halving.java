@@ -16,7 +16,7 @@ public final class Halving {
   private static final int BUDGET_LEFT = 1;
   private static final int ROUND_LEFT = 2;
 
-  /** Pairs of a node and the bits of its Gumbel noise plus logit. */
+  /** Pairs of a node and the bits of its Gumbel noise plus logit and bias. */
   private static final int CANDIDATES = 3;
 
   static final int WORDS = CANDIDATES + 2 * MAX_CANDIDATES;
@@ -50,6 +50,7 @@ public final class Halving {
       float uniform = ((float) (random.nextBits() >>> 9) + 0.5f) * 0x1p-23f;
       float noise = -ExactMath.log(-ExactMath.log(uniform));
       float key = tree.shape.guided ? noiseScale * noise + ExactMath.log(tree.prior(node)) : noise;
+      key = tree.shape.biased ? key + VALUE_WEIGHT * tree.bias(node) : key;
       if (count < wanted || key > key(count - 1)) {
         count = Math.min(count + 1, wanted);
         int place = count - 1;
@@ -93,9 +94,11 @@ public final class Halving {
       best = score > bestScore ? i : best;
       bestScore = Math.max(score, bestScore);
     }
-    int node = node(best);
-    boolean lost = tree.proven(node) && tree.outcome(node, tree.mover(node)) == 0;
-    return tree.proven(tree.root) || lost ? byVisits : node;
+    return tree.proven(tree.root) || isLost(node(best)) ? byVisits : node(best);
+  }
+
+  private boolean isLost(int node) {
+    return tree.proven(node) && tree.outcome(node, tree.mover(node)) == 0;
   }
 
   private void planRound() {
@@ -129,7 +132,13 @@ public final class Halving {
   }
 
   private float score(int candidate, float weight) {
-    return key(candidate) + weight * tree.value(node(candidate));
+    int node = node(candidate);
+    if (!tree.shape.firstVersion && isLost(node)) {
+      return -Float.MAX_VALUE;
+    }
+    float score = key(candidate) + weight * tree.value(node);
+    // The key has the bias at the weight that values had before any visit.
+    return tree.shape.biased ? score + (weight - VALUE_WEIGHT) * tree.bias(node) : score;
   }
 
   private int node(int candidate) {

@@ -16,10 +16,18 @@ public final class LaneRollouts {
    * Writes the mean scores of the simulator's position.
    *
    * @param spare has room for a state, from {@code at}
+   * @param numbered whether each rollout has its own stream of the simulator's family, as in a
+   *     batch of rollouts; if not, they go on with the current one
    */
   public void evaluate(
-      Simulator simulator, SearchSettings settings, int seats, int[] scores, int[] spare, int at) {
-    int rollouts = settings.get(SearchSettings.ROLLOUTS_PER_LEAF);
+      Simulator simulator,
+      SearchSettings settings,
+      int seats,
+      int[] scores,
+      int[] spare,
+      int at,
+      boolean numbered) {
+    int rollouts = settings.rolloutsPerLeaf();
     int horizon = settings.get(SearchSettings.HORIZON);
     if (rollouts > 1) {
       simulator.slot.store(spare, at);
@@ -30,6 +38,9 @@ public final class LaneRollouts {
     for (int rollout = 0; rollout < rollouts; rollout++) {
       if (rollout > 0) {
         simulator.slot.load(spare, at);
+      }
+      if (numbered) {
+        simulator.random.start(rollout);
       }
       simulator.playOut(horizon);
       for (int seat = 0; seat < sums.length; seat++) {

@@ -15,7 +15,9 @@ final class Minimax {
   /** Follows {@link Tree#backUp} of the same leaf. */
   static void backUp(Tree tree, int leaf, int[] scores, int at) {
     if (tree.proven(leaf)) {
-      copy(tree, leaf + Tree.SCORES, leaf);
+      for (int seat = 0; seat < tree.shape.players; seat++) {
+        tree.words[tree.minimaxAt(leaf) + seat] = tree.outcome(leaf, seat);
+      }
     } else if (tree.visits(leaf) == 1 || tree.firstChild(leaf) == Tree.NONE) {
       // In a full tree a leaf is visited many times.
       for (int seat = 0; seat < tree.shape.players; seat++) {

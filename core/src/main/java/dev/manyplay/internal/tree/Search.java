@@ -15,6 +15,9 @@ import dev.manyplay.internal.playout.RandomStream;
  */
 @Terminates
 public final class Search {
+  /** The most leaves that a forced move gets, for a rough value. */
+  private static final int FORCED_LEAVES = 8;
+
   public final Tree tree;
   private final SearchSettings settings;
   private final Halving halving;
@@ -29,11 +32,16 @@ public final class Search {
   public void begin(int mover, Simulator simulator) {
     tree.expandRoot(mover, simulator.list, simulator.random);
     halving.reset();
+    if (tree.shape.biased) {
+      RootBiases.assign(tree, mover, simulator.list, simulator.random, settings);
+    }
   }
 
   /** Returns whether no leaf can be selected until all that are out have been backed up. */
   public boolean needsAllScores() {
-    return tree.awaitsRootPriors() || (halving.hasBegun() && halving.roundLeft() == 0);
+    return tree.awaitsRootPriors()
+        || isForced()
+        || (halving.hasBegun() && halving.roundLeft() == 0);
   }
 
   /**
@@ -44,6 +52,8 @@ public final class Search {
   public int admit(int leavesLeft, RandomStream noise) {
     if (tree.awaitsRootPriors()) {
       return 1;
+    } else if (tree.shape.batched && isForced()) {
+      return Math.min(leavesLeft, FORCED_LEAVES);
     } else if (!settings.is(Algorithm.GUMBEL)) {
       return leavesLeft;
     } else if (!halving.hasBegun()) {
@@ -70,6 +80,18 @@ public final class Search {
     return new Descent(tree, simulator, settings).run(halving);
   }
 
+  /**
+   * Returns the seat that learns from the leaf last selected, in a game with hidden information.
+   */
+  public int learner() {
+    return tree.shape.separate ? tree.learner() : 0;
+  }
+
+  /** Returns the key of the streams of a leaf's rollouts, given that of the search's own. */
+  public static long leafKey(long key, int number) {
+    return RandomStream.mix(~key) + number;
+  }
+
   /** Writes the scores of a leaf that is proven or over, and returns false for any other. */
   public boolean scoreIfKnown(Simulator simulator, int leaf, int seats, int[] scores, int at) {
     boolean proven = tree.proven(leaf);
@@ -84,20 +106,44 @@ public final class Search {
   }
 
   /** Takes a leaf's scores as {@link Tree#backUp} does. */
-  public void backUp(int leaf, int[] scores, int at, boolean over) {
+  public void backUp(int leaf, int[] scores, int at, boolean over, int learner) {
     if (tree.shape.network && tree.firstChild(leaf) != Tree.NONE) {
       int mover = tree.mover(tree.firstChild(leaf));
       tree.words[tree.estimateAt(leaf)] = scores[at + Math.max(mover, 0)];
     }
-    tree.backUp(leaf, scores, at, over);
+    tree.backUp(leaf, scores, at, over, learner);
     if (tree.shape.minimax) {
       Minimax.backUp(tree, leaf, scores, at);
     }
   }
 
-  /** Returns whether more leaves would change nothing. */
+  /** Returns whether the root is proven. */
   public boolean isSolved() {
     return tree.proven(tree.root);
+  }
+
+  /** Returns whether the choice needs no more leaves: it is solved, or forced and has a value. */
+  public boolean isDecided() {
+    return isSolved() || (isForced() && tree.visits(tree.firstChild(tree.root)) > 0);
+  }
+
+  private boolean isForced() {
+    return tree.sibling(tree.firstChild(tree.root)) == Tree.NONE;
+  }
+
+  /** Returns whether the root is proven, but {@link #shorten} may still change the choice. */
+  public boolean mayShorten() {
+    return settings.has(SearchSettings.SHORTENS)
+        && isSolved()
+        && !isForced()
+        && ProofShortener.isNeeded(tree);
+  }
+
+  /** Takes one step towards the shortest proof, with a simulator as for {@link #select}. */
+  public void shorten(Simulator simulator) {
+    simulator.random.start(tree.words[tree.root + Tree.VISITS]++);
+    settings.givePriors(simulator);
+    new ProofShortener(tree, simulator).step();
   }
 
   /** Returns the root's child to play. */

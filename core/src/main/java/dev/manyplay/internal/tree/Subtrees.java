@@ -19,6 +19,8 @@ public final class Subtrees {
     int free = to.root + nodeWords;
     // The copied nodes are the queue of a breadth-first walk: each still points at old children.
     for (int parent = to.root; parent < free; parent += nodeWords) {
+      // What is slow depends on the root.
+      target[parent + Tree.INFO] &= ~Tree.SLOW;
       int link = parent + Tree.CHILD;
       for (int child = target[link]; child != Tree.NONE; child = from.sibling(child)) {
         System.arraycopy(source, child, target, free, nodeWords);

@@ -12,7 +12,8 @@ import dev.manyplay.internal.state.Words;
  *
  * <p>A node is the offset of its words. It stands for a move, and holds the statistics of the seat
  * that made it. Children are a linked list, so a simulation adds one node whatever the branching.
- * The words of a score sum become the scores of every seat once the node is proven.
+ * The words of a score sum become the scores of every seat once the node is proven, and the top
+ * bits of the first hold its <em>distance</em>: the moves to the end that its proof takes.
  */
 @Terminates
 public final class Tree {
@@ -38,11 +39,24 @@ public final class Tree {
 
   static final int SCORES = 7;
 
+  /** In a separate tree, the visits that the mover has learnt from. */
+  private static final int SAMPLES = SCORES + 2;
+
+  /** Longer proofs count as this long. */
+  static final int LONGEST_DISTANCE = 127;
+
+  private static final int DISTANCE_SHIFT = 25;
+  private static final int SCORE_MASK = (1 << DISTANCE_SHIFT) - 1;
+
+  /** Puts proven wins above, and proven losses below, all values with a bias. */
+  private static final float DECISIVE = 64;
+
   // INFO holds the mover plus one, these flags, and the count of untried moves.
   private static final int MOVER_MASK = 0xFF;
   private static final int PROVEN = 1 << 8;
   private static final int HAS_PRIORS = 1 << 9;
-  private static final int UNTRIED_SHIFT = 10;
+  static final int SLOW = 1 << 10;
+  private static final int UNTRIED_SHIFT = 11;
 
   /** A prime above any count of moves, so stepping by it visits every index once. */
   private static final int STRIDE = 1_000_003;
@@ -114,20 +128,73 @@ public final class Tree {
     return words[node + VISITS];
   }
 
+  /** Returns the visits that make up the node's value. */
+  int samples(int node) {
+    return shape.separate ? words[node + SAMPLES] : visits(node);
+  }
+
+  /** In a separate tree, the learner of the last descent. It lies in a word that no root needs. */
+  int learner() {
+    return words[root + SAMPLES];
+  }
+
+  void setLearner(int seat) {
+    words[root + SAMPLES] = seat;
+  }
+
+  /** Returns the bias of a root's child, and 0 for any other node. */
+  float bias(int node) {
+    return shape.biased ? Float.intBitsToFloat(words[node + shape.biasWord]) : 0;
+  }
+
+  /** Returns the value with the node's bias. */
+  float biased(float value, int node) {
+    return shape.biased ? value + bias(node) : value;
+  }
+
+  void setBias(int node, float bias) {
+    words[node + shape.biasWord] = Float.floatToIntBits(bias);
+  }
+
   public boolean proven(int node) {
     return (words[node + INFO] & PROVEN) != 0;
   }
 
   /** Returns a seat's score at a proven node, in fixed point. */
   public int outcome(int node, int seat) {
-    return words[node + SCORES + seat];
+    return shape.firstVersion
+        ? words[node + SCORES + seat]
+        : words[node + SCORES + seat] & SCORE_MASK;
+  }
+
+  void markProven(int node) {
+    words[node + INFO] |= PROVEN;
+  }
+
+  /** Returns the distance of a proven node. */
+  int distance(int node) {
+    return words[node + SCORES] >>> DISTANCE_SHIFT;
+  }
+
+  void setDistance(int node, int distance) {
+    words[node + SCORES] =
+        outcome(node, 0) | (Math.min(distance, LONGEST_DISTANCE) << DISTANCE_SHIFT);
+  }
+
+  /** Returns whether {@link ProofShortener} has found no quick proof to exist here. */
+  boolean isSlow(int node) {
+    return (words[node + INFO] & SLOW) != 0;
+  }
+
+  void markSlow(int node) {
+    words[node + INFO] |= SLOW;
   }
 
   /** Returns the mover's proven or mean score, or 0 before the first visit. */
   public float value(int node) {
     return proven(node)
         ? (float) outcome(node, mover(node)) * 0x1p-24f
-        : sum(node) / (float) Math.max(visits(node), 1);
+        : sum(node) / (float) Math.max(samples(node), 1);
   }
 
   float sum(int node) {
@@ -188,6 +255,13 @@ public final class Tree {
     words[node + SIBLING] = firstChild(parent);
     words[parent + CHILD] = node;
     return node;
+  }
+
+  /** Adds a child to a node of an open tree, for one of so many moves that are legal this time. */
+  int addOffered(int parent, int move, int mover, int moves) {
+    int child = add(parent, move, mover);
+    words[child + WEIGHT] = shape.guided ? Float.floatToIntBits(1 / (float) moves) : 1;
+    return child;
   }
 
   private void initialise(int node, int parent, int move, int mover) {
@@ -282,13 +356,14 @@ public final class Tree {
    *
    * @param scores in fixed point, from {@code at}, one for each seat that the game can have
    * @param over whether the game had ended at the leaf, which proves it in a closed tree
+   * @param learner in a separate tree, the one seat whose sums take the scores
    */
-  void backUp(int leaf, int[] scores, int at, boolean over) {
+  void backUp(int leaf, int[] scores, int at, boolean over, int learner) {
     if (over && !shape.open) {
       for (int seat = 0; seat < shape.players; seat++) {
         words[leaf + SCORES + seat] = scores[at + seat];
       }
-      words[leaf + INFO] |= PROVEN;
+      markProven(leaf);
     }
     int node = leaf;
     while (node != NONE) {
@@ -296,7 +371,10 @@ public final class Tree {
       int mover = mover(node);
       words[node + VISITS]++;
       addPending(node, -1);
-      if (mover != Game.CHANCE) {
+      if (shape.separate ? mover == learner : mover != Game.CHANCE) {
+        if (shape.separate) {
+          words[node + SAMPLES]++;
+        }
         if (!proven(node)) {
           long sum = Words.getLong(words, node + SCORES) + scores[at + mover];
           Words.putLong(words, node + SCORES, sum);
@@ -316,24 +394,38 @@ public final class Tree {
   }
 
   /** A node is proven by a move that scores 1 for the mover, or else by the best of all moves. */
-  private void tryToProve(int node, int mover) {
+  void tryToProve(int node, int mover) {
     boolean complete = untried(node) == 0;
     int best = NONE;
-    int bestScore = -1;
+    long bestRank = -1;
     for (int child = firstChild(node); child != NONE; child = sibling(child)) {
       if (!proven(child)) {
         complete = false;
-      } else if (outcome(child, mover) > bestScore) {
-        bestScore = outcome(child, mover);
+      } else if (proofRank(child, mover) > bestRank) {
+        bestRank = proofRank(child, mover);
         best = child;
       }
     }
-    if (complete || bestScore == Simulator.SCORE_ONE) {
+    if (complete || (best != NONE && outcome(best, mover) == Simulator.SCORE_ONE)) {
       for (int seat = 0; seat < shape.players; seat++) {
         words[node + SCORES + seat] = outcome(best, seat);
       }
-      words[node + INFO] |= PROVEN;
+      if (!shape.firstVersion) {
+        setDistance(node, distance(best) + 1);
+      }
+      markProven(node);
     }
+  }
+
+  /** Ranks by the mover's score, and then the soonest win or else the latest end. */
+  private long proofRank(int node, int mover) {
+    int score = outcome(node, mover);
+    if (shape.firstVersion) {
+      return score;
+    }
+    int lateness =
+        score == Simulator.SCORE_ONE ? LONGEST_DISTANCE - distance(node) : distance(node);
+    return (long) score * (LONGEST_DISTANCE + 1) + lateness;
   }
 
   /**
@@ -346,21 +438,25 @@ public final class Tree {
     float estimate = Float.POSITIVE_INFINITY;
     int solved = NONE;
     int solvedRank = 0;
-    float solution = -1;
+    float solution = Float.NEGATIVE_INFINITY;
     for (int child = firstChild(node); child != NONE; child = sibling(child)) {
       boolean chosen = mover(child) != Game.CHANCE;
       int visits = visits(child);
       float value = chosen ? value(child) : 0;
       if (chosen && proven(child)) {
-        // The visits that a proof took stand in for its depth: win soon, and lose late.
-        int rank = value == 1 ? -visits : visits;
+        // Win soon, and lose late. In version 1 a proof's visits stand in for its distance.
+        int length = shape.firstVersion ? visits : 2 * distance(child) + (isSlow(child) ? 1 : 0);
+        int rank = value == 1 ? -length : length;
+        if (shape.biased) {
+          value = value == 1 ? DECISIVE : value == 0 ? -DECISIVE : value + bias(child);
+        }
         if (value > solution || (value == solution && rank > solvedRank)) {
           solved = child;
           solvedRank = rank;
           solution = value;
         }
       } else {
-        value = shape.guided && visits == 0 ? prior(child) : value;
+        value = biased(shape.guided && visits == 0 ? prior(child) : value, child);
         if (visits > estimatedVisits || (visits == estimatedVisits && value > estimate)) {
           estimated = child;
           estimatedVisits = visits;

@@ -31,26 +31,49 @@ public final class TreeShape {
    */
   public final boolean network;
 
+  /** Whether it follows version 1, whose proofs have no distance and whose opponents see all. */
+  public final boolean firstVersion;
+
+  /** Whether each seat learns from simulations of its own; see {@link OpponentModel}. */
+  public final boolean separate;
+
+  /** Whether the root's moves have {@link RootBiases}. */
+  public final boolean biased;
+
   public final int nodeWords;
 
-  public TreeShape(GameTraits game, boolean guided, boolean batched) {
-    this(game, guided, batched, false);
+  /** The word of a node that holds its bias. */
+  final int biasWord;
+
+  /** What scores the leaves. */
+  public enum Scorer {
+    ROLLOUTS,
+    EVALUATOR,
+    NETWORK
   }
 
-  public static TreeShape forNetwork(GameTraits game, boolean batched) {
-    return new TreeShape(game, true, batched, true);
+  /** All of a shape that does not come from the game, and so a part of a kernel's identity. */
+  public record Options(int version, Scorer scorer, boolean batched, boolean biased) {
+    /** Returns those of a search that takes one leaf at a time, and has no biases. */
+    public static Options plain(int version, Scorer scorer) {
+      return new Options(version, scorer, false, false);
+    }
   }
 
-  private TreeShape(GameTraits game, boolean guided, boolean batched, boolean network) {
-    this.network = network;
+  public TreeShape(GameTraits game, Options options) {
     players = game.players();
     maxMoves = game.maxMoves();
     open = game.hidden() || game.randomMoves();
-    this.guided = guided;
-    this.batched = batched;
+    network = options.scorer == Scorer.NETWORK;
+    guided = options.scorer != Scorer.ROLLOUTS;
+    batched = options.batched;
+    biased = options.biased;
+    firstVersion = options.version == 1;
+    separate = game.hidden() && !firstVersion;
     minimax = batched && !open && !guided;
-    int scoreWords = (open ? 2 : Math.max(2, players)) + (minimax ? players : 0);
-    nodeWords = Tree.SCORES + scoreWords + (network ? 1 : 0) + (batched ? 1 : 0);
+    biasWord = Tree.SCORES + (open ? 2 : Math.max(2, players)) + (separate ? 1 : 0);
+    int lastWords = (minimax ? players : 0) + (network ? 1 : 0) + (batched ? 1 : 0);
+    nodeWords = biasWord + (biased ? 1 : 0) + lastWords;
   }
 
   /** Returns the most words that a tree takes after so many simulations. */

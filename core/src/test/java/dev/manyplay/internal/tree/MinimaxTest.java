@@ -15,7 +15,12 @@ import org.junit.jupiter.api.Test;
 /** Every position here has two moves, and scores that do not add up to a constant. */
 class MinimaxTest {
   private final Tree tree =
-      new Tree(new int[1000], 0, new TreeShape(GameTraits.of(new ConnectFour()), false, true));
+      new Tree(
+          new int[1000],
+          0,
+          new TreeShape(
+              GameTraits.of(new ConnectFour()),
+              new TreeShape.Options(2, TreeShape.Scorer.ROLLOUTS, true, false)));
 
   @BeforeEach
   void clear() {
@@ -62,7 +67,7 @@ class MinimaxTest {
   }
 
   private int score(int leaf, int... scores) {
-    tree.backUp(leaf, scores, 0, false);
+    tree.backUp(leaf, scores, 0, false, 0);
     Minimax.backUp(tree, leaf, scores, 0);
     return leaf;
   }
