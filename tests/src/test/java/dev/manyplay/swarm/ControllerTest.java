@@ -151,10 +151,13 @@ class ControllerTest {
   }
 
   @Test
-  void aStoredFileOfVersion1Opens() throws IOException {
+  void aStoredFileOfVersion1SteersAsItDid() throws IOException {
     try (InputStream in =
         ControllerTest.class.getResourceAsStream("/swarm/controller-1.safetensors")) {
-      assertThat(Controller.load(in).checksum()).isEqualTo(0x90dc5955425ce506L);
+      Controller stored = Controller.load(in);
+      assertThat(stored.checksum()).isEqualTo(0x59f2a3a6ea6fb050L);
+      float[] xy = scatter(Swarm.builder().unshieldedController(stored), 400, i -> i, 20);
+      assertThat(Arrays.hashCode(xy)).isEqualTo(-2121270758);
     }
   }
 
