@@ -146,6 +146,9 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
     return withProgress(
         (meter, done) -> {
           SearchConfig fitted = fitting.run(core, done);
+          if (fitted.equals(Wrappers.unwrap(strategy))) {
+            return strategy;
+          }
           return strategy
               .rolloutsPerLeaf(fitted.rolloutsPerLeaf)
               .batchWidth(fitted.width)

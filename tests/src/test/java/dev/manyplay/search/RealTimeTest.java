@@ -167,6 +167,8 @@ class RealTimeTest {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> engine.fit(new ConnectFour(), UCT))
           .withMessageContaining("no time budget");
+      Strategy handicapped = Strategy.parse("uct:level=3,time=8ms");
+      assertThat(engine.fit(new ConnectFour(), handicapped).join()).isSameAs(handicapped);
     }
   }
 

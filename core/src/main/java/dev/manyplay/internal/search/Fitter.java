@@ -8,6 +8,8 @@ import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.state.DeferredCopy;
+import dev.manyplay.search.Budget;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -52,7 +54,8 @@ public final class Fitter {
 
   /**
    * Checks the arguments and copies the position. The work that it returns gives the strategy with
-   * its rollouts for each leaf, its width and its depth all set.
+   * its rollouts for each leaf, its width and its depth all set; or, for a level below the best,
+   * the strategy itself.
    */
   public static BackgroundWork<SearchConfig> of(SearchConfig strategy, Game position) {
     if (strategy.nanos == 0) {
@@ -88,7 +91,10 @@ public final class Fitter {
       costs.add(rollouts, nanos);
     }
     progress.accept(0.75);
-    return climb(costs).applyTo(config);
+    SearchConfig fitted = climb(costs).applyTo(config);
+    // A sequential search has a kernel of its own, and the first real one should find it warm.
+    new TreeSearcher(core, fitted).search(position, Budget.ofTime(Duration.ofNanos(TRIAL_NANOS)));
+    return fitted;
   }
 
   /**
