@@ -21,11 +21,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("tornado")
 class CollectionTest {
   private static final int WORDS = 2048;
 
@@ -105,7 +107,7 @@ class CollectionTest {
   }
 
   @Test
-  void aBatchMayMixPositionsFromAnyPlyAndSearchesLeaveThemAlone() {
+  void aBatchMayMixPositionsFromAnyPlyAndEachCanBeSavedAndSearched() {
     Game[] positions = new Game[Menagerie.PLIES];
     Menagerie game = new Menagerie();
     SplittableRandom random = new SplittableRandom(3);
@@ -115,6 +117,8 @@ class CollectionTest {
       positions[positions.length - 1 - ply] = States.copy(game);
     }
     long hash = States.hash(positions[9]);
+    Menagerie loaded = States.load(new Menagerie(), States.save(positions[9]));
+    assertThat(States.hash(loaded)).isEqualTo(hash);
     try (Engine engine = Engine.open(Devices.jvm())) {
       Batch batch = Batch.of(positions).rolloutsEach(10);
       assertThat(engine.rollouts(batch).report().failures()).isEmpty();

@@ -94,6 +94,7 @@ public final class Menagerie implements Game {
   @AtMost(PLIES)
   final List<List<Food>> orders = List.of(new ArrayList<>(), new ArrayList<>());
 
+  List<Food> open = orders.get(0);
   Optional<Animal> favourite = Optional.of(animals.get(1));
   final Animal mascot = new Goat();
   final Animal[] cages = new Animal[2];
@@ -148,7 +149,8 @@ public final class Menagerie implements Game {
       case 6 -> animals.removeIf(animal -> animal.friend == first && animal.name.equals("goat"));
       default -> {
         keeper.liked.add(food);
-        orders.get(ply % 2).add(food);
+        open.add(food);
+        open = orders.get(ply % 2);
         favourite =
             favourite.isEmpty() ? Optional.of(first) : favourite.map(animal -> animal.friend);
         mascot.friend = cages[0];

@@ -45,6 +45,7 @@ final class RandomCollectionPrograms {
           return new Card(suit(n), sum[0]);
         }
         @AtMost(9) static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+        @AtMost(4) static int nested(int n) { return n == 0 ? 1 : fib(n + 2) * nested(n - 1) + fib(n); }
         @dev.manyplay.internal.kernel.Kernel
         static void run(int lane, long[] in, long[] out) {
           int a = (int) in[4 * lane + 1], b = (int) in[4 * lane + 2];
@@ -120,11 +121,12 @@ final class RandomCollectionPrograms {
     """,
     """
     Pair pair = new Pair(ACE, 1L); Optional<Card> best = Optional.empty(); Card[] cards = new Card[4];
-    h += fib(# & 7);
+    h += fib(# & 7) + nested(# & 3);
     h += tree(# & 3, #, TABLE.size() > 5 ? TABLE : List.of());
     pair = Optional.ofNullable(even(# & 15)).orElse(pair);
     pair = new Pair(cards[# & 3], pair.weight + of(pair.card));
     cards[# & 3] = card(#);
+    Arrays.sort(cards, Comparator.comparingLong(c -> of(c) & 3));
     if (best.isEmpty() || of(best.get()) < (# & 31)) best = Optional.ofNullable(pair.card);
     h += of(pair.equals(new Pair(cards[0], 1L)));
     for (Card c : cards) h = h * 31 + of(c); h += of(pair.card) + pair.weight + of(best.orElse(null));

@@ -53,6 +53,8 @@ class RefusalTest {
           @AtMost(2) final List<Long> l = new ArrayList<>(); | n += l.stream().count(); | Collection.stream | a loop
           @AtMost(2) final List<Long> l = new ArrayList<>(); | Collections.shuffle(l); | shuffle | Playout
           record P(int x) {} P p = new P(1), q; | if (p == q) q = p = new P(n); | by identity | use equals
+          static final BitSet B = new BitSet() {}; @AtMost(1) final BitSet b = new BitSet(); | b.and(B); | cannot hold | own class
+          static final List<Long> L = new ArrayList<>(); @Shared final List<Long> l = L; | if (l == L) n++; | by identity | use equals
           static class U {} U u; | u = new U(); | keeps a new U in Bad.u | @AtMost(n) on the class U
           @AtMost(2) static class U {} | ((java.util.function.Supplier<U>) U::new).get(); | method reference | a lambda
           | n += (int) (Math.random() * 2); | Math.random | Playout

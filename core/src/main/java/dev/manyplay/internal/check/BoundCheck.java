@@ -27,13 +27,16 @@ import org.jspecify.annotations.Nullable;
 /** Measures in random playouts what each {@code @AtMost} of a game must allow. */
 public final class BoundCheck {
   private static final int MOST_RETRIES = 24;
-  private static final long MOST_PLIES = 20_000;
+  private static final long MOST_PLIES = 200_000;
+  private static final Duration LONGEST = Duration.ofSeconds(5);
+  private static final int LEAST_PLAYOUTS = 2;
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final BatchConfig request;
   private final Game position;
   private final BoundMeter meter = new BoundMeter();
   private final AtomicLong plies = new AtomicLong();
+  private final long started = System.nanoTime();
   private long playouts;
 
   private BoundCheck(BatchConfig request) {
@@ -48,10 +51,14 @@ public final class BoundCheck {
     StateLayout layout = StateLayout.salvage(check.position, problems);
     Supplier<JvmKernel.Runner> runners =
         problems.stream().allMatch(Bounds::wouldSolve) ? check.compile(layout) : null;
-    Runnable playing =
-        runners == null ? () -> check.playPlain(layout) : () -> check.playTwins(layout, runners);
-    if (Watchdog.run(playing, check.plies::get, PATIENCE, stuck -> {})
-        && !check.meter.peaks().isEmpty()) {
+    if (runners != null) {
+      check.playTwins(layout, runners);
+    } else if (!Watchdog.run(
+        () -> check.playPlain(layout), check.plies::get, PATIENCE, stuck -> {})) {
+      // Only twins have a limit on loops.
+      return;
+    }
+    if (!check.meter.peaks().isEmpty()) {
       findings.warning(check.describe(runners != null));
     }
   }
@@ -67,7 +74,8 @@ public final class BoundCheck {
 
   private boolean wantsMore() {
     return playouts < request.rolloutsEach
-        && plies.get() + playouts < MOST_PLIES
+        && plies.get() < MOST_PLIES
+        && (playouts < LEAST_PLAYOUTS || System.nanoTime() - started < LONGEST.toNanos())
         && !Thread.currentThread().isInterrupted();
   }
 

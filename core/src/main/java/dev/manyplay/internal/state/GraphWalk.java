@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -110,7 +111,15 @@ public final class GraphWalk {
 
   /** Returns whether something that can change lies in a lambda or an object of the JDK. */
   boolean hidesMutableState() {
-    return found.stream().map(Found::object).anyMatch(GraphWalk::hidesMutableState);
+    return hidesMutableStateOutside(List.of());
+  }
+
+  boolean hidesMutableStateOutside(Collection<Object> known) {
+    Set<Object> spared = Collections.newSetFromMap(new IdentityHashMap<>());
+    spared.addAll(known);
+    return found.stream()
+        .map(Found::object)
+        .anyMatch(object -> !spared.contains(object) && hidesMutableState(object));
   }
 
   private static boolean hidesMutableState(Object object) {

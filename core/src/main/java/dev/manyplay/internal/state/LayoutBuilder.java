@@ -4,6 +4,7 @@ import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -133,6 +134,36 @@ final class LayoutBuilder {
         : edge.field().getGenericType();
   }
 
+  /**
+   * Returns the nodes that a reference may point at. A {@code List<Card>} is no {@code List<Unit>}.
+   */
+  int[] nodesFor(@Nullable Field field, Class<?> type) {
+    List<Type> wanted = field == null ? List.of() : plainArguments(field.getGenericType());
+    return IntStream.range(0, objects.size())
+        .filter(node -> type.isInstance(objects.get(node)))
+        .filter(
+            node -> {
+              List<Type> own =
+                  Fields.isOpaque(objects.get(node))
+                      ? plainArguments(declaredType(node))
+                      : List.of();
+              return wanted.isEmpty() || own.isEmpty() || wanted.equals(own);
+            })
+        .toArray();
+  }
+
+  /** Returns the erased type arguments, or none if any is a variable or a wildcard. */
+  private static List<Type> plainArguments(Type type) {
+    List<Type> arguments =
+        Arrays.stream(
+                type instanceof ParameterizedType generic
+                    ? generic.getActualTypeArguments()
+                    : new Type[0])
+            .map(each -> each instanceof ParameterizedType inner ? inner.getRawType() : each)
+            .toList();
+    return arguments.stream().allMatch(Class.class::isInstance) ? arguments : List.of();
+  }
+
   private Field fieldAbove(int node) {
     Edge edge = nodes.get(node).edge();
     return edge.field() == null ? fieldAbove(edge.parent()) : edge.field();
@@ -244,8 +275,7 @@ final class LayoutBuilder {
         Field field = column.field();
         List<@Nullable Object> held = new ArrayList<>();
         group.nodes().forEach(node -> held.addAll(StateLayout.held(field, all[node])));
-        int[] own =
-            IntStream.range(0, all.length).filter(node -> type.isInstance(all[node])).toArray();
+        int[] own = nodesFor(field, type);
         // Constants are read-only, so needless ones would keep the rules from writing through it.
         List<Object> constants = List.of();
         if (own.length == 0

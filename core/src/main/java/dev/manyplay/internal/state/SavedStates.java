@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.NodeGroup.Column;
+import dev.manyplay.internal.state.VariableLayout.Container;
+import dev.manyplay.internal.state.VariableLayout.PackedReferences;
+import dev.manyplay.internal.state.VariableLayout.Variant;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -66,10 +69,15 @@ public final class SavedStates {
 
   private static StateLayout layoutOf(Object state) {
     StateLayout layout = Positions.wholeLayout(state);
-    if (layout == null) {
+    if (layout != null) {
+      return layout;
+    }
+    List<String> problems = new ArrayList<>();
+    layout = StateLayout.salvage(state, problems);
+    if (!problems.isEmpty()
+        || GraphWalk.of(state).hidesMutableStateOutside(layout.ownObjects(state))) {
       throw new UnsupportedGameException(
-          List.of(
-              "only a state of fixed objects that devices can hold can be saved, without collections or records that change; 'manyplay check' says more"));
+          List.of("only a state that devices can hold can be saved; 'manyplay check' says more"));
     }
     return layout;
   }
@@ -118,9 +126,46 @@ public final class SavedStates {
                     codes(layout, column, objects, group.path() + name)));
       }
     }
+    describeVariable(layout.variable(), objects, lines);
     // Sizes and options give the words their meaning, though they are not among them.
     layout.sharedNumbers(state).forEach((path, value) -> lines.add(path + " = " + plain(value)));
     return lines;
+  }
+
+  private static void describeVariable(
+      VariableLayout layout, Object[] objects, List<String> lines) {
+    layout
+        .columns()
+        .forEach(
+            (path, column) ->
+                lines.add(path + " " + column.type().getTypeName() + "*" + column.count()));
+    List<@Nullable PackedReferences> pending = new ArrayList<>();
+    layout.holders().forEach(holder -> pending.add(holder.references()));
+    for (Container container : layout.containers()) {
+      List<String> keys = container.keys().stream().map(key -> ((Enum<?>) key).name()).toList();
+      lines.add(
+          container.group().path() + " " + container.kind() + " " + container.bound() + " " + keys);
+      pending.add(container.slots());
+    }
+    layout
+        .pools()
+        .forEach(pool -> pool.members.forEach(member -> pending.add(member.references())));
+    for (int i = 0; i < pending.size(); i++) {
+      PackedReferences packed = pending.get(i);
+      if (packed != null) {
+        StringJoiner targets = new StringJoiner(",", packed.path() + " to ", "");
+        packed
+            .referents()
+            .byCode(objects)
+            .forEach(target -> targets.add(nameOf(target, objects, packed.path())));
+        packed.pools().forEach(pool -> targets.add(pool.type.getName() + "*" + pool.capacity));
+        for (Variant variant : packed.variants()) {
+          targets.add(variant.type().getName());
+          variant.members().forEach(member -> pending.add(member.references()));
+        }
+        lines.add(targets.toString());
+      }
+    }
   }
 
   /** Returns a number in a form that no JVM or line end changes. */
@@ -154,7 +199,9 @@ public final class SavedStates {
         return Integer.toString(node);
       }
     }
-    if (target == null || target instanceof Enum<?>) {
+    if (target instanceof String text) {
+      return '"' + text.replace("\\", "\\\\").replace("\n", "\\n").replace("\"", "\\\"") + '"';
+    } else if (target == null || target instanceof Enum<?>) {
       return target instanceof Enum<?> constant ? constant.name() : "null";
     }
     throw new IllegalArgumentException(

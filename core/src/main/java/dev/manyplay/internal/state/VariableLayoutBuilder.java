@@ -26,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -272,10 +271,7 @@ final class VariableLayoutBuilder {
     Column codes = column(path, type.isEnum() ? type : int.class, count);
     List<Class<?>> byValue = valueClasses(type);
     List<Pool> fitting = pools.stream().filter(pool -> type.isAssignableFrom(pool.type)).toList();
-    int[] own =
-        IntStream.range(0, state.objects.size())
-            .filter(node -> type.isInstance(state.objects.get(node)))
-            .toArray();
+    int[] own = state.nodesFor(field, type);
     // Constants are read-only, so needless ones would keep the rules from writing through it.
     boolean takesConstants =
         (own.length == 0 && fitting.isEmpty())

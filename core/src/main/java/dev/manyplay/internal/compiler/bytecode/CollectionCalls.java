@@ -71,7 +71,8 @@ public final class CollectionCalls implements Opcodes {
             && !unconstructed.isEmpty()
             && unconstructed.element().desc.equals(call.owner)) {
           construct(unconstructed.pop(), call);
-        } else if (call.owner.equals("java/util/Collections")
+        } else if ((call.owner.equals("java/util/Collections")
+                || call.owner.equals("java/util/Arrays"))
             && ClassFile.of(CollectionMethods.class).access(call.name, call.desc) >= 0) {
           call.owner = Type.getInternalName(CollectionMethods.class);
         } else if (call.owner.equals("java/util/BitSet")

@@ -130,7 +130,7 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
     // The size changes last, so that a list can be added to itself.
     int end = size;
     for (Object element : others) {
-      slots[end++] = element;
+      slots[below(end++, slots.length)] = element;
     }
     size = end;
     changes++;
@@ -271,18 +271,10 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
     changes++;
   }
 
-  /** Sorts by insertion. Every stable sort gives the same order. */
   @Override
   public void sort(@Nullable Comparator<? super @Nullable Object> order) {
     int seen = changes;
-    for (int next = 1, count = size; next < count; next++) {
-      Object element = slots[next];
-      int at = next;
-      for (; at > 0 && CollectionMethods.compare(element, slots[at - 1], order) < 0; at--) {
-        slots[at] = slots[at - 1];
-      }
-      slots[at] = element;
-    }
+    CollectionMethods.sortFirst(size, slots, order);
     checkUnchanged(seen);
     changes++;
   }

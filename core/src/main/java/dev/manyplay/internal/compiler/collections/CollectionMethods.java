@@ -1,5 +1,6 @@
 package dev.manyplay.internal.compiler.collections;
 
+import dev.manyplay.internal.kernel.Terminates;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -7,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Its public methods stand for those of {@link java.util.Collections}. Their loops have limits,
- * since a collection may be the user's own.
+ * Its public methods stand for those of {@link java.util.Collections}, and for the sorts of objects
+ * in {@link java.util.Arrays}. Their loops have limits, since a collection may be the user's own.
  */
 public final class CollectionMethods {
   private CollectionMethods() {}
@@ -18,7 +19,7 @@ public final class CollectionMethods {
   }
 
   @SuppressWarnings({"unchecked", "NullAway"}) // It throws where the natural order would.
-  static int compare(
+  private static int compare(
       @Nullable Object one,
       @Nullable Object other,
       @Nullable Comparator<? super @Nullable Object> order) {
@@ -40,6 +41,30 @@ public final class CollectionMethods {
 
   public static void sort(List<Object> list, Comparator<Object> order) {
     list.sort(order);
+  }
+
+  public static void sort(Object[] elements) {
+    sortFirst(elements.length, elements, null);
+  }
+
+  public static void sort(Object[] elements, Comparator<Object> order) {
+    sortFirst(elements.length, elements, order);
+  }
+
+  /** Sorts by insertion. Every stable sort gives the same order. */
+  @Terminates
+  static void sortFirst(
+      int count,
+      @Nullable Object[] elements,
+      @Nullable Comparator<? super @Nullable Object> order) {
+    for (int next = 1; next < count; next++) {
+      Object element = elements[next];
+      int at = next;
+      for (; at > 0 && compare(element, elements[at - 1], order) < 0; at--) {
+        elements[at] = elements[at - 1];
+      }
+      elements[at] = element;
+    }
   }
 
   public static void swap(List<Object> list, int one, int other) {

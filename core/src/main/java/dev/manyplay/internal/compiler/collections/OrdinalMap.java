@@ -91,6 +91,9 @@ public final class OrdinalMap<K extends Enum<K>, V> extends EnumMap<K, V> implem
   @Override
   public V put(K key, V value) {
     int index = OrdinalSet.ordinalIn(keys, key);
+    if (index < 0) {
+      throw new ClassCastException();
+    }
     V old = slot(index);
     slots[index] = value;
     present |= 1L << index;

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.compiler.lower.Region.Origin;
 import dev.manyplay.internal.compiler.lower.Value.Primitive;
 import dev.manyplay.internal.compiler.lower.Value.Reference;
@@ -107,6 +108,11 @@ final class HeapAccess {
     if (fitting.size() == reference.regions().size()) {
       return reference;
     }
+    if (Substitute.class.isAssignableFrom(type)) {
+      pass.refuse(
+          "combines a collection with one that devices cannot hold",
+          "use the JDK's own class, filled with values that cannot change");
+    }
     Operand isNull = pass.code.op(Op.EQ, reference.operand(), ZERO);
     pass.code.check(pass.code.op(Op.OR, isNull, isIn(reference, fitting)));
     return reference.narrowed(fitting, reference.nullable());
@@ -193,7 +199,10 @@ final class HeapAccess {
   Operand element(Region region, Operand member, Operand index) {
     CodeBuilder code = pass.code;
     Operand valid = code.op(Op.UNSIGNED_LT, index, length(region, member));
-    code.check(valid);
+    // A substitute has checked its own indexes, against its size.
+    if (!pass.call.isSubstitute()) {
+      code.check(valid);
+    }
     Operand start = region.starts == null ? ZERO : region.starts.load(code, member).operand();
     return code.op(Op.ADD, start, code.op(Op.SELECT, valid, index, ZERO));
   }

@@ -2,6 +2,7 @@ package dev.manyplay.internal.compiler.lower;
 
 import dev.manyplay.internal.compiler.bytecode.LambdaSite;
 import dev.manyplay.internal.compiler.collections.OrdinalSet;
+import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
@@ -89,6 +90,7 @@ final class Region {
   boolean lacksIdentity() {
     return members.isEmpty()
         ? lambda != null || JdkValues.includes(type)
-        : Fields.isOpaque(members.get(0));
+        : Fields.isOpaque(members.get(0))
+            || (origin == Origin.CONSTANT && members.get(0) instanceof Substitute);
   }
 }
