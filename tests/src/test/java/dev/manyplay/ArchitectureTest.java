@@ -34,7 +34,8 @@ class ArchitectureTest {
           """
           Rules+Shared+AtMost+Copyable+UnsupportedGameException+ExactMath+Report+FailureSite+FailedRollout
           internal.storage internal.ir internal.state internal.kernel
-          internal.compiler.collections internal.compiler.bytecode internal.compiler.lower internal.compiler.opencl
+          internal.compiler.collections internal.compiler.bytecode internal.compiler.lower
+          internal.compiler.optimize internal.compiler.opencl
           internal.compiler.reference internal.compiler
           internal.device internal.device.jvm internal.device.opencl internal.device.worker
           internal.device.discovery internal.schedule

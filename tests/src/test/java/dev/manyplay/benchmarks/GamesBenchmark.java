@@ -61,7 +61,7 @@ public final class GamesBenchmark {
     return rates[2];
   }
 
-  private static double seconds(Engine engine, Batch batch) {
+  static double seconds(Engine engine, Batch batch) {
     long start = System.nanoTime();
     Results results = engine.rollouts(batch);
     if (!results.report().failures().isEmpty()) {

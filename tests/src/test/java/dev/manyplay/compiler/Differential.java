@@ -88,7 +88,7 @@ final class Differential {
     return out;
   }
 
-  private static long[] callDirectly(Class<?> owner, String name, long[] in, Object[] workspaces) {
+  static long[] callDirectly(Class<?> owner, String name, long[] in, Object[] workspaces) {
     Method method =
         Arrays.stream(owner.getDeclaredMethods())
             .filter(each -> each.getName().equals(name))

@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
 /** Compiles and loads classes that a test writes. */
-final class Sources {
+public final class Sources {
   private Sources() {}
 
-  static Class<?> compile(Path folder, String name, String source) throws IOException {
+  public static Class<?> compile(Path folder, String name, String source) throws IOException {
     Path file = Files.writeString(folder.resolve(name + ".java"), source);
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     String classPath = System.getProperty("java.class.path");

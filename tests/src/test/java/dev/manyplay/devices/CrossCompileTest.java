@@ -16,6 +16,7 @@ import dev.manyplay.games.Pig;
 import dev.manyplay.games.Yinsh;
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.learn.Training;
@@ -134,6 +135,6 @@ class CrossCompileTest {
           .text();
     }
     OpenClTarget target = new OpenClTarget(true, compiler.keepsDenormals(), 64, 0, 8 << 10, true);
-    return OpenClEmitter.emit(program, target).text();
+    return OpenClEmitter.emit(Optimizer.optimize(program), target).text();
   }
 }

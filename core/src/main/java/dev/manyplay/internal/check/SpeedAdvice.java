@@ -1,6 +1,7 @@
 package dev.manyplay.internal.check;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.engine.GameKernel;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.Program;
@@ -20,7 +21,7 @@ public final class SpeedAdvice {
   public static void give(Game position, PlayCounts counts, Findings findings) {
     GameTraits traits = GameTraits.of(position);
     GameKernel kernel = Rollouts.kernel(position);
-    Program program = kernel.image().program();
+    Program program = Optimizer.optimize(kernel.image().program());
     if (program.needsDoubles()) {
       findings.warning(
           "the rules compute with double, which most GPUs run far slower than float and some lack;"
@@ -53,8 +54,8 @@ public final class SpeedAdvice {
       findings.warning(
           "the kernel has "
               + program.statements().size()
-              + " statements and will be slow to build; every call is inlined, so call large"
-              + " methods from few places");
+              + " statements and will be slow to build; calls share code only if they work on the same"
+              + " objects, so call large methods from few places");
     }
     if (10 * counts.unfinished > counts.playouts) {
       findings.warning(

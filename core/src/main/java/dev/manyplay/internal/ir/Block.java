@@ -17,10 +17,13 @@ public record Block(List<Statement> statements, Exit exit) implements Serializab
     if (exit instanceof Branch branch) {
       all.add(branch.condition());
     }
-    return all.stream()
-        .filter(Operand.Variable.class::isInstance)
-        .map(Operand.Variable.class::cast)
-        .toList();
+    List<Operand.Variable> variables = new ArrayList<>();
+    for (Operand operand : all) {
+      if (operand instanceof Operand.Variable variable) {
+        variables.add(variable);
+      }
+    }
+    return variables;
   }
 
   /** The end of a block. Targets are places in {@link Program#blocks}. */
@@ -63,7 +66,7 @@ public record Block(List<Statement> statements, Exit exit) implements Serializab
     }
   }
 
-  /** Ends the lane, which may have been faulted before. */
+  /** Ends a subroutine, or else the lane, which may have been faulted before. */
   public record Return() implements Exit {}
 
   /** Faults the lane and ends it. */

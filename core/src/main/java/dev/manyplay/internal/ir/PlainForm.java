@@ -17,12 +17,20 @@ public final class PlainForm {
   }
 
   public static Program of(Program program) {
-    if (!program.marksCalls()) {
+    if (!program.marksCalls()
+        && program.statements().stream().noneMatch(Statement.Clear.class::isInstance)) {
       return program;
     }
     PlainForm form = new PlainForm(program);
-    return program.withBlocks(
-        Blocks.compact(Blocks.splice(program.blocks().stream().map(form::expand).toList())));
+    return program.withCode(
+        form.expand(program.blocks()),
+        program.subroutines().stream()
+            .map(each -> each.withBlocks(form.expand(each.blocks())))
+            .toList());
+  }
+
+  private List<Block> expand(List<Block> blocks) {
+    return Blocks.compact(Blocks.splice(blocks.stream().map(this::expand).toList()));
   }
 
   private List<Block> expand(Block block) {

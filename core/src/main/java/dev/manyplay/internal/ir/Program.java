@@ -3,12 +3,13 @@ package dev.manyplay.internal.ir;
 import dev.manyplay.internal.ir.Operand.Variable;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A lowered kernel: one function of primitives, with every call inlined and every check, throw,
- * zeroing, table and loop limit explicit. It is plain data, so it can cross to another process.
+ * A lowered kernel: code on primitives, with every check, throw, zeroing, table and loop limit
+ * explicit. It is plain data, so it can cross to another process.
  *
  * @param name an identifier for the kernel
  * @param lane holds the lane number on entry
@@ -16,6 +17,7 @@ import java.util.Map;
  * @param tables for each kind, one primitive array with the contents of all tables of that kind
  * @param blocks a reducible graph in reverse post-order, entry first: a jump to the same or an
  *     earlier block is a loop's back edge
+ * @param subroutines none until a large program is optimized
  * @param faultFlag the buffer whose element 0 a faulted lane sets to 1, or -1
  * @param handWritten the variants that stand in for blocks, the best first; mostly none
  */
@@ -26,6 +28,7 @@ public record Program(
     List<Memory> memories,
     Map<Kind, Object> tables,
     List<Block> blocks,
+    List<Subroutine> subroutines,
     int faultFlag,
     List<HandWritten> handWritten)
     implements Serializable {
@@ -38,7 +41,7 @@ public record Program(
       Map<Kind, Object> tables,
       List<Block> blocks,
       int faultFlag) {
-    this(name, lane, buffers, memories, tables, blocks, faultFlag, List.of());
+    this(name, lane, buffers, memories, tables, blocks, List.of(), faultFlag, List.of());
   }
 
   /** Returns a program that has buffers of these kinds, and no code but its variants. */
@@ -54,6 +57,7 @@ public record Program(
         List.copyOf(buffers),
         List.of(),
         Map.of(),
+        List.of(),
         List.of(),
         -1,
         variants);
@@ -75,21 +79,48 @@ public record Program(
     return buffers.stream().map(buffer -> buffer.memory().kind()).toList();
   }
 
+  /** Returns the statements of the kernel and of its subroutines. */
   public List<Statement> statements() {
-    return blocks.stream().flatMap(block -> block.statements().stream()).toList();
+    return statementsOf(blocks, subroutines);
+  }
+
+  private static List<Statement> statementsOf(List<Block> blocks, List<Subroutine> subroutines) {
+    List<Statement> all = new ArrayList<>();
+    blocks.forEach(block -> all.addAll(block.statements()));
+    subroutines.forEach(each -> all.addAll(statementsOf(each.blocks(), List.of())));
+    return all;
+  }
+
+  /** Returns the blocks as a subroutine of the lane and the buffers' lengths. */
+  public Subroutine kernel() {
+    List<Variable> parameters = new ArrayList<>(List.of(lane));
+    buffers.forEach(buffer -> parameters.add(buffer.length()));
+    return new Subroutine(name, parameters, List.of(), blocks);
+  }
+
+  public Program withBlocks(List<Block> code) {
+    return withCode(code, subroutines);
   }
 
   /** Returns the same kernel with other code, and the private arrays and tables that it uses. */
-  public Program withBlocks(List<Block> code) {
-    List<Memory> used =
-        code.stream()
-            .flatMap(block -> block.statements().stream())
-            .filter(Statement.Access.class::isInstance)
-            .map(statement -> ((Statement.Access) statement).memory())
-            .filter(memory -> memory.space() != Memory.Space.BUFFER)
-            .distinct()
-            .toList();
-    return new Program(name, lane, buffers, used, tables, code, faultFlag);
+  public Program withCode(List<Block> code, List<Subroutine> called) {
+    Map<String, Memory> used = new LinkedHashMap<>();
+    for (Statement statement : statementsOf(code, called)) {
+      if (statement instanceof Statement.Access access
+          && access.memory().space() != Memory.Space.BUFFER) {
+        used.put(access.memory().name(), access.memory());
+      }
+    }
+    return new Program(
+        name,
+        lane,
+        buffers,
+        List.copyOf(used.values()),
+        tables,
+        code,
+        List.copyOf(called),
+        faultFlag,
+        List.of());
   }
 
   /**
@@ -101,22 +132,26 @@ public record Program(
 
   /** Returns an id above those of all variables. */
   public int unusedVariableId() {
-    int highest = lane.id();
-    for (Buffer buffer : buffers) {
-      highest = Math.max(highest, buffer.length().id());
-    }
-    for (Block block : blocks) {
-      for (Variable variable : block.variables()) {
+    List<Subroutine> code = new ArrayList<>(subroutines);
+    code.add(kernel());
+    int highest = 0;
+    for (Subroutine each : code) {
+      List<Variable> variables = new ArrayList<>(each.parameters());
+      each.blocks().forEach(block -> variables.addAll(block.variables()));
+      for (Variable variable : variables) {
         highest = Math.max(highest, variable.id());
       }
     }
     return highest + 1;
   }
 
+  public List<Memory> privateArrays() {
+    return memories.stream().filter(memory -> memory.space() == Memory.Space.PRIVATE).toList();
+  }
+
   /** Returns the size of one lane's arrays. */
   public long privateBytes() {
-    return memories.stream()
-        .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+    return privateArrays().stream()
         .mapToLong(memory -> (long) memory.length() * memory.kind().bytes())
         .sum();
   }

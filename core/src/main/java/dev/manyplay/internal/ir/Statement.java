@@ -24,6 +24,9 @@ public sealed interface Statement extends Serializable {
   /** A statement that reads or writes a memory. */
   sealed interface Access extends Statement {
     Memory memory();
+
+    /** Returns the same access to another memory. */
+    Access on(Memory other);
   }
 
   /** A statement that does nothing, and only says where the code around it comes from. */
@@ -45,6 +48,11 @@ public sealed interface Statement extends Serializable {
   /** Reads an element, widening it as Java does. */
   record Load(Variable target, Memory memory, Operand index) implements Access {
     @Override
+    public Access on(Memory other) {
+      return new Load(target, other, index);
+    }
+
+    @Override
     public List<Variable> results() {
       return List.of(target);
     }
@@ -63,6 +71,11 @@ public sealed interface Statement extends Serializable {
   /** Writes an element, narrowing it as Java does. A faulted lane writes to no buffer. */
   record Store(Memory memory, Operand index, Operand value) implements Access {
     @Override
+    public Access on(Memory other) {
+      return new Store(other, index, value);
+    }
+
+    @Override
     public Statement with(List<Operand> operands, List<Variable> results) {
       return new Store(memory, operands.get(0), operands.get(1));
     }
@@ -74,11 +87,21 @@ public sealed interface Statement extends Serializable {
   }
 
   /** Makes a private array new: its first elements are zero, and the rest hold anything. */
-  record Clear(Memory memory, int count) implements Access {}
+  record Clear(Memory memory, int count) implements Access {
+    @Override
+    public Access on(Memory other) {
+      return new Clear(other, count);
+    }
+  }
 
   /** Applies ADD or MAX to an int of a buffer, unless faulted, and gives the old value. */
   record Atomic(Variable target, Op op, Memory memory, Operand index, Operand value)
       implements Access {
+    @Override
+    public Access on(Memory other) {
+      return new Atomic(target, op, other, index, value);
+    }
+
     @Override
     public List<Variable> results() {
       return List.of(target);
@@ -108,6 +131,15 @@ public sealed interface Statement extends Serializable {
     @Override
     public List<Operand> operands() {
       return List.of(condition);
+    }
+  }
+
+  /** Runs a {@link Subroutine}, in which the lane may fault. */
+  record Call(String subroutine, List<Operand> operands, List<Variable> results)
+      implements Statement {
+    @Override
+    public Statement with(List<Operand> operands, List<Variable> results) {
+      return new Call(subroutine, operands, results);
     }
   }
 

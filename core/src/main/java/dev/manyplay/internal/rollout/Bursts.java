@@ -14,7 +14,7 @@ final class Bursts {
   /** A burst that no playout reaches. */
   static final int WHOLE_PLAYOUT = 1 << 20;
 
-  private static final int SMALL_STATE_WORDS = 32;
+  private static final int SMALL_STATE_WORDS = 48;
   private static final int SAMPLES = 32;
   private static final double UNEVEN = 1.4;
   private static final int SHORTEST = 2;

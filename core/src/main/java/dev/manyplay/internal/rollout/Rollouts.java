@@ -5,6 +5,7 @@ import dev.manyplay.Report;
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.engine.Cluster;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.GameKernel;
@@ -67,6 +68,6 @@ public final class Rollouts {
     if (!image.isLowered()) {
       throw new UnsupportedGameException(image.problems());
     }
-    return OpenClEmitter.emit(image.program(), OpenClTarget.PORTABLE).text();
+    return OpenClEmitter.emit(Optimizer.optimize(image.program()), OpenClTarget.PORTABLE).text();
   }
 }

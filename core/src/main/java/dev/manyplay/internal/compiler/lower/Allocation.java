@@ -166,6 +166,9 @@ final class Allocation {
     Column.Mutable column = (Column.Mutable) pass.heap.elements(region);
     Operand first = code.op(Op.MUL, frames.current, Constant.of(arrays * length));
     if (lengths.size() > 1 && length > 0) {
+      if (pass.call.optimized && frames.count == 1) {
+        column.clear(code, 0);
+      }
       Region rows =
           newArrays(type.getComponentType(), arrays * length, lengths.subList(1, lengths.size()));
       code.repeat(

@@ -1,36 +1,19 @@
 package dev.manyplay.internal.compiler.opencl;
 
-import static dev.manyplay.internal.compiler.opencl.CSyntax.operand;
 import static dev.manyplay.internal.compiler.opencl.CSyntax.type;
 
-import dev.manyplay.internal.ir.Block;
 import dev.manyplay.internal.ir.Kind;
-import dev.manyplay.internal.ir.Op;
-import dev.manyplay.internal.ir.Operand;
-import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.PlainForm;
 import dev.manyplay.internal.ir.Program;
-import dev.manyplay.internal.ir.Statement;
+import dev.manyplay.internal.ir.Subroutine;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** Writes a lowered program as OpenCL C 1.2. */
 public final class OpenClEmitter {
-  private static final int NAMES_PER_LINE = 10;
-
   private final Program program;
   private final OpenClTarget target;
   private final Placement placement;
-  private final StringBuilder body = new StringBuilder();
-  private final Map<Kind, Set<Integer>> variables = new EnumMap<>(Kind.class);
-  private boolean needsRoutines;
-  private boolean needsGuards;
 
   private OpenClEmitter(Program program, OpenClTarget target) {
     this.program = program;
@@ -43,7 +26,19 @@ public final class OpenClEmitter {
   }
 
   private OpenClSource source() {
-    writeBody();
+    Signatures signatures = new Signatures(program, placement);
+    FunctionBody kernel = new FunctionBody(target, placement, signatures);
+    kernel.writeKernel(program);
+    boolean needsRoutines = kernel.needsRoutines;
+    boolean needsGuards = kernel.needsGuards;
+    StringBuilder functions = new StringBuilder();
+    for (Subroutine subroutine : signatures.calleesFirst()) {
+      FunctionBody body = new FunctionBody(target, placement, signatures);
+      body.writeSubroutine(subroutine);
+      needsRoutines |= body.needsRoutines;
+      needsGuards |= body.needsGuards;
+      functions.append(signatures.heading(subroutine) + " {\n" + body.text() + "}\n\n");
+    }
     List<Kind> tables = program.tables().keySet().stream().sorted().toList();
     List<String> parameters = parameters(tables);
     String entry = OpenClSource.entryOf(program);
@@ -56,14 +51,13 @@ public final class OpenClEmitter {
       text.append(DenormalGuards.SOURCE);
       text.append(program.needsDoubles() ? DenormalGuards.CONVERSIONS : "");
     }
-    text.append("__kernel ");
+    text.append(functions).append("__kernel ");
     if (placement.usesLocalMemory()) {
       text.append("__attribute__((reqd_work_group_size(" + target.groupSize() + ", 1, 1)))\n");
     }
     text.append("void " + entry + "(\n    " + String.join(",\n    ", parameters) + ") {\n");
     placement.declarations().forEach(line -> text.append("  ").append(line).append('\n'));
-    variables.forEach((kind, ids) -> declare(kind, ids, text));
-    text.append(body).append("}\n");
+    text.append(kernel.text()).append("}\n");
     return new OpenClSource(text.toString(), entry, tables, placement.scratchBytes());
   }
 
@@ -71,8 +65,7 @@ public final class OpenClEmitter {
     List<String> parameters = new ArrayList<>();
     for (Program.Buffer buffer : program.buffers()) {
       String name = buffer.memory().name();
-      String element = (buffer.written() ? "" : "const ") + type(buffer.memory().kind());
-      parameters.add("__global " + element + " *restrict " + name + ", int " + name + "_length");
+      parameters.add(placement.parameter(buffer.memory()) + ", int " + name + "_length");
     }
     for (Kind kind : tables) {
       parameters.add("__global const " + type(kind) + " *restrict " + CSyntax.table(kind));
@@ -82,123 +75,5 @@ public final class OpenClEmitter {
       parameters.add("__global uchar *restrict scratch");
     }
     return parameters;
-  }
-
-  private static void declare(Kind kind, Set<Integer> ids, StringBuilder text) {
-    int column = 0;
-    for (int id : ids) {
-      text.append(column == 0 ? "  " + type(kind) : ",").append(" v").append(id).append(" = 0");
-      if (++column == NAMES_PER_LINE) {
-        text.append(";\n");
-        column = 0;
-      }
-    }
-    text.append(column == 0 ? "" : ";\n");
-  }
-
-  private void writeBody() {
-    line("if (get_global_id(0) >= (size_t) (end - first)) return;");
-    assign(program.lane(), "first + (int) get_global_id(0)");
-    program
-        .buffers()
-        .forEach(buffer -> assign(buffer.length(), buffer.memory().name() + "_length"));
-    BitSet labelled = new BitSet();
-    List<Block> blocks = program.blocks();
-    for (int i = 0; i < blocks.size(); i++) {
-      for (int next : blocks.get(i).exit().targets()) {
-        labelled.set(next, labelled.get(next) || next != i + 1);
-      }
-    }
-    for (int i = 0; i < blocks.size(); i++) {
-      if (labelled.get(i)) {
-        body.append('b').append(i).append(":;\n");
-      }
-      blocks.get(i).statements().forEach(this::write);
-      write(blocks.get(i).exit(), i + 1);
-    }
-    body.append("fault:\n");
-    if (program.faultFlag() >= 0) {
-      line(program.buffers().get(program.faultFlag()).memory().name() + "[0] = 1;");
-    }
-    line("return;");
-  }
-
-  private void write(Statement statement) {
-    statement.operands().forEach(this::use);
-    if (statement instanceof Statement.Assign assign) {
-      assign(assign.target(), expression(assign));
-    } else if (statement instanceof Statement.Load load) {
-      assign(load.target(), placement.element(load.memory(), operand(load.index())));
-    } else if (statement instanceof Statement.Store store) {
-      Kind kind = store.memory().kind();
-      String cast = kind == kind.widened() ? "" : "(" + type(kind) + ") ";
-      String element = placement.element(store.memory(), operand(store.index()));
-      line(element + " = " + cast + operand(store.value()) + ";");
-    } else if (statement instanceof Statement.Atomic atomic) {
-      String function = "atomic_" + atomic.op().name().toLowerCase(Locale.ROOT);
-      String element = placement.element(atomic.memory(), operand(atomic.index()));
-      assign(atomic.target(), function + "(&" + element + ", " + operand(atomic.value()) + ")");
-    } else if (statement instanceof Statement.Check check) {
-      // Stopping at once lets the driver drop the clamp behind a check, and is faster than a flag.
-      line("if (!" + operand(check.condition()) + ") goto fault;");
-    } else if (statement instanceof Statement.SourceLine source) {
-      String place = source.file() + ":" + source.line() + " " + source.method();
-      line("// " + place.replaceAll("[^\\w .:$<>-]", "_"));
-    } else if (!(statement instanceof Statement.StopIfFaulted)) {
-      // That one needs no code, since a failed check has stopped the lane already.
-      throw new IllegalArgumentException("no OpenCL for " + statement);
-    }
-  }
-
-  private String expression(Statement.Assign assign) {
-    String guarded =
-        target.keepsDenormals() ? null : DenormalGuards.expression(assign, target.roundsDivision());
-    if (guarded != null) {
-      needsGuards = true;
-      return guarded;
-    }
-    needsRoutines |=
-        !target.roundsDivision()
-            && assign.target().kind() == Kind.FLOAT
-            && (assign.op() == Op.DIV || assign.op() == Op.SQRT);
-    return CSyntax.expression(assign, target.roundsDivision());
-  }
-
-  private void write(Block.Exit exit, int next) {
-    if (exit instanceof Block.Jump jump) {
-      if (jump.target() != next) {
-        line("goto b" + jump.target() + ";");
-      }
-    } else if (exit instanceof Block.Branch branch) {
-      use(branch.condition());
-      String condition = operand(branch.condition());
-      if (branch.then() == next) {
-        line("if (!" + condition + ") goto b" + branch.otherwise() + ";");
-      } else {
-        line("if (" + condition + ") goto b" + branch.then() + ";");
-        write(new Block.Jump(branch.otherwise()), next);
-      }
-    } else if (exit instanceof Block.Return) {
-      line("return;");
-    } else if (exit instanceof Block.Fault) {
-      line("goto fault;");
-    } else {
-      throw new IllegalArgumentException("no OpenCL for " + exit);
-    }
-  }
-
-  private void assign(Variable variable, String value) {
-    use(variable);
-    line(operand(variable) + " = " + value + ";");
-  }
-
-  private void use(Operand operand) {
-    if (operand instanceof Variable variable) {
-      variables.computeIfAbsent(variable.kind(), kind -> new TreeSet<>()).add(variable.id());
-    }
-  }
-
-  private void line(String text) {
-    body.append("  ").append(text).append('\n');
   }
 }

@@ -27,6 +27,7 @@ final class Placement {
   }
 
   private final OpenClTarget target;
+  private final List<Program.Buffer> buffers;
   private final Map<Memory, Home> homes = new HashMap<>();
   private final List<String> declarations = new ArrayList<>();
   private int localBytes;
@@ -35,6 +36,7 @@ final class Placement {
 
   Placement(Program program, OpenClTarget target) {
     this.target = target;
+    this.buffers = program.buffers();
     Set<Memory> indexed = new HashSet<>();
     for (Statement statement : program.statements()) {
       if (statement instanceof Statement.Load load && load.index() instanceof Operand.Variable) {
@@ -44,8 +46,7 @@ final class Placement {
         indexed.add(store.memory());
       }
     }
-    program.memories().stream()
-        .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+    program.privateArrays().stream()
         .sorted(Comparator.comparingInt(memory -> bytes(memory, 1)))
         .forEach(
             memory -> place(memory, indexed.contains(memory) && memory.length() > REGISTER_LENGTH));
@@ -98,6 +99,25 @@ final class Placement {
 
   int scratchBytes() {
     return scratchBytes;
+  }
+
+  /** Returns the name of the pointer through which a memory is reached. */
+  static String pointer(Memory memory) {
+    return memory.space() == Memory.Space.TABLE ? CSyntax.table(memory.kind()) : memory.name();
+  }
+
+  /** Declares that pointer as a function's parameter. */
+  String parameter(Memory memory) {
+    String space =
+        switch (memory.space()) {
+          case TABLE -> "__global const ";
+          case BUFFER -> buffers.get(memory.position()).written() ? "__global " : "__global const ";
+          case PRIVATE ->
+              homes.get(memory) == Home.LOCAL
+                  ? "__local "
+                  : homes.get(memory) == Home.SCRATCH ? "__global " : "";
+        };
+    return space + CSyntax.type(memory.kind()) + " *restrict " + pointer(memory);
   }
 
   /** Returns the C for an element of any memory. */

@@ -1,6 +1,7 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.compiler.opencl.OpenClTarget;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.ir.HandWritten;
 import dev.manyplay.internal.ir.Program;
@@ -22,6 +23,28 @@ public final class KernelTuning {
   private static final int RESERVED_LOCAL_BYTES = 64;
 
   private KernelTuning() {}
+
+  /** Returns the program to build, or refuses one that would keep the driver for many minutes. */
+  static Program optimized(Program lowered) {
+    Program program =
+        Boolean.getBoolean("manyplay.opencl.unoptimized")
+            ? lowered
+            : Optimizer.optimize(
+                lowered,
+                property("inlinedCost", Optimizer.INLINED_COST),
+                property("unrolledCost", Optimizer.UNROLLED_COST));
+    int cost = Optimizer.cost(program);
+    if (cost > Optimizer.MOST_COST) {
+      throw new DeviceException(
+          DeviceException.Reason.UNSUPPORTED,
+          "the kernel has "
+              + cost
+              + " operations after equal calls are shared, and the limit is "
+              + Optimizer.MOST_COST
+              + "; call large methods from fewer places, such as one loop");
+    }
+    return program;
+  }
 
   static OpenClTarget target(OpenClDevice device, Program program) {
     int group = CPU_GROUP;

@@ -68,7 +68,7 @@ public final class OpenClSession implements Session {
   @Override
   public int load(KernelImage image) {
     checkUsable();
-    Program program = image.program();
+    Program program = KernelTuning.optimized(image.program());
     if (!device.arithmetic().doubles() && program.needsDoubles()) {
       throw new DeviceException(
           Reason.UNSUPPORTED, "the code uses double, which " + device.name() + " lacks");

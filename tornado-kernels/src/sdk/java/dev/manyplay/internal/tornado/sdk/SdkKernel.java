@@ -2,6 +2,7 @@ package dev.manyplay.internal.tornado.sdk;
 
 import dev.manyplay.internal.compiler.opencl.OpenClEmitter;
 import dev.manyplay.internal.compiler.opencl.OpenClSource;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceException.Reason;
 import dev.manyplay.internal.ir.HandWritten;
@@ -93,7 +94,7 @@ final class SdkKernel {
 
   private void prebuild(String reason) {
     compiler = "manyplay" + TornadoDriver.BECAUSE + reason;
-    prebuild(OpenClEmitter.emit(program, device.prebuiltTarget()));
+    prebuild(OpenClEmitter.emit(Optimizer.optimize(program), device.prebuiltTarget()));
   }
 
   private void prebuild(OpenClSource source) {
