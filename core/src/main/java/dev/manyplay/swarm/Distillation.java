@@ -83,7 +83,7 @@ public final class Distillation {
    * @throws java.util.concurrent.CancellationException if the thread is interrupted
    */
   public Result run(Engine engine, Consumer<String> stages) {
-    return new Result(Distiller.run(Wrappers.unwrap(engine).scheduler(), config, stages));
+    return new Result(Distiller.run(Wrappers.unwrap(engine), config, stages));
   }
 
   /** A trained controller, and how it did. Immutable. */

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * step, may throw {@link CancellationException} if the thread is interrupted, and leaves the swarm
  * usable.
  *
+ * <p>On a cluster, steps are put off until a call reads or changes an agent.
+ *
  * <p>Coordinates lie within ±1e9, velocities within ±1e6, and radii and top speeds from 0 to 1e6.
  * Any other value, or an unknown id, is an {@link IllegalArgumentException} and changes nothing.
  */

@@ -18,16 +18,22 @@ import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Hearts;
+import dev.manyplay.internal.layers.LayerWeights;
+import dev.manyplay.internal.swarm.ControllerFile;
 import dev.manyplay.learn.Training;
 import dev.manyplay.search.Strategy;
 import dev.manyplay.spark.shipped.Faults;
 import dev.manyplay.spark.shipped.Race;
+import dev.manyplay.swarm.Controller;
+import dev.manyplay.swarm.Swarm;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
@@ -54,7 +60,7 @@ class ClusterTest {
 
   @BeforeAll
   static void start() throws Exception {
-    cluster = new TestCluster(4, folder);
+    cluster = new TestCluster(4, folder, TestCluster.QUICK_JVM);
     alone = Engine.open(Devices.jvm());
     spark = settings().open();
   }
@@ -135,6 +141,27 @@ class ClusterTest {
             .observer(1)
             .horizon(6);
     assertThat(spark.rollouts(batch).checksum()).isEqualTo(alone.rollouts(batch).checksum());
+  }
+
+  @Test
+  @Order(4)
+  void aControllerSteersAcrossRegions() throws Exception {
+    LayerWeights weights = LayerWeights.zero(ControllerFile.shape(64, 1));
+    Random random = new Random(1);
+    for (int i = 0; i < weights.weights.length; i++) {
+      weights.weights[i] = (byte) (random.nextInt(9) - 4);
+    }
+    Path file = folder.resolve("controller.safetensors");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      ControllerFile.write(weights, out);
+    }
+    Controller steering = Controller.load(file);
+    try (Swarm spread = Workload.crossing(Swarm.builder().controller(steering), spark);
+        Swarm whole = Workload.crossing(Swarm.builder().controller(steering), alone)) {
+      spread.step(12);
+      whole.step(12);
+      assertThat(spread.checksum()).isEqualTo(whole.checksum());
+    }
   }
 
   @Test

@@ -1,20 +1,21 @@
 package dev.manyplay.spark;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.manyplay.spark.shipped.Faults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.TaskSchedulerImpl;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Executor processes on loopback, which have Spark's jars and the package {@code shipped}. */
@@ -25,7 +26,8 @@ final class TestCluster implements AutoCloseable {
   private final Path folder;
   private int size;
 
-  TestCluster(int executors, Path folder) throws IOException, URISyntaxException {
+  TestCluster(int executors, Path folder, String javaOptions)
+      throws IOException, URISyntaxException {
     this.folder = folder;
     size = executors;
     context =
@@ -37,7 +39,7 @@ final class TestCluster implements AutoCloseable {
                 .set("spark.driver.host", "127.0.0.1")
                 .set("spark.ui.enabled", "false")
                 .set("spark.executor.cores", "1")
-                .set("spark.executor.extraJavaOptions", QUICK_JVM)
+                .set("spark.executor.extraJavaOptions", javaOptions)
                 .set("spark.plugins", Faults.class.getName())
                 .set(Faults.FOLDER_KEY, folder.toString()));
     awaitExecutors();
@@ -61,7 +63,24 @@ final class TestCluster implements AutoCloseable {
   }
 
   void awaitExecutors() {
-    await().atMost(Duration.ofMinutes(3)).until(() -> executors().size() == size);
+    await(size + " executors", () -> executors().size() == size);
+  }
+
+  /** The cancelled tasks of an earlier match would take a slot, or a fault. */
+  private void awaitIdle() {
+    context.parallelize(List.of(0), 1).count();
+    TaskSchedulerImpl scheduler = (TaskSchedulerImpl) context.sc().taskScheduler();
+    await("idle executors", () -> executors().stream().noneMatch(scheduler::isExecutorBusy));
+  }
+
+  private static void await(String what, BooleanSupplier condition) {
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(3);
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new IllegalStateException("waited in vain for " + what);
+      }
+      LockSupport.parkNanos(20_000_000);
+    }
   }
 
   void shrinkTo(int executors) {
@@ -73,6 +92,7 @@ final class TestCluster implements AutoCloseable {
       context.sc().killExecutors(CollectionConverters.asScala(surplus).toSeq());
     }
     awaitExecutors();
+    awaitIdle();
   }
 
   /** Gives the next task one of the {@link Faults}. */

@@ -10,6 +10,9 @@ import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.arena.Sprt;
 import dev.manyplay.games.ConnectFour;
+import dev.manyplay.internal.distill.DistillConfig;
+import dev.manyplay.internal.distill.Distiller;
+import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.learn.Round;
 import dev.manyplay.learn.Training;
 import dev.manyplay.learn.TrainingResult;
@@ -64,7 +67,7 @@ enum Workload {
   SWARM {
     @Override
     Run on(Engine engine) {
-      try (Swarm swarm = crossing(engine)) {
+      try (Swarm swarm = crossing(Swarm.builder(), engine)) {
         swarm.step(30);
         swarm.remove(0);
         swarm.setGoal(7, 0, 0);
@@ -72,6 +75,20 @@ enum Workload {
         swarm.step(11);
         return new Run(List.of(swarm.checksum(), swarm.steps()), swarm.report());
       }
+    }
+  },
+  DISTILLATION {
+    @Override
+    Run on(Engine engine) {
+      DistillConfig tiny = new DistillConfig();
+      tiny.episodes = 4;
+      tiny.updates = 10;
+      tiny.batch = 64;
+      tiny.daggerRounds = 0;
+      tiny.trials = 1;
+      tiny.steps = 5;
+      Distiller.Outcome outcome = Distiller.run(Wrappers.unwrap(engine), tiny, stage -> {});
+      return new Run(List.of(outcome.network().checksum(), outcome.trials()), outcome.episodes());
     }
   };
 
@@ -105,9 +122,9 @@ enum Workload {
    * Groups that pass through each other round a pillar, where four regions meet. The field is wide
    * for their neighbour distance, so regions take several steps between exchanges.
    */
-  static Swarm crossing(Engine engine) {
+  static Swarm crossing(Swarm.Builder settings, Engine engine) {
     Swarm swarm =
-        Swarm.builder()
+        settings
             .neighbourDistance(1.2f)
             .obstacle(-1, -1, 1, -1, 1, 1, -1, 1)
             .navigation(-40, -40, 40, 40, 2, 0.3f)

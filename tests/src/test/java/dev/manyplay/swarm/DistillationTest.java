@@ -44,7 +44,7 @@ class DistillationTest {
   @TempDir Path folder;
 
   private static Distiller.Outcome assertSameBits(Engine engine, Consumer<String> stages) {
-    Distiller.Outcome outcome = Distiller.run(Wrappers.unwrap(engine).scheduler(), TINY, stages);
+    Distiller.Outcome outcome = Distiller.run(Wrappers.unwrap(engine), TINY, stages);
     assertThat(
             List.<Object>of(
                 outcome.network().checksum(),

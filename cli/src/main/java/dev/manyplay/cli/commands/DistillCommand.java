@@ -4,7 +4,7 @@ import dev.manyplay.Engine;
 import dev.manyplay.cli.io.Console;
 import dev.manyplay.cli.io.NamedValues;
 import dev.manyplay.cli.io.TextTable;
-import dev.manyplay.cli.options.EngineOptions;
+import dev.manyplay.cli.options.ClusterOptions;
 import dev.manyplay.cli.options.JsonOption;
 import dev.manyplay.cli.swarm.StepCost;
 import dev.manyplay.swarm.Controller;
@@ -84,7 +84,7 @@ final class DistillCommand extends Subcommand {
       description = "Also time steps of so many agents, and of up to 10,000 on one JVM thread.")
   int timedAgents;
 
-  @Mixin EngineOptions engineOptions = new EngineOptions();
+  @Mixin ClusterOptions engineOptions = new ClusterOptions();
   @Mixin JsonOption json = new JsonOption();
 
   @Override
@@ -93,6 +93,9 @@ final class DistillCommand extends Subcommand {
     if (timedAgents < 0 || timedAgents > MOST_TIMED_AGENTS) {
       throw new IllegalArgumentException(
           "--timed-agents must be from 0 to " + MOST_TIMED_AGENTS + ", not " + timedAgents);
+    }
+    if (timedAgents > 0 && engineOptions.usesCluster()) {
+      throw new IllegalArgumentException("--timed-agents times one machine, so give no --spark");
     }
     Path file = out.resolve("controller.safetensors");
     Path onnx = out.resolve("controller.onnx");
@@ -107,7 +110,7 @@ final class DistillCommand extends Subcommand {
         console.note("timing steps");
         String devices = String.join(",", engine.devices().stream().map(one -> one.id()).toList());
         costs.add(cost(devices, engine, result.controller(), timedAgents, console));
-        try (Engine thread = engineOptions.builder(List.of("jvm")).hostThreads(1).open()) {
+        try (Engine thread = engineOptions.local.builder(List.of("jvm")).hostThreads(1).open()) {
           int agents = Math.min(timedAgents, MOST_AGENTS_ON_A_THREAD);
           costs.add(cost("one JVM thread", thread, result.controller(), agents, console));
         }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 
 /** The devices of a command that can also run on a cluster. */
 public final class ClusterOptions {
-  @Mixin EngineOptions local = new EngineOptions();
+  @Mixin public EngineOptions local = new EngineOptions();
 
   @Option(
       names = "--spark",

@@ -1,6 +1,8 @@
 package dev.manyplay.internal.distill;
 
 import dev.manyplay.Report;
+import dev.manyplay.internal.engine.Cluster;
+import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.layers.LayerWeights;
 import dev.manyplay.internal.layers.NetworkShape;
 import dev.manyplay.internal.layers.Optimiser;
@@ -15,6 +17,7 @@ import dev.manyplay.swarm.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the rounds of a distillation, and then its trials. */
 public final class Distiller {
@@ -22,6 +25,7 @@ public final class Distiller {
   private static final int CHECKPOINT_UPDATES = 4096;
 
   private final Scheduler scheduler;
+  private final @Nullable Cluster cluster;
   private final DistillConfig config;
   private final Consumer<String> stages;
   private final Meter episodes;
@@ -33,8 +37,9 @@ public final class Distiller {
   public record Outcome(
       LayerWeights network, long samples, List<Trial> trials, Report episodes, Report updates) {}
 
-  private Distiller(Scheduler scheduler, DistillConfig config, Consumer<String> stages) {
-    this.scheduler = scheduler;
+  private Distiller(EngineCore core, DistillConfig config, Consumer<String> stages) {
+    scheduler = core.scheduler();
+    cluster = core.cluster();
     this.config = config;
     this.stages = stages;
     episodes = scheduler.newMeter();
@@ -43,8 +48,8 @@ public final class Distiller {
         new ImitationJob.Progress(Optimiser.initialState(SHAPE, config.seed, Distiller::gain));
   }
 
-  public static Outcome run(Scheduler scheduler, DistillConfig config, Consumer<String> stages) {
-    return new Distiller(scheduler, config, stages).run();
+  public static Outcome run(EngineCore core, DistillConfig config, Consumer<String> stages) {
+    return new Distiller(core, config, stages).run();
   }
 
   private Outcome run() {
@@ -115,7 +120,10 @@ public final class Distiller {
   }
 
   private List<EpisodeLog> play(int round, int count, List<Student> drivers) {
-    EpisodeJob job = new EpisodeJob(config, round, count, drivers);
+    if (cluster != null) {
+      return new ClusterEpisodes(config, round, drivers).play(count, cluster, episodes);
+    }
+    EpisodeJob job = new EpisodeJob(config, round, 0, count, drivers);
     scheduler.run(job, episodes);
     return job.logs();
   }

@@ -16,13 +16,15 @@ final class EpisodeJob implements Job {
 
   private final DistillConfig config;
   private final int round;
+  private final int first;
   private final List<Student> students;
   private final EpisodeLog[] logs;
 
   /** The students take the episodes in turn. */
-  EpisodeJob(DistillConfig config, int round, int episodes, List<Student> students) {
+  EpisodeJob(DistillConfig config, int round, int first, int episodes, List<Student> students) {
     this.config = config;
     this.round = round;
+    this.first = first;
     this.students = students;
     logs = new EpisodeLog[episodes];
   }
@@ -61,7 +63,7 @@ final class EpisodeJob implements Job {
 
       @Override
       public boolean advance() {
-        play = play == null ? new Play(device, (int) from + done.size()) : play;
+        play = play == null ? new Play(device, first + (int) from + done.size()) : play;
         if (!play.advance()) {
           done.add(play.log);
           play = null;

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +77,7 @@ public final class ClusterRanges<I, O> implements AutoCloseable {
   public ClusterRanges(
       Cluster cluster,
       Cluster.Work<I, O> work,
-      Game position,
+      @Nullable Game position,
       Plan<I> plan,
       long first,
       long end,
@@ -101,8 +102,23 @@ public final class ClusterRanges<I, O> implements AutoCloseable {
     return discredited;
   }
 
-  /** Keeps the cluster busy, and returns the next range if it ends within this time. */
+  /** Gives out all ranges, and returns false if they are discredited and must be done again. */
+  public boolean drain(Consumer<Done<O>> reader) {
+    while (!hasEnded()) {
+      Done<O> done = poll(Long.MAX_VALUE);
+      if (done != null) {
+        reader.accept(done);
+      }
+    }
+    return !discredited;
+  }
+
+  /**
+   * Keeps the cluster busy, and returns the next range if it has ended, or is the next to end in
+   * this time.
+   */
   public @Nullable Done<O> poll(long millis) {
+    replies.drainPermits();
     refill();
     Range<O> head = unread.peek();
     if (head == null || discredited) {
@@ -154,7 +170,6 @@ public final class ClusterRanges<I, O> implements AutoCloseable {
 
   /** Keeps a task waiting for each slot, so that none idles while the next job is submitted. */
   private void refill() {
-    replies.drainPermits();
     running.removeIf(this::measured);
     while (next < end
         && running.size() <= capacity.slots()

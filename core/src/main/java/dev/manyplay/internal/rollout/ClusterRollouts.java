@@ -8,6 +8,7 @@ import dev.manyplay.internal.schedule.Meter;
 import dev.manyplay.internal.schedule.UnitFailure;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a batch on a cluster. Each range of its units is a small batch with the same keys. */
@@ -15,7 +16,6 @@ final class ClusterRollouts implements ClusterRanges.Plan<BatchConfig> {
   private static final int MOST_POSITIONS = 1 << 15;
   private static final long LEAST_UNITS = 1 << 14;
   private static final int LEAST_FOR_A_LANE = 16;
-  private static final long POLL_MILLIS = 1000;
 
   /** Where in a range the rules threw. */
   private static final class Place extends RuntimeException {
@@ -64,18 +64,16 @@ final class ClusterRollouts implements ClusterRanges.Plan<BatchConfig> {
       Totals totals = new Totals(batch.positions, batch.players, batch.keys);
       try (ClusterRanges<BatchConfig, Played> ranges =
           new ClusterRanges<>(cluster, new Play(), plan.position(0), plan, 0, units, meter)) {
-        while (!ranges.hasEnded()) {
-          ClusterRanges.Done<Played> done = ranges.poll(POLL_MILLIS);
-          if (done != null) {
-            int first = (int) (done.from() / batch.rolloutsEach);
-            if (done.value().totals == null) {
-              throw plan.explain(first, done.value(), blame);
-            }
-            totals.addAll(first, done.value().totals);
-            meter.jobProgress((double) (done.from() + done.count()) / (double) units);
-          }
-        }
-        if (!ranges.isDiscredited()) {
+        Consumer<ClusterRanges.Done<Played>> reader =
+            done -> {
+              int first = (int) (done.from() / batch.rolloutsEach);
+              if (done.value().totals == null) {
+                throw plan.explain(first, done.value(), blame);
+              }
+              totals.addAll(first, done.value().totals);
+              meter.jobProgress((double) (done.from() + done.count()) / (double) units);
+            };
+        if (ranges.drain(reader)) {
           return totals;
         }
       }

@@ -26,7 +26,7 @@ public final class Contexts {
       Pattern.compile("local-cluster\\[\\s*(\\d{1,4})\\s*,\\s*(\\d{1,4})\\s*,.*");
 
   private static final int CONNECT_MILLIS = 8000;
-  private static final long REGISTER_SECONDS = 25;
+  private static final long REGISTER_SECONDS = 20;
   private static final int NEWEST_JAVA = 21;
 
   private Contexts() {}

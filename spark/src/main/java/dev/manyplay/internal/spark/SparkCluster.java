@@ -43,7 +43,6 @@ public final class SparkCluster implements Cluster {
   private final boolean ownsContext;
   private final ExecutorSettings settings;
   private final EngineCore core;
-  private final long waitSeconds;
   private final Map<Set<Class<?>>, Shipment.Code> codes = new HashMap<>();
   private final AtomicInteger fewestLanes = new AtomicInteger();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -59,15 +58,15 @@ public final class SparkCluster implements Cluster {
     this.ownsContext = ownsContext;
     this.settings = settings.with(same -> {});
     this.core = core;
-    waitSeconds = context.getConf().getTimeAsSeconds(WAIT_KEY, "120s");
   }
 
   /** Waits until executors have the library and their devices, and learns their size. */
   public void openExecutors() {
+    long waitSeconds = context.getConf().getTimeAsSeconds(WAIT_KEY, "120s");
     LibraryJars.addTo(context);
     var unused =
         watchdog.scheduleWithFixedDelay(
-            this::watch, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+            () -> watch(waitSeconds), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
     try (Sent<Integer, Integer> sent = send(new Open(), null)) {
       sent.start(Collections.nCopies(capacity().executors(), 0))
           .forEach(reply -> ClusterRanges.await(reply).value());
@@ -143,7 +142,7 @@ public final class SparkCluster implements Cluster {
   }
 
   /** Spark would wait for ever for executors that do not come. */
-  private void watch() {
+  private void watch(long waitSeconds) {
     int slots = slots();
     if (slots > 0 || unclosed.isEmpty()) {
       servedNanos = System.nanoTime();
