@@ -26,6 +26,7 @@ import dev.manyplay.internal.schedule.DeviceGroup;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.schedule.Scheduler;
 import dev.manyplay.internal.schedule.SelfTest;
+import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.util.List;
 import java.util.Random;
@@ -145,7 +146,8 @@ class FeatureTableTest {
   @Tag(TestDevices.TAG)
   @MethodSource(TestDevices.EACH_KIND)
   void devicesEncodeAsPlainJavaDoes(Adapter adapter) {
-    try (Scheduler scheduler = new Scheduler(List.of(adapter), TestDevices.jvm(), new Policy());
+    try (Scheduler scheduler =
+            Engines.scheduler(new Policy(), List.of(adapter), TestDevices.jvm());
         DeviceGroup group = scheduler.reserve(1, facts -> true, scheduler.newMeter())) {
       for (Game start :
           List.of(

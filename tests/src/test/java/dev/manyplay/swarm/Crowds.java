@@ -5,7 +5,7 @@ import dev.manyplay.EngineFactory;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.schedule.Policy;
-import dev.manyplay.internal.schedule.Scheduler;
+import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +25,7 @@ final class Crowds {
 
   static Engine engine(List<? extends Adapter> devices, Policy policy) {
     return EngineFactory.of(
-        new EngineCore(new Scheduler(List.copyOf(devices), TestDevices.jvm(), policy), 1));
+        new EngineCore(Engines.scheduler(policy, devices, TestDevices.jvm()), 1));
   }
 
   static Engine jvm() {

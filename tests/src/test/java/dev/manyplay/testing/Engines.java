@@ -25,7 +25,14 @@ public final class Engines {
   }
 
   public static Engine open(Policy policy, List<? extends Adapter> devices, Adapter standBy) {
-    Scheduler scheduler = new Scheduler(List.copyOf(devices), standBy, policy);
-    return EngineFactory.of(new EngineCore(scheduler, 2));
+    return EngineFactory.of(new EngineCore(scheduler(policy, devices, standBy), 2));
+  }
+
+  /** Mesa's software device compiles as it launches, which on a busy machine looks like a hang. */
+  public static Scheduler scheduler(
+      Policy policy, List<? extends Adapter> devices, Adapter standBy) {
+    boolean slow = devices.stream().anyMatch(TestDevices::isLlvmpipe);
+    Policy patient = policy.with(next -> next.deadlineNanos *= slow ? 10 : 1);
+    return new Scheduler(List.copyOf(devices), standBy, patient);
   }
 }

@@ -17,7 +17,8 @@ public final class Turns {
 
   /** Gives work one turn on a device, and returns the report's compiler. */
   public static String on(Adapter adapter, Consumer<Device> work) {
-    try (Scheduler scheduler = new Scheduler(List.of(adapter), TestDevices.jvm(), new Policy())) {
+    try (Scheduler scheduler =
+        Engines.scheduler(new Policy(), List.of(adapter), TestDevices.jvm())) {
       Meter meter = scheduler.newMeter();
       try (DeviceGroup group = scheduler.reserve(1, facts -> true, meter)) {
         group.run(
