@@ -29,8 +29,8 @@ class CharacterTest {
   private static final Engine ENGINE = Engines.open(TestDevices.jvm());
 
   /**
-   * Move m scores 0.6 - m / 10, unless chance then forbids a proof; move 3 loses. Move m weighs 1
-   * plus prior m.
+   * Move m scores 0.6 - m / 10, and move 3 loses. A move of chance may follow, which forbids a
+   * proof. Move m weighs 1 plus prior m.
    */
   @Rules(players = 1, maxMoves = 4, maxPlies = 2)
   static final class Menu implements Game {
@@ -88,6 +88,13 @@ class CharacterTest {
       Strategy reckless = Strategy.parse(spec + ",priors=0/0/0/1e6,bias=1");
       assertThat(ENGINE.search(menu, reckless).move()).isNotEqualTo(3);
     }
+  }
+
+  @Test
+  void visitsFromAnEarlierSearchNeverOutvoteABias() {
+    Searcher searcher = ENGINE.searcher(Strategy.parse("uct:sims=100,bias=0.1"));
+    searcher.search(new Menu(false));
+    assertThat(searcher.search(new Menu(false)).reusedVisits()).isZero();
   }
 
   @ParameterizedTest

@@ -41,6 +41,15 @@ public class EvaluatorTest {
     return completedFuture(null);
   }
 
+  /** Finds every position of a game for two even. */
+  static CompletionStage<?> even(Leaves leaves) {
+    for (int leaf = 0; leaf < leaves.size(); leaf++) {
+      leaves.setValue(leaf, 0, 0.5f);
+      leaves.setValue(leaf, 1, 0.5f);
+    }
+    return completedFuture(null);
+  }
+
   private static CompletionStage<?> noise(Leaves leaves) {
     for (int leaf = 0; leaf < leaves.size(); leaf++) {
       float value =

@@ -8,7 +8,6 @@ import dev.manyplay.search.HiddenGames.Hunt;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,15 +56,7 @@ class HiddenInformationTest {
 
   @Test
   void soItIsWithAnEvaluator() {
-    Evaluator even =
-        leaves -> {
-          for (int leaf = 0; leaf < leaves.size(); leaf++) {
-            leaves.setValue(leaf, 0, 0.5f);
-            leaves.setValue(leaf, 1, 0.5f);
-          }
-          return CompletableFuture.completedFuture(null);
-        };
-    Strategy strategy = Strategy.uct().rollouts(5000).evaluator(even);
+    Strategy strategy = Strategy.uct().rollouts(5000).evaluator(EvaluatorTest::even);
     assertThat(ENGINE.search(new HiddenGames.Throw(), strategy).value())
         .isCloseTo(0.5, within(0.05));
     assertThat(ENGINE.search(new Hunt(0, 0.25f), strategy).move()).isEqualTo(1);

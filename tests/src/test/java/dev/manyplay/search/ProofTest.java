@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -89,14 +88,6 @@ class ProofTest {
 
   @Test
   void distancesAreThoseOfMinimax() {
-    Evaluator even =
-        leaves -> {
-          for (int leaf = 0; leaf < leaves.size(); leaf++) {
-            leaves.setValue(leaf, 0, 0.5f);
-            leaves.setValue(leaf, 1, 0.5f);
-          }
-          return CompletableFuture.completedFuture(null);
-        };
     Strategy uct = Strategy.uct().rollouts(1_000_000);
     int longest = 0;
     for (Game start : positions(60, 30, position -> Math.abs(negamax(position)) < WON - 1)) {
@@ -106,7 +97,7 @@ class ProofTest {
       }
       int distance = WON - Math.abs(exact);
       longest = Math.max(longest, distance);
-      for (Strategy strategy : List.of(uct, uct.evaluator(even))) {
+      for (Strategy strategy : List.of(uct, uct.evaluator(EvaluatorTest::even))) {
         // The subtree that each search leaves must serve the next.
         Searcher searcher = ENGINE.searcher(strategy);
         Game position = States.copy(start);

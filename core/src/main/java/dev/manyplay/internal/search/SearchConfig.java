@@ -10,10 +10,6 @@ import dev.manyplay.internal.tree.BatchDefaults;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.TreeShape;
 import dev.manyplay.search.Evaluator;
-import java.math.BigDecimal;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,9 +169,12 @@ public final class SearchConfig extends Settings<SearchConfig> {
     return level < Difficulty.BEST;
   }
 
-  /** Returns whether a search may begin with the last one's subtree, which would raise a level. */
+  /**
+   * Returns whether a search may begin with the last one's subtree. Its visits would raise a level,
+   * and outvote the biases that they were made without.
+   */
   boolean keepsTree() {
-    return algorithm != Algorithm.POLICY && !isHandicapped();
+    return algorithm != Algorithm.POLICY && !isBiased();
   }
 
   /** Returns whether chance has a part in its choice, beyond that of rollouts. */
@@ -286,61 +285,11 @@ public final class SearchConfig extends Settings<SearchConfig> {
   /** Returns the text that a strategy is parsed from. */
   @Override
   public String toString() {
-    return text(model == null ? null : model.source);
+    return StrategyText.of(this, model == null ? null : model.source);
   }
 
   /** Returns the text that journals keep. It has a network's checksum, as its file may change. */
   public String identity() {
-    return text(null);
-  }
-
-  private String text(@Nullable Path file) {
-    String name = algorithm.name().toLowerCase(Locale.ROOT);
-    StringJoiner text = new StringJoiner(",", name + ":", "").setEmptyValue(name);
-    int each = rolloutsPerLeaf;
-    boolean sims =
-        (inSimulations || version == 1 || each > 1)
-            && each > 0
-            && rollouts > 0
-            && rollouts % each == 0
-            && rollouts / each <= MOST_LEAVES;
-    add(text, sims, "sims", rollouts / each);
-    add(text, !sims && rollouts > 0 && algorithm != Algorithm.POLICY, "rollouts", rollouts);
-    String millis = BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
-    add(text, nanos > 0, "time", millis + "ms");
-    add(text, exploration != AUTOMATIC, "c", exploration);
-    add(text, each > (sims ? 1 : 0), "leaf", each);
-    add(text, width != AUTOMATIC, "width", width);
-    add(text, depth != AUTOMATIC, "depth", depth);
-    add(text, considered != DEFAULT_CONSIDERED, "considered", considered);
-    add(text, horizon != Simulator.NO_HORIZON, "horizon", horizon);
-    add(text, memoryCap != DEFAULT_MEMORY, "memory", memoryCap);
-    add(text, priorsPerPlayer() > 0, "priors", write(priors));
-    add(text, bias != AUTOMATIC, "bias", bias);
-    add(text, variety > 0, "variety", variety);
-    add(text, isHandicapped(), "level", level);
-    add(text, evaluator != null, "evaluator", "custom");
-    if (model != null) {
-      text.add("net=" + (file == null ? "%016x".formatted(model.checksum()) : file));
-    }
-    return text.toString();
-  }
-
-  private static String write(float[][] priors) {
-    StringJoiner rows = new StringJoiner(";");
-    for (float[] row : priors) {
-      StringJoiner values = new StringJoiner("/");
-      for (float prior : row) {
-        values.add(Float.toString(prior));
-      }
-      rows.add(values.toString());
-    }
-    return rows.toString();
-  }
-
-  private static void add(StringJoiner text, boolean wanted, String key, Object value) {
-    if (wanted) {
-      text.add(key + "=" + value);
-    }
+    return StrategyText.of(this, null);
   }
 }
