@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +110,7 @@ class OptimizerTest {
     return count;
   }
 
+  @Tag(TestDevices.TAG)
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_BUILT_IN)
   void subroutinesReachArraysInEveryKindOfMemory(Adapter device) throws IOException {

@@ -31,6 +31,7 @@ final class FunctionBody {
   private final Signatures signatures;
   private final StringBuilder body = new StringBuilder();
   private final Map<Kind, Set<Integer>> variables = new EnumMap<>(Kind.class);
+  private final Set<String> callees = new TreeSet<>();
   private String returning = "return;";
 
   FunctionBody(OpenClTarget target, Placement placement, Signatures signatures) {
@@ -42,6 +43,8 @@ final class FunctionBody {
   String text() {
     StringBuilder text = new StringBuilder();
     variables.forEach((kind, ids) -> declare(kind, ids, text));
+    callees.forEach(
+        name -> text.append("  " + Signatures.resultType(name) + " " + name + "_got;\n"));
     return text.append(body).toString();
   }
 
@@ -134,12 +137,16 @@ final class FunctionBody {
   }
 
   private void write(Statement.Call call) {
-    line("{ " + Signatures.resultType(call.subroutine()) + " got = " + signatures.call(call) + ";");
-    line("if (!got.sound) goto fault;");
-    for (int i = 0; i < call.results().size(); i++) {
-      assign(call.results().get(i), "got.r" + i);
+    // One variable serves all calls: a jump out of a scope of its own is slow to compile.
+    String got = call.subroutine() + "_got";
+    callees.add(call.subroutine());
+    line(got + " = " + signatures.call(call) + ";");
+    if (signatures.mayFault(call.subroutine())) {
+      line("if (!" + got + ".sound) goto fault;");
     }
-    line("}");
+    for (int i = 0; i < call.results().size(); i++) {
+      assign(call.results().get(i), got + ".r" + i);
+    }
   }
 
   private String expression(Statement.Assign assign) {

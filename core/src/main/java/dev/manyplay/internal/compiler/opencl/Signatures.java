@@ -6,9 +6,11 @@ import dev.manyplay.internal.ir.Statement;
 import dev.manyplay.internal.ir.Subroutine;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -18,6 +20,7 @@ final class Signatures {
   private final Placement placement;
   private final Map<String, Subroutine> subroutines = new HashMap<>();
   private final List<Subroutine> calleesFirst = new ArrayList<>();
+  private final Set<String> faulting = new HashSet<>();
 
   /** For each subroutine, the declaration of each pointer by its name. */
   private final Map<String, Map<String, String>> pointers = new HashMap<>();
@@ -50,8 +53,25 @@ final class Signatures {
       reached = pointersIn(subroutine.blocks());
       pointers.put(name, reached);
       calleesFirst.add(subroutine);
+      if (subroutine.blocks().stream().anyMatch(this::mayFault)) {
+        faulting.add(name);
+      }
     }
     return reached;
+  }
+
+  private boolean mayFault(Block block) {
+    return block.exit() instanceof Block.Fault
+        || block.statements().stream()
+            .anyMatch(
+                statement ->
+                    statement instanceof Statement.Check
+                        || (statement instanceof Statement.Call call
+                            && mayFault(call.subroutine())));
+  }
+
+  boolean mayFault(String subroutine) {
+    return faulting.contains(subroutine);
   }
 
   List<Subroutine> calleesFirst() {
