@@ -1,6 +1,7 @@
 package dev.manyplay.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.manyplay.Batch;
 import dev.manyplay.Devices;
@@ -9,8 +10,10 @@ import dev.manyplay.Game;
 import dev.manyplay.GameCheck;
 import dev.manyplay.States;
 import dev.manyplay.internal.compiler.CompiledKernel;
+import dev.manyplay.internal.compiler.optimize.Optimizer;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.game.Simulator;
+import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.state.StateLayout;
 import dev.manyplay.search.Strategy;
@@ -38,8 +41,8 @@ class CollectionTest {
   void randomProgramsAgreeWithTheJdk(Adapter device) throws IOException {
     int cases = RandomCollectionPrograms.CASES;
     int seeds = Integer.getInteger("manyplay.test.programSeeds", 1);
-    // The JVM runs the same substitutes, and a driver takes long to build them all.
-    double share = seeds > 1 || device.facts().id().equals("jvm") ? 1 : 0.3;
+    // A driver takes long to build every statement, so the interpreter below runs the rest.
+    double share = seeds > 1 || device.facts().id().equals("jvm") ? 1 : 0.25;
     long[] in =
         Differential.inputs(cases, LongStream.range(0, 50).map(n -> n * n * 7919).toArray());
     for (int seed = 0; seed < seeds; seed++) {
@@ -54,6 +57,44 @@ class CollectionTest {
             .isGreaterThan(20);
       }
     }
+  }
+
+  @Test
+  void everyStatementKeepsItsMeaningWhereUnwrittenMemoryHoldsJunk() throws IOException {
+    long[] in =
+        Differential.inputs(
+            RandomCollectionPrograms.CASES,
+            LongStream.range(0, 12).map(n -> n * n * 7919).toArray());
+    Class<?> programs = Sources.compile(folder, "Programs", RandomCollectionPrograms.source(1, 1));
+    Program optimized =
+        Optimizer.optimize(CompiledKernel.compile(programs, "run").image().program());
+    long[] out = new long[in.length / 4];
+    Arrays.fill(out, Differential.THREW);
+    for (int lane = 0; lane < out.length; lane++) {
+      StrictLane.run(optimized, lane, in, out);
+    }
+    assertThat(out).isEqualTo(Differential.callDirectly(programs, "run", in, new Object[0]));
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_KIND)
+  void bothEndsOfAList(Adapter device) throws IOException {
+    assumeTrue(Runtime.version().feature() >= 21, "these methods came with Java 21");
+    String source =
+        """
+        import java.util.*;
+        class Ends {
+          @dev.manyplay.AtMost(4) @dev.manyplay.internal.kernel.Kernel
+          static void run(int lane, long[] in, long[] out) {
+            List<Long> list = new ArrayList<>();
+            if (in[4 * lane + 1] > 0) { list.addLast(in[4 * lane + 1]); list.addFirst(7L); }
+            if (in[4 * lane + 2] > 1) { list.addFirst(in[4 * lane + 2]); list.addLast(9L); }
+            out[lane] = list.getFirst() * 1000 + list.removeLast() * 100 + list.getLast() * 10 + list.removeFirst();
+          }
+        }
+        """;
+    Differential.check(
+        device, Sources.compile(folder, "Ends", source), "run", Differential.inputs(1, 0, 1, 2, 3));
   }
 
   /** Plays some moves, and passes the state through its words after each. Returns their hash. */

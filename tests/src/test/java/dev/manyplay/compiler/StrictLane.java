@@ -153,6 +153,8 @@ final class StrictLane {
       case SELECT -> a != 0 ? b : in[2];
       case MIN -> Math.min(a, b);
       case MAX -> Math.max(a, b);
+      case BIT_COUNT -> Long.bitCount(a & unsigned);
+      case LEADING_ZEROS -> Long.numberOfLeadingZeros(a & unsigned) - (Long.SIZE - width);
       default -> throw new IllegalArgumentException("not interpreted: " + assign);
     };
   }

@@ -68,6 +68,11 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
     return size == 0;
   }
 
+  /** Returns the size in a form that shows a compiler that loops up to it stay in the array. */
+  private int used() {
+    return Math.min(size, slots.length);
+  }
+
   private static int below(int index, int end) {
     if (Integer.compareUnsigned(index, end) >= 0) {
       throw new IndexOutOfBoundsException();
@@ -129,8 +134,14 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
     Capacity.require(place, size + count, slots.length);
     // The size changes last, so that a list can be added to itself.
     int end = size;
-    for (Object element : others) {
-      slots[below(end++, slots.length)] = element;
+    if (others instanceof BoundedList list) {
+      for (int i = 0, last = list.used(); i < last; i++) {
+        slots[end++] = list.slots[i];
+      }
+    } else {
+      for (Object element : others) {
+        slots[below(end++, slots.length)] = element;
+      }
     }
     size = end;
     changes++;
@@ -140,10 +151,10 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
   @Override
   public @Nullable Object remove(int index) {
     Object old = get(index);
-    size--;
-    for (int i = index; i < size; i++) {
+    for (int i = Math.max(index, 0), last = used() - 1; i < last; i++) {
       slots[i] = slots[i + 1];
     }
+    size--;
     changes++;
     return old;
   }
@@ -174,7 +185,7 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
     // The filter may read the list, so nothing moves until it has seen every element.
     int[] doomed = new int[(slots.length + 31) >> 5];
     int seen = changes;
-    int count = size;
+    int count = used();
     for (int i = 0; i < count; i++) {
       doomed[i >> 5] |= filter.test(slots[i]) ? 1 << i : 0;
       checkUnchanged(seen);
@@ -219,7 +230,7 @@ public final class BoundedList extends ArrayList<@Nullable Object> implements Su
 
   @Override
   public int indexOf(@Nullable Object wanted) {
-    for (int i = 0, count = size; i < count; i++) {
+    for (int i = 0, count = used(); i < count; i++) {
       if (CollectionMethods.matches(wanted, slots[i])) {
         return i;
       }

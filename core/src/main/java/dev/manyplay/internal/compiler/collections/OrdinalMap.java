@@ -60,7 +60,9 @@ public final class OrdinalMap<K extends Enum<K>, V> extends EnumMap<K, V> implem
   }
 
   private boolean has(int index) {
-    return index >= 0 && (present >>> index & 1) != 0;
+    // A GPU shifts an int faster than a long.
+    int bits = keys.length <= Integer.SIZE ? (int) present >>> index : (int) (present >>> index);
+    return index >= 0 && (bits & 1) != 0;
   }
 
   @Override
@@ -86,6 +88,12 @@ public final class OrdinalMap<K extends Enum<K>, V> extends EnumMap<K, V> implem
   @Override
   public V get(@Nullable Object key) {
     return slot(OrdinalSet.ordinalIn(keys, key));
+  }
+
+  @Override
+  public V getOrDefault(@Nullable Object key, V otherwise) {
+    int index = OrdinalSet.ordinalIn(keys, key);
+    return has(index) ? (V) slots[index] : otherwise;
   }
 
   @Override

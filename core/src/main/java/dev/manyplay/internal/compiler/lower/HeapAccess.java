@@ -108,7 +108,9 @@ final class HeapAccess {
     if (fitting.size() == reference.regions().size()) {
       return reference;
     }
-    if (Substitute.class.isAssignableFrom(type)) {
+    if (Substitute.class.isAssignableFrom(type)
+        && reference.regions().stream()
+            .anyMatch(region -> !region.isA(type) && region.isA(type.getSuperclass()))) {
       pass.refuse(
           "combines a collection with one that devices cannot hold",
           "use the JDK's own class, filled with values that cannot change");

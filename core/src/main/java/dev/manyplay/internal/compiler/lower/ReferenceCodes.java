@@ -11,7 +11,6 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,38 +74,33 @@ final class ReferenceCodes {
               .filter(each -> each.type == region.type)
               .findFirst()
               .orElse(region);
-      if (values != region) {
+      // Components hold anything unless the reference is such a value, so they need the branch too.
+      if (values != region || !variants.getOrDefault(region, Map.of()).isEmpty()) {
         CodeBuilder.Draft rest =
             code.branch(
                 pass.access.isIn(reference.narrowed(left, reference.nullable()), List.of(region)));
         left.remove(region);
         Reference object = reference.narrowed(List.of(region), false);
-        join.arrive(code, conformFields(pass, pass.values.byValue(object, region.type)));
+        join.arrive(code, conformFields(pass, values, pass.values.byValue(object, region.type)));
         code.moveTo(rest);
       } else if (!covers(region) && !refuseStray(pass, region)) {
         return Reference.REFUSED;
       }
     }
-    join.arrive(code, conformFields(pass, reference.narrowed(left, reference.nullable())));
+    join.arrive(code, reference.narrowed(left, reference.nullable()));
     return (Reference) Objects.requireNonNullElse(join.closeOnValue(code), Reference.NULL);
   }
 
-  private Reference conformFields(Pass pass, Reference reference) {
-    Map<Region, List<Value>> components = new HashMap<>();
-    for (Region region : reference.regions()) {
-      List<Value> values = new ArrayList<>(reference.fieldsIn(region));
-      variants
-          .getOrDefault(region, Map.of())
-          .forEach(
-              (field, inner) -> {
-                int at = ValueObjects.fields(region.type).indexOf(field);
-                values.set(at, inner.conform(pass, (Reference) values.get(at)));
-              });
-      if (!values.isEmpty()) {
-        components.put(region, values);
-      }
-    }
-    return Reference.of(reference.operand(), reference.regions(), reference.nullable(), components);
+  private Reference conformFields(Pass pass, Region region, Reference value) {
+    List<Value> fields = new ArrayList<>(value.fieldsIn(region));
+    variants
+        .getOrDefault(region, Map.of())
+        .forEach(
+            (field, inner) -> {
+              int at = ValueObjects.fields(region.type).indexOf(field);
+              fields.set(at, inner.conform(pass, (Reference) fields.get(at)));
+            });
+    return Reference.toValue(region, fields);
   }
 
   /** Returns whether a bound is all that the class lacks, so that lowering can go on with it. */
