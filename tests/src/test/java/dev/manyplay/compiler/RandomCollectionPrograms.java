@@ -70,6 +70,7 @@ final class RandomCollectionPrograms {
     list.replaceAll(c -> new Card(c.suit, c.n + 1 & 3));
     for (Iterator<Card> it = list.iterator(); it.hasNext(); ) if ((last = it.next()).n == (# & 3)) it.remove();
     for (Card c : list) if (c.n == (# & 15)) list.remove(c);
+    Collections.fill(other, ACE); Collections.addAll(other, last, card(#)); other.forEach(c -> list.remove(c));
     Collections.reverse(list); Collections.swap(list, 0, # & 1);
     h += of(Collections.max(list, Comparator.comparingInt(Card::n))) + Collections.frequency(list, ACE);
     for (Card c : list) h = h * 31 + of(c); h += of(last) + other.size();
@@ -79,6 +80,7 @@ final class RandomCollectionPrograms {
     deque.addFirst(# & 7);
     deque.offer(# & 7); deque.push(#);
     h += of(deque.poll()) * 3 + of(deque.peekLast());
+    h += of(deque.removeAll(List.of(1, # & 7))) + of(deque.containsAll(List.of(2))) + of(deque.offerFirst(3)) + deque.element(); list.clear(); deque.forEach(list::add);
     h += of(deque.pollLast()) * 3 + of(deque.peek());
     if ((# & 3) == 0) sum += deque.pop() + deque.getLast();
     h += of(deque.contains(# & 7)) + of(deque.remove(# & 7));
@@ -94,6 +96,9 @@ final class RandomCollectionPrograms {
     h += of(map.merge(suit(#), # & 3, (x, y) -> x + y == 3 ? null : x + y));
     h += of(map.remove(suit(#))) + of(map.getOrDefault(suit(#), 5)) + of(COST.get(suit(#)));
     h += of(map.computeIfAbsent(suit(#), Suit::rank)) + of(map.putIfAbsent(suit(#), null));
+    h += of(map.compute(suit(#), (s, n) -> n == null ? 1 : null)) + of(map.computeIfPresent(suit(#), (s, n) -> n + 1)) + of(map.replace(suit(#), 2));
+    { Map<Suit, Integer> copy = new EnumMap<>((EnumMap<Suit, Integer>) map); map.clear(); copy.forEach((s, n) -> map.put(suit(s.rank() + 1), n)); }
+    { EnumSet<Suit> all = EnumSet.allOf(Suit.class).clone(); all.removeIf(s -> set.contains(s)); h += all.size() + of(EnumSet.noneOf(Suit.class).isEmpty()); }
     map.putAll(COST); map.replaceAll((s, n) -> n == null ? 0 : n + s.rank());
     for (Map.Entry<Suit, Integer> e : map.entrySet()) h += of(e.setValue(e.getKey().rank() + #));
     for (Suit s : map.keySet()) { h = h * 3 + s.rank(); map.remove(suit(#)); }
