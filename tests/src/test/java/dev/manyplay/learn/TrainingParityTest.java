@@ -65,7 +65,8 @@ class TrainingParityTest {
 
   private static void checkAllPlay(List<? extends Adapter> devices) {
     TrainingResult result = check(new Policy(), devices);
-    assertThat(failures(result, Round.Phase.values())).isEmpty();
+    assertThat(reports(result, Round.Phase.values()).flatMap(report -> report.failures().stream()))
+        .isEmpty();
     assertThat(result.rounds().get(0).report(Round.Phase.SELF_PLAY).devices())
         .hasSameSizeAs(devices)
         .allMatch(share -> share.work() > 0);
