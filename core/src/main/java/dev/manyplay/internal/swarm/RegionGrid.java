@@ -13,7 +13,7 @@ final class RegionGrid {
   private static final int SAMPLES = 1 << 16;
   private static final long GOLDEN = 0x9E3779B9L;
 
-  /** About the shorter side of the crowd's part in a region. */
+  /** About the shorter side of the crowd's part in a region, along the axes that are cut. */
   final double side;
 
   private final int rows;
@@ -43,7 +43,8 @@ final class RegionGrid {
       }
     }
     rows = regions / columns;
-    side = Math.min(width / columns, height / rows);
+    double uncut = Double.POSITIVE_INFINITY;
+    side = Math.min(columns > 1 ? width / columns : uncut, rows > 1 ? height / rows : uncut);
     xs = borders(allXs, columns);
     ys = new float[columns][];
     for (int column = 0; column < columns; column++) {

@@ -28,7 +28,7 @@ class DividedWorkTest {
   @CsvSource({
     // regions, agents, width, height, origin, top speed
     "9, 1500, 40, 40, 0, 1.5",
-    "6, 3000, 400, 6, -100, 1.5",
+    "3, 4000, 4, 700, -100, 1.5",
     "2, 4000, 900, 3, 0, 2",
     "4, 300, 20, 20, 0, 80",
     "4, 300, 20, 20, 1e7, 1.5",
