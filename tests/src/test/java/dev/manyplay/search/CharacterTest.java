@@ -137,6 +137,19 @@ class CharacterTest {
   }
 
   @Test
+  void theNinthLevelHasHalfTheLeavesOfTheBestHoweverTheyGrow() {
+    for (String spec : new String[] {"uct:rollouts=3000", "uct:sims=600,leaf=4"}) {
+      Strategy best = Strategy.parse(spec);
+      long leaves =
+          ENGINE.search(new ConnectFour(), best).moves().stream()
+              .mapToLong(SearchResult.Move::visits)
+              .sum();
+      assertThat(ENGINE.search(new ConnectFour(), best.level(9)).rollouts())
+          .isBetween(leaves * 45 / 100, leaves * 55 / 100);
+    }
+  }
+
+  @Test
   void aLevelLimitsEveryBudgetAndKeepsNoTree() {
     Game start = new ConnectFour();
     Searcher searcher = ENGINE.searcher(Strategy.parse("uct:time=100s,leaf=128,level=5"));

@@ -9,7 +9,7 @@ public final class Difficulty {
 
   private Difficulty() {}
 
-  /** Each level below the best has at most half of the next one's budget, but two leaves. */
+  /** Each level below the best has at most half of the next one's leaves, but two. */
   static long simulations(int level, long budget) {
     return Math.min(
         SIMULATIONS[level - 1], Math.max(budget >> (BEST - level), Math.min(budget, 2)));

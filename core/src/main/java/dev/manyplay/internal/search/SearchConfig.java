@@ -193,7 +193,15 @@ public final class SearchConfig extends Settings<SearchConfig> {
   /** Returns the most rollouts of a search. */
   public long budget() {
     long budget = rollouts == 0 ? Long.MAX_VALUE : rollouts;
-    return isHandicapped() ? Difficulty.simulations(level, budget) : budget;
+    return isHandicapped() ? Difficulty.simulations(level, leavesAtBest(budget)) : budget;
+  }
+
+  /** Returns about how many leaves the best level makes of a budget. */
+  private long leavesAtBest(long budget) {
+    if (rolloutsPerLeaf != AUTOMATIC) {
+      return rollouts == 0 ? budget : Math.max(1, budget / rolloutsPerLeaf);
+    }
+    return algorithm == Algorithm.UCT && !guided() ? BatchDefaults.leavesOf(budget) : budget;
   }
 
   /** A user's evaluator is always called with batches, since it may be costly to call at all. */

@@ -13,6 +13,9 @@ public final class BatchDefaults {
   private static final int MOST_WIDTH = 256;
   private static final int MOST_PER_LEAF = 64;
 
+  /** The leaves of one rollout each. Twice as many then get two, and so on. */
+  private static final int FIRST_LEAVES = 128;
+
   private BatchDefaults() {}
 
   /** Each leaf of a batch is chosen without the others' results, so wide batches cost strength. */
@@ -23,7 +26,20 @@ public final class BatchDefaults {
 
   /** A power of two, so that the batches of several searches merge. */
   public static int rolloutsPerLeaf(int leaves) {
-    return Math.min(1 << (31 - Integer.numberOfLeadingZeros(1 + leaves / 128)), MOST_PER_LEAF);
+    return Math.min(
+        1 << (31 - Integer.numberOfLeadingZeros(1 + leaves / FIRST_LEAVES)), MOST_PER_LEAF);
+  }
+
+  /** Returns about how many leaves so many rollouts make, as they grow with the tree. */
+  public static long leavesOf(long rollouts) {
+    long leaves = 0;
+    long left = rollouts;
+    for (int each = 1; each < MOST_PER_LEAF; each *= 2) {
+      long more = Math.min((long) FIRST_LEAVES * each, left / each);
+      leaves += more;
+      left -= more * each;
+    }
+    return leaves + left / MOST_PER_LEAF;
   }
 
   /** The mean of more rollouts is less noisy, so it needs less exploring. */

@@ -14,7 +14,7 @@ import dev.manyplay.internal.playout.MoveList;
  */
 @Terminates
 final class OpponentModel {
-  /** The simulations through a root move before any serves an opponent. */
+  /** The simulations through a root move before any serves a lone opponent. */
   private static final int FIRST_SHARED = 32;
 
   /** From then on, one in so many does. */
@@ -43,7 +43,9 @@ final class OpponentModel {
 
   /** Returns the seat that becomes the learner if it gets to move in the tree. */
   static int pupil(int searcher, int seats, int visit) {
-    boolean shared = visit >= FIRST_SHARED && visit % SHARE == 0 && seats > 1;
+    // More opponents each get fewer samples and move deeper in the tree, so they learn later.
+    int first = FIRST_SHARED * (seats - 1) * (seats - 1);
+    boolean shared = visit >= first && visit % SHARE == 0 && seats > 1;
     return shared ? (searcher + 1 + (visit / SHARE) % (seats - 1)) % seats : searcher;
   }
 
