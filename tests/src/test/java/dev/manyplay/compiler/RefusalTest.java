@@ -102,7 +102,7 @@ class RefusalTest {
           @AtMost(1) final List<Integer> log = new ArrayList<>(List.of(1, 2)); | Bad.log holds 2 | @AtMost
           final List<Integer> log = new LinkedList<>(); | Bad.log is a java.util.List | transient
           static final List<Long> L = new ArrayList<>(); @AtMost(2) final List<Long> l = L; void change() { L.size(); } | of a static | @Shared
-          int[] cells = {1}; void change() { cells = null; } | Bad.cells is assigned | final field
+          int[] cells = {1}; void change() { cells = null; } | Bad.cells is assigned | make the field final
           class U { int[] stats = {1}; } U u = new U(); void change() { u = null; } | U.stats | a fixed object
           record P(int x) { P { x++; } } P at = new P(1); void change() { at = null; } | Bad.at is a P | its constructor
           @Shared int size; | Bad.size is @Shared but not final | make it final
