@@ -205,7 +205,7 @@ public final class RealTimeBenchmark {
   private static Game go() throws Exception {
     Path folder = Files.createTempDirectory("manyplay");
     Path file = folder.resolve("Go9.java");
-    try (InputStream source = RealTimeBenchmark.class.getResourceAsStream("/benchmarks/Go9.java")) {
+    try (InputStream source = RealTimeBenchmark.class.getResourceAsStream("/ported/Go9.java")) {
       Files.copy(source, file);
       return GameLoader.load(file.toString(), "").getConstructor().newInstance();
     } finally {
