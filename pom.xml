@@ -26,6 +26,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- PoCL would build each kernel again for its group size, which takes a quarter of the tests' time. -->
+    <pocl.specialize>0</pocl.specialize>
     <asm.version>9.11.1</asm.version>
     <formatter.version>1.28.0</formatter.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*sources/.*</errorprone.flags>
@@ -111,6 +113,7 @@
             <useModulePath>false</useModulePath>
             <environmentVariables>
               <MANYPLAY_CACHE>${project.build.directory}/test-cache</MANYPLAY_CACHE>
+              <POCL_WORK_GROUP_SPECIALIZATION>${pocl.specialize}</POCL_WORK_GROUP_SPECIALIZATION>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -33,6 +33,8 @@ jobs:
         if: contains(fromJSON('["two-devices", "two-vendors", "awkward", "windows"]'), matrix.stage)
         with: { init-shell: none }
       - run: .ci/run ${{ matrix.stage }}
+        env:
+          MANYPLAY_TEST_SLOW: 1
 
   # The tests have not passed on these systems yet, so a failure does not block a merge.
   other-systems:
