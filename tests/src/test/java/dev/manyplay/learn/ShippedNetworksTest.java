@@ -25,10 +25,11 @@ class ShippedNetworksTest {
 
   @Test
   void othello() throws IOException {
-    check("othello", new Othello());
+    // It keeps few discs, so a search that overlooked the move that takes them all would lose some.
+    assertThat(check("othello", new Othello()).losses()).isZero();
   }
 
-  private static void check(String name, Game start) throws IOException {
+  private static Standing check(String name, Game start) throws IOException {
     Path file = Path.of("..", "networks", name + ".safetensors");
     assertThat(Files.size(file)).isLessThanOrEqualTo(2_000_000);
     Network network = Network.load(file);
@@ -40,6 +41,7 @@ class ShippedNetworksTest {
       Match match = Match.of(start, player, Strategy.parse("uct:sims=200"));
       Standing standing = engine.match(match.games(20).randomMoves(2)).standing();
       assertThat(standing.wins()).isGreaterThanOrEqualTo(15);
+      return standing;
     }
   }
 }

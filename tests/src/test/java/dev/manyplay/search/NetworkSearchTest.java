@@ -111,6 +111,33 @@ class NetworkSearchTest {
   }
 
   @Test
+  void aWinThatTheNetworkOverlooksIsTakenAndBlocked() throws IOException {
+    NetworkShape shape = FOUR.shape(64, 0);
+    int[] biases = new int[shape.biasCount()];
+    biases[shape.biasesAt(1) + FOUR.moveOutput(0)] = -12 * NetworkShape.BIAS_ONE;
+    Network blind = load(new Model(FOUR, shape, new byte[shape.weightCount()], biases));
+    Game toWin = Notation.play(new ConnectFour(), "171716");
+    Game toBlock = Notation.play(new ConnectFour(), "17171");
+    assertThat(HOST.search(toWin, Strategy.policy(blind)).move()).isNotZero();
+    for (Strategy search :
+        List.of(
+            Strategy.gumbel().simulations(8),
+            Strategy.uct().simulations(30),
+            Strategy.uct().rollouts(60).batchWidth(8))) {
+      SearchResult won = HOST.search(toWin, search.network(blind));
+      assertThat(won.move()).as("%s", search).isZero();
+      assertThat(won.value()).isEqualTo(1);
+      assertThat(won.rollouts()).isEqualTo(1);
+      assertThat(HOST.search(toBlock, search.network(blind)).move()).as("%s", search).isZero();
+    }
+    // A match plays it in a lane. The challenger takes each seat once.
+    Strategy inLane = Strategy.uct().simulations(2).network(blind);
+    MatchResult match = HOST.match(Match.of(toWin, inLane, inLane).games(2).randomMoves(0));
+    assertThat(match.wholeGamesOnDevices()).isTrue();
+    assertThat(match.report().devices().get(0).work()).isEqualTo(2);
+  }
+
+  @Test
   void weightsStayOnADeviceUntilOthersTakeTheirPlace() throws IOException {
     FakeDevice card = FakeDevice.gpu("card");
     AtomicInteger uploads = new AtomicInteger();

@@ -323,9 +323,13 @@ class MatchKernel {
   }
 
   private void rollOut(boolean numbered) {
-    int spare = position + simulator.slot.words;
     workspace.rollouts.evaluate(
-        simulator, settings, seats(), workspace.scores, regions, spare, numbered);
+        simulator, settings, seats(), workspace.scores, regions, spare(), numbered);
+  }
+
+  /** Returns where a leaf's position may be kept. */
+  final int spare() {
+    return position + simulator.slot.words;
   }
 
   final void begin(Search own, int mover) {

@@ -122,7 +122,7 @@ final class NetworkMatchKernel extends MatchKernel {
     // The candidates are drawn a launch after the search began, so they need a stream of their own.
     joinChoiceFamily();
     simulator.random.start(-2);
-    int leaf = select(guided);
+    int leaf = guided.lookAhead(simulator, select(guided), regions, spare());
     if (guided.scoreIfKnown(simulator, leaf, seats(), own.scores, 0)) {
       return backUp(guided, leaf, simulator.game.isOver());
     }

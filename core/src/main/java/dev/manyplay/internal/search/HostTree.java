@@ -34,6 +34,7 @@ final class HostTree {
   private final int capacity;
   private final int[] input;
   private final int stateWords;
+  private final int priorsAt;
   private final SearchSettings settings;
   private final RandomStream noise = new RandomStream();
   private int[] words;
@@ -48,7 +49,8 @@ final class HostTree {
     // Compiles here, so that a refusal is not taken for an exception of the rules.
     kernel.image();
     stateWords = kernel.layout().words();
-    input = new int[SelectKernel.ROOT + stateWords + shape.players * config.priorsPerPlayer()];
+    priorsAt = SelectKernel.ROOT + 2 * stateWords;
+    input = new int[priorsAt + shape.players * config.priorsPerPlayer()];
     settings = new SearchSettings(input);
     settings.view(SelectKernel.SETTINGS);
     words = new int[(int) Math.min(capacity, Math.max(FIRST_WORDS, shape.wordsAfter(0)))];
@@ -136,8 +138,8 @@ final class HostTree {
   void plant(Game position, long key) {
     kernel.layout().pack(position, input, SelectKernel.ROOT);
     int[] priors = config.priorWords(position.players(), shape.players);
-    System.arraycopy(priors, 0, input, SelectKernel.ROOT + stateWords, priors.length);
-    config.write(input, SelectKernel.SETTINGS, 1, SelectKernel.ROOT + stateWords);
+    System.arraycopy(priors, 0, input, priorsAt, priors.length);
+    config.write(input, SelectKernel.SETTINGS, 1, priorsAt);
     config.writeSchedule(input, SelectKernel.SETTINGS, GameTraits.of(position));
     Words.putLong(input, SelectKernel.SEED, config.seed);
     Words.putLong(input, SelectKernel.KEY, key);
@@ -162,7 +164,7 @@ final class HostTree {
   void select(LeafBatch batch, int number, int count) {
     input[SelectKernel.COUNT] = count;
     input[SelectKernel.NUMBER] = number;
-    config.write(input, SelectKernel.SETTINGS, batch.rolloutsEach, SelectKernel.ROOT + stateWords);
+    config.write(input, SelectKernel.SETTINGS, batch.rolloutsEach, priorsAt);
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
   }
 

@@ -113,6 +113,7 @@ public final class SearchConfig extends Settings<SearchConfig> {
     words[at + SearchSettings.FLAGS] =
         (isSequential() ? SearchSettings.SEQUENTIAL : 0)
             | (shortensProofs(game) ? SearchSettings.SHORTENS : 0)
+            | (algorithm != Algorithm.POLICY && !isHandicapped() ? SearchSettings.LOOKS_AHEAD : 0)
             | (width(0) > 1 ? SearchSettings.AUTOMATIC_WIDTH : 0)
             | (leavesGrow() ? SearchSettings.AUTOMATIC_LEAF : 0)
             | (exploration == AUTOMATIC ? SearchSettings.AUTOMATIC_EXPLORATION : 0);

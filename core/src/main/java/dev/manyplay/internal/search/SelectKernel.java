@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The part of a host search that runs a game's rules. It never goes to a device; it is a kernel so
  * that the rules run with the loop limit, and with generated code to load and store states.
  *
- * <p>The input is a header, the settings, the root's state and the priors. The other buffers are
- * the tree and those of a {@link LeafBatch}.
+ * <p>The input is a header, the settings, the root's state, room for another and the priors. The
+ * other buffers are the tree and those of a {@link LeafBatch}.
  */
 @Terminates
 final class SelectKernel {
@@ -83,7 +83,8 @@ final class SelectKernel {
     for (int i = 0; i < input[COUNT]; i++) {
       int number = input[NUMBER] + i;
       simulator.slot.load(input, ROOT);
-      int node = search.select(simulator, number);
+      int reached = search.select(simulator, number);
+      int node = search.lookAhead(simulator, reached, input, ROOT + simulator.slot.words);
       int leaf = leaves[LeafBatch.SELECTED]++;
       int at = LeafBatch.entry(leaf);
       leaves[at + LeafBatch.NODE] = node;

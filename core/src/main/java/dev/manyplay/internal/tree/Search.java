@@ -81,6 +81,19 @@ public final class Search {
   }
 
   /**
+   * Returns the leaf just selected, or with a network its child that wins at once, if it has one.
+   *
+   * @param spare has room for a state from {@code at}
+   */
+  public int lookAhead(Simulator simulator, int leaf, int[] spare, int at) {
+    TreeShape shape = tree.shape;
+    boolean possible = shape.network && !shape.open && !shape.firstVersion;
+    return possible && settings.has(SearchSettings.LOOKS_AHEAD)
+        ? WinningMoves.descend(tree, simulator, leaf, spare, at)
+        : leaf;
+  }
+
+  /**
    * Returns the seat that learns from the leaf last selected, in a game with hidden information.
    */
   public int learner() {

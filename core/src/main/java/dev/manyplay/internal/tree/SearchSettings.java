@@ -53,6 +53,9 @@ public final class SearchSettings {
   public static final int AUTOMATIC_LEAF = 8;
   public static final int AUTOMATIC_EXPLORATION = 16;
 
+  /** The flag of a search that uses {@link WinningMoves}. */
+  public static final int LOOKS_AHEAD = 32;
+
   private final int[] words;
   private int at;
 
