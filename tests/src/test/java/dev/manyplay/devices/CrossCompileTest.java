@@ -7,10 +7,12 @@ import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.arena.Match;
 import dev.manyplay.cli.swarm.StandardScene;
+import dev.manyplay.games.Bazaar;
 import dev.manyplay.games.Clans;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Hearts;
 import dev.manyplay.games.Hex;
+import dev.manyplay.games.HexWithSwap;
 import dev.manyplay.games.Othello;
 import dev.manyplay.games.Pig;
 import dev.manyplay.games.Yinsh;
@@ -60,7 +62,9 @@ class CrossCompileTest {
             new Hearts(),
             new Othello(),
             new Hex(),
+            new HexWithSwap(),
             new Yinsh(),
+            new Bazaar(),
             new Clans());
     return System.getenv(ALL) == null ? all.limit(3) : all;
   }
@@ -116,11 +120,8 @@ class CrossCompileTest {
       for (CrossCompiler compiler : CrossCompiler.installed()) {
         String text = source(program, compiler);
         if (COMPILED.add(compiler + text)) {
-          long started = System.nanoTime();
           String needs = compiler.compile(Files.writeString(folder.resolve("k.cl"), text));
-          System.out.printf(
-              "%s %s on %s: %s, built in %.1f s%n",
-              subject, program.name(), compiler.chip(), needs, (System.nanoTime() - started) / 1e9);
+          System.out.printf("%s %s on %s: %s%n", subject, program.name(), compiler.chip(), needs);
         }
       }
     }

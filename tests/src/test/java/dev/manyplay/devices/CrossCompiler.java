@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,6 +27,10 @@ enum CrossCompiler {
   private static final String OCLOC = System.getenv("MANYPLAY_OCLOC");
   private static final String ROUNDED = "-cl-fp32-correctly-rounded-divide-sqrt";
 
+  /** Java cannot ask for the processor time of a process that has ended. */
+  private static final List<String> TIMED =
+      List.of("bash", "-c", "LC_ALL=C; TIMEFORMAT='%U %S'; time \"$@\"", "timed");
+
   static List<CrossCompiler> installed() {
     return Stream.of(values())
         .filter(one -> (one == TGLLP ? OCLOC : AMD_LIBRARIES) != null)
@@ -44,20 +49,29 @@ enum CrossCompiler {
     return this != GFX90C;
   }
 
-  /** Returns the registers and scratch memory that the kernel takes, in words. */
+  /** Returns the registers, scratch memory and processor time that the kernel takes, in words. */
   String compile(Path source) throws IOException, InterruptedException {
     Path output = source.resolveSibling("out.bin");
     Files.deleteIfExists(output);
     Path log = source.resolveSibling("log.txt");
+    List<String> command = new ArrayList<>(TIMED);
+    command.addAll(this == TGLLP ? ocloc(source) : clang(source, output));
     Process process =
-        new ProcessBuilder(this == TGLLP ? ocloc(source) : clang(source, output))
+        new ProcessBuilder(command)
             .directory(source.getParent().toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     int status = process.waitFor();
     assertThat(status).as(Files.readString(log)).isZero();
-    String text = Files.readString(output, ISO_8859_1);
+    List<String> lines = Files.readAllLines(log);
+    double seconds =
+        Stream.of(lines.get(lines.size() - 1).split(" ")).mapToDouble(Double::parseDouble).sum();
+    return "%s, %.1f s of processor time"
+        .formatted(needs(Files.readString(output, ISO_8859_1)), seconds);
+  }
+
+  private String needs(String text) {
     return this == TGLLP
         ? "%s registers for %s lanes, %s bytes of scratch for them all"
             .formatted(
