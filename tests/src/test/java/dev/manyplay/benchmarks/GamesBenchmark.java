@@ -16,7 +16,7 @@ import java.util.List;
 /** Whole playouts a second of each bundled game, on the GPUs and on all the JVM's threads. */
 public final class GamesBenchmark {
   private static final double SECONDS = 0.25;
-  private static final float[][] PRIORS = {
+  static final float[][] PRIORS = {
     {1, 0, 0, 0, -1, 0}, {0, 1, 0, 0, 0, 0}, {-1, 0, 1, 1, 0, 0}, {0, 0, 0, 0, 0.5f, 1}
   };
 

@@ -1,5 +1,6 @@
 package dev.manyplay.compiler;
 
+import dev.manyplay.ExactMath;
 import dev.manyplay.internal.kernel.Kernel;
 import java.util.Objects;
 
@@ -14,7 +15,7 @@ final class OperatorKernels {
   static final int INT_CASES = 55;
   static final int LONG_CASES = 53;
   static final int FLOAT_CASES = 29;
-  static final int ROUNDING_CASES = 10;
+  static final int ROUNDING_CASES = 15;
 
   /** This case of {@link #doubles} casts to float, and the next one back again. */
   static final int DOUBLE_TO_FLOAT = 29;
@@ -277,9 +278,23 @@ final class OperatorKernels {
           case 6 -> (bits(a * 3 * 7) << 32) ^ bits(a + 3 + 7);
           case 7 -> (bits(a * b + a * c) << 32) ^ bits(a + b - b);
           case 8 -> (bits(0 / a) << 32) ^ bits(1 / (float) Math.sqrt(a));
-          default ->
+          case 9 ->
               (bits(a < 1 ? a : 1) << 32) ^ flags(a == b, a != b, a < b, a <= b, a > 0, a < 0);
+          case 10 -> flags(a >= 0, a <= 0, a >= 1, a <= 1, a > -1, a < -1);
+          case 11 ->
+              flags(a > 1, a < 1, a >= -1, a <= -1, a > -Float.MIN_VALUE, a < Float.MIN_VALUE);
+          // Most of the arithmetic below has no guards.
+          case 12 -> (bits(ExactMath.exp(a - b)) << 32) ^ bits(ExactMath.exp((int) c % 110 + a));
+          case 13 -> (bits(ExactMath.log(a * b)) << 32) ^ bits(ExactMath.tanh(a + b));
+          default -> unguarded(1 + (bits(a) & 0xFFFF) * 0x1.234p-9f, b);
         };
+  }
+
+  /** A compiler that fuses or reorders gets these wrong, with no guard in its way. */
+  private static long unguarded(float large, float any) {
+    float small = any > -9 && any < 9 ? any : 2;
+    return (bits(large * 3 * 7 + (large + 3 + 7 - large)) << 32)
+        ^ bits(large * large + large * 5 + (large + small * small * 0x1p20f));
   }
 
   private static long bits(float value) {

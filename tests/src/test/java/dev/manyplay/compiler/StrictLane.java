@@ -15,25 +15,51 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Interprets one lane of an optimized program on integers. Unlike a device, it throws for an index
- * out of bounds, and its arrays hold junk wherever the program says that they may.
+ * Interprets one lane of an optimized program on integers and floats. Unlike a device, it throws
+ * for an index out of bounds, and its arrays hold junk wherever the program says that they may.
  */
 final class StrictLane {
   private static final long JUNK = 0x5A5A_5A5BL;
 
+  /** How floats are computed with. An operation on one gets it twice. */
+  interface Floats {
+    float compute(Statement.Assign assign, float a, float b);
+  }
+
+  static final Floats JAVA =
+      (assign, a, b) ->
+          switch (assign.op()) {
+            case MOVE -> a;
+            case ADD -> a + b;
+            case SUB -> a - b;
+            case MUL -> a * b;
+            case DIV -> a / b;
+            case NEG -> -a;
+            case ABS -> Math.abs(a);
+            case SQRT -> (float) Math.sqrt(a);
+            default -> throw new IllegalArgumentException("not interpreted: " + assign);
+          };
+
   private final Program program;
+  private final Floats floats;
   private final long[][] buffers;
   private final Map<String, long[]> arrays = new HashMap<>();
 
-  private StrictLane(Program program, long[][] buffers) {
+  private StrictLane(Program program, Floats floats, long[][] buffers) {
+    this.floats = floats;
     this.program = program;
     this.buffers = buffers;
     program.privateArrays().forEach(array -> clear(array, 0));
   }
 
   static void run(Program program, int lane, long[] in, long[] out) {
-    new StrictLane(program, new long[][] {in, out})
+    new StrictLane(program, JAVA, new long[][] {in, out})
         .call(program.kernel(), new long[] {lane, in.length, out.length});
+  }
+
+  /** Runs a subroutine that uses no buffer. Floats travel as their bits. */
+  static long[] call(Program program, Subroutine code, Floats floats, long[] arguments) {
+    return new StrictLane(program, floats, new long[0][]).call(code, arguments);
   }
 
   /** Returns the results, or null after a fault. */
@@ -122,17 +148,34 @@ final class StrictLane {
       case CHAR -> (char) value;
       case INT -> (int) value;
       case LONG -> value;
-      case FLOAT, DOUBLE -> throw new IllegalArgumentException("not an integer: " + kind);
+      case FLOAT -> Float.floatToIntBits(Float.intBitsToFloat((int) value));
+      case DOUBLE -> throw new IllegalArgumentException("doubles are not interpreted");
     };
   }
 
-  private static long compute(Statement.Assign assign, long[] in) {
+  private long onFloats(Statement.Assign assign, float a, float b) {
+    return switch (assign.op()) {
+      case EQ -> a == b ? 1 : 0;
+      case NE -> a != b ? 1 : 0;
+      case LT -> a < b ? 1 : 0;
+      case LE -> a <= b ? 1 : 0;
+      case CONVERT -> assign.target().kind() == Kind.INT ? (int) a : (long) a;
+      case REINTERPRET -> Float.floatToIntBits(a);
+      default -> Float.floatToIntBits(floats.compute(assign, a, b));
+    };
+  }
+
+  private long compute(Statement.Assign assign, long[] in) {
     long a = in[0];
     long b = in[Math.min(1, in.length - 1)];
+    if (assign.operands().get(0).kind() == Kind.FLOAT) {
+      return onFloats(assign, Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b));
+    }
     int width = assign.operands().get(0).kind().bytes() * Byte.SIZE;
     long unsigned = -1L >>> (Long.SIZE - width);
     return switch (assign.op()) {
-      case MOVE, CONVERT -> a;
+      case MOVE, REINTERPRET -> a;
+      case CONVERT -> assign.target().kind() == Kind.FLOAT ? Float.floatToIntBits((float) a) : a;
       case ADD -> a + b;
       case SUB -> a - b;
       case MUL -> a * b;

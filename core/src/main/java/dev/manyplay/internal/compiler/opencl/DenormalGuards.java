@@ -2,6 +2,8 @@ package dev.manyplay.internal.compiler.opencl;
 
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.Op;
+import dev.manyplay.internal.ir.Operand;
+import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.ir.Statement.Assign;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -24,12 +26,23 @@ final class DenormalGuards {
       #define ORDINARY(x) (MAGNITUDE(x) - 0x800001U < 0x7effffffU)
 
       // Comparing in integers also keeps a compiler from making a flushing min or max of a choice.
-      static int float_rank(float x) { return SIGN(x) ? -(int) MAGNITUDE(x) : as_int(x); }
-      static int ordered(float a, float b) { return max(MAGNITUDE(a), MAGNITUDE(b)) <= 0x7f800000U; }
+      static int float_rank(float x) { return as_int(x) < 0 ? as_int(0x80000000U - as_uint(x)) : as_int(x); }
+      static int ordered(float a, float b) { return (a == a) & (b == b); }
       static int guarded_eq(float a, float b) { return ordered(a, b) & (float_rank(a) == float_rank(b)); }
       static int guarded_ne(float a, float b) { return !guarded_eq(a, b); }
       static int guarded_lt(float a, float b) { return ordered(a, b) & (float_rank(a) < float_rank(b)); }
       static int guarded_le(float a, float b) { return ordered(a, b) & (float_rank(a) <= float_rank(b)); }
+      // Against the bits of a constant, each is a test or two.
+      static int guarded_at_least(float x, uint limit) {
+        return (int) limit > 0
+            ? as_uint(x) - limit <= 0x7f800000U - limit
+            : (as_uint(x) <= (limit | 0x80000000U)) & (as_int(x) <= 0x7f800000);
+      }
+      static int guarded_at_most(float x, uint limit) {
+        return limit > 0x80000000U
+            ? as_uint(x) - limit <= 0xff800000U - limit
+            : (as_int(x) <= (int) (limit & 0x7fffffffU)) & (as_uint(x) <= 0xff800000U);
+      }
       static float guarded_neg(float x) { return as_float(as_uint(x) ^ 0x80000000U); }
       static float guarded_abs(float x) { return as_float(MAGNITUDE(x)); }
 
@@ -45,7 +58,7 @@ final class DenormalGuards {
         return as_float(SIGN(x) | (m < 0x800000U ? as_uint((float) (int) m) : m + (149U << 23)));
       }
 
-      static float guarded_add(float a, float b) {
+      static float careful_add(float a, float b) {
         // Beside a term of 2^-95 or more a denormal is rounded away, and the sum cannot be one.
         uint either = MAGNITUDE(a) | MAGNITUDE(b);
         if (either - 1U >= 0x0fffffffU) return either ? a + b : as_float(as_uint(a) & as_uint(b));
@@ -54,7 +67,9 @@ final class DenormalGuards {
         return as_float(SIGN(sum) | (m < (150U << 23) ? (uint) (int) as_float(m) : m - (149U << 23)));
       }
 
-      static float guarded_sub(float a, float b) { return guarded_add(a, guarded_neg(b)); }
+      // Macros, so that the common case is never a call.
+      #define guarded_add(a, b) (fabs(a + b) >= 0x1p-94f ? a + b : careful_add(a, b))
+      #define guarded_sub(a, b) (fabs(a - b) >= 0x1p-94f ? a - b : careful_add(a, guarded_neg(b)))
 
       // Rounds a whole number above zero, times 2^power.
       static uint round_scaled(ulong whole, int power) {
@@ -63,10 +78,8 @@ final class DenormalGuards {
         return round_float((uint) (whole >> 38), (whole << 26) != 0UL, power + 190 - zeros);
       }
 
-      static float guarded_mul(float a, float b) {
-        float product = a * b;
+      static float careful_mul(float a, float b) {
         uint least = min(MAGNITUDE(a), MAGNITUDE(b)), most = max(MAGNITUDE(a), MAGNITUDE(b));
-        if ((least >= 0x800000U) & (MAGNITUDE(product) > 0x800000U)) return product;
         uint sign = SIGN(a) ^ SIGN(b);
         if (most >= 0x7f800000U) return as_float(least ? sign | most : 0x7fc00000U);
         if (least == 0U) return as_float(sign);
@@ -74,6 +87,9 @@ final class DenormalGuards {
         ulong whole = (ulong) split_float(MAGNITUDE(a), &left) * split_float(MAGNITUDE(b), &right);
         return as_float(sign | round_scaled(whole, left + right - 300));
       }
+
+      // A flushed factor would have made the product zero or NaN.
+      #define guarded_mul(a, b) (fabs(a * b) > 0x1p-126f ? a * b : careful_mul(a, b))
 
       // Shifts right, and sets the last bit if any were lost.
       static long shift_sticky(ulong whole, int distance) {
@@ -137,11 +153,26 @@ final class DenormalGuards {
   /** Returns the guarded form of an operation, or null if flushing cannot change it. */
   static @Nullable String expression(Assign assign, boolean roundsDivision) {
     String routine = routine(assign, roundsDivision);
+    if (routine != null && (assign.op() == Op.LT || assign.op() == Op.LE)) {
+      boolean strictly = assign.op() == Op.LT;
+      Operand lesser = assign.operands().get(0);
+      Operand greater = assign.operands().get(1);
+      if (lesser instanceof Constant limit && Float.isFinite(limit.asFloat())) {
+        return bound("least", greater, strictly ? Math.nextUp(limit.asFloat()) : limit.asFloat());
+      } else if (greater instanceof Constant limit && Float.isFinite(limit.asFloat())) {
+        return bound("most", lesser, strictly ? Math.nextDown(limit.asFloat()) : limit.asFloat());
+      }
+    }
     return routine == null
         ? null
         : assign.operands().stream()
             .map(CSyntax::operand)
             .collect(Collectors.joining(", ", "guarded_" + routine + "(", ")"));
+  }
+
+  private static String bound(String side, Operand value, float limit) {
+    return "guarded_at_%s(%s, 0x%xU)"
+        .formatted(side, CSyntax.operand(value), Float.floatToIntBits(limit));
   }
 
   private static @Nullable String routine(Assign assign, boolean roundsDivision) {

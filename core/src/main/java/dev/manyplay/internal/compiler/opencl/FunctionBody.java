@@ -29,12 +29,19 @@ final class FunctionBody {
   private final OpenClTarget target;
   private final Placement placement;
   private final Signatures signatures;
+  private final Set<Statement.Assign> harmless;
   private final StringBuilder body = new StringBuilder();
   private final Map<Kind, Set<Integer>> variables = new EnumMap<>(Kind.class);
   private final Set<String> callees = new TreeSet<>();
   private String returning = "return;";
 
-  FunctionBody(OpenClTarget target, Placement placement, Signatures signatures) {
+  /** Takes the float operations that need no guard even where denormals are flushed. */
+  FunctionBody(
+      OpenClTarget target,
+      Placement placement,
+      Signatures signatures,
+      Set<Statement.Assign> harmless) {
+    this.harmless = harmless;
     this.target = target;
     this.placement = placement;
     this.signatures = signatures;
@@ -151,7 +158,9 @@ final class FunctionBody {
 
   private String expression(Statement.Assign assign) {
     String guarded =
-        target.keepsDenormals() ? null : DenormalGuards.expression(assign, target.roundsDivision());
+        target.keepsDenormals() || harmless.contains(assign)
+            ? null
+            : DenormalGuards.expression(assign, target.roundsDivision());
     if (guarded != null) {
       needsGuards = true;
       return guarded;

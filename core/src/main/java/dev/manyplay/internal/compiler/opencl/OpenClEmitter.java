@@ -2,12 +2,15 @@ package dev.manyplay.internal.compiler.opencl;
 
 import static dev.manyplay.internal.compiler.opencl.CSyntax.type;
 
+import dev.manyplay.internal.compiler.optimize.FlushAnalysis;
 import dev.manyplay.internal.ir.Kind;
 import dev.manyplay.internal.ir.PlainForm;
 import dev.manyplay.internal.ir.Program;
+import dev.manyplay.internal.ir.Statement.Assign;
 import dev.manyplay.internal.ir.Subroutine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Writes a lowered program as OpenCL C 1.2. */
 public final class OpenClEmitter {
@@ -27,13 +30,13 @@ public final class OpenClEmitter {
 
   private OpenClSource source() {
     Signatures signatures = new Signatures(program, placement);
-    FunctionBody kernel = new FunctionBody(target, placement, signatures);
+    FunctionBody kernel = bodyOf(program.kernel(), signatures);
     kernel.writeKernel(program);
     boolean needsRoutines = kernel.needsRoutines;
     boolean needsGuards = kernel.needsGuards;
     StringBuilder functions = new StringBuilder();
     for (Subroutine subroutine : signatures.calleesFirst()) {
-      FunctionBody body = new FunctionBody(target, placement, signatures);
+      FunctionBody body = bodyOf(subroutine, signatures);
       body.writeSubroutine(subroutine);
       needsRoutines |= body.needsRoutines;
       needsGuards |= body.needsGuards;
@@ -59,6 +62,12 @@ public final class OpenClEmitter {
     placement.declarations().forEach(line -> text.append("  ").append(line).append('\n'));
     text.append(kernel.text()).append("}\n");
     return new OpenClSource(text.toString(), entry, tables, placement.scratchBytes());
+  }
+
+  private FunctionBody bodyOf(Subroutine code, Signatures signatures) {
+    Set<Assign> harmless =
+        target.keepsDenormals() ? Set.of() : FlushAnalysis.harmless(code, program.tables());
+    return new FunctionBody(target, placement, signatures, harmless);
   }
 
   private List<String> parameters(List<Kind> tables) {
