@@ -16,6 +16,7 @@ import dev.manyplay.internal.engine.Wrappers;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.Bounds;
+import dev.manyplay.internal.state.Positions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -163,6 +164,11 @@ public final class GameCheck {
     }
     DeterminismCheck.run(batch.request, findings);
     counts = RuleCheck.run(batch.request, findings);
+    Game first = batch.request.positions[0];
+    boolean hasFeatures = GameTraits.of(first).ownFeatures() || Positions.isRigid(first);
+    if (hasFeatures && findings.problems().isEmpty()) {
+      SurveyCheck.run(first, batch.request.seed, findings);
+    }
     if (!findings.problems().isEmpty()) {
       return;
     }

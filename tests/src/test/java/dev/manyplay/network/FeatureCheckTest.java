@@ -30,6 +30,13 @@ class FeatureCheckTest {
     }
   }
 
+  static class RotatedOnTheJvm extends GameSurveyTest.Rotated {
+    @Override
+    public boolean isOver() {
+      return IntStream.of(1).anyMatch(unused -> super.isOver());
+    }
+  }
+
   static class OutOfRange extends Row {
     @Override
     public void features(int player, Features out) {
@@ -74,6 +81,7 @@ class FeatureCheckTest {
   @Test
   void aSymmetryMustHoldFromTheStartOnly() {
     assertProblem(new GameSurveyTest.Rotated(), "symmetry 1 does not hold");
+    assertProblem(new RotatedOnTheJvm(), "symmetry 1 does not hold");
     for (int plies : new int[] {0, 1, 5}) {
       Game game = new SeenRow();
       IntStream.range(0, plies).forEach(game::play);

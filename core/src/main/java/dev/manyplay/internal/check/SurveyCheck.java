@@ -6,9 +6,8 @@ import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.network.GameSurvey;
 import dev.manyplay.internal.network.NothingToLearnException;
 import dev.manyplay.internal.network.SymmetryException;
-import dev.manyplay.internal.state.StateLayout;
+import dev.manyplay.internal.state.DeepHash;
 import java.lang.reflect.Constructor;
-import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 
 /** Tests a game's own features and symmetries, by the survey with which a training begins. */
@@ -48,8 +47,7 @@ public final class SurveyCheck {
       Constructor<? extends Game> constructor = position.getClass().getDeclaredConstructor();
       constructor.setAccessible(true);
       Game start = constructor.newInstance();
-      StateLayout layout = StateLayout.of(position);
-      return layout.fits(start) && Arrays.equals(layout.pack(start), layout.pack(position));
+      return DeepHash.of(start) == DeepHash.of(position);
     } catch (ReflectiveOperationException | RuntimeException none) {
       return false;
     }
