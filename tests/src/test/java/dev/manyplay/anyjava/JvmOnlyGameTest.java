@@ -16,6 +16,7 @@ import dev.manyplay.arena.Match;
 import dev.manyplay.arena.MatchResult;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.internal.state.SnapshotCodec;
+import dev.manyplay.learn.Round;
 import dev.manyplay.learn.Training;
 import dev.manyplay.learn.TrainingResult;
 import dev.manyplay.search.Evaluator;
@@ -119,15 +120,35 @@ class JvmOnlyGameTest {
   @Test
   void trainingAgreesAndItsNetworkPlays(@TempDir Path folder) {
     try (Engine engine = jvm(2)) {
-      long expected = engine.train(tiny(new Piles.OnArray())).join().rounds().get(0).checksum();
-      Training stored = tiny(new Piles.OnMap()).folder(folder);
-      TrainingResult result = engine.train(stored).join();
-      assertThat(result.rounds().get(0).checksum()).isEqualTo(expected);
+      TrainingResult result = resumed(engine, new Piles.OnMap(), folder);
+      assertThat(checksums(result))
+          .isEqualTo(checksums(engine.train(tiny(new Piles.OnArray()).rounds(2)).join()));
       Strategy network = Strategy.gumbel().rollouts(16).network(result.champion());
       assertThat(engine.search(new Piles.OnMap(), network).moves())
           .isEqualTo(engine.search(new Piles.OnArray(), network).moves());
-      assertThatThrownBy(engine.train(stored.rounds(2))::join).hasMessageContaining("cannot go on");
     }
+  }
+
+  @Test
+  void trainingResumesAGameWhoseMovesRollInside(@TempDir Path folder) {
+    try (Engine engine = jvm(2)) {
+      assertThat(checksums(resumed(engine, new Piles.Crumbling(), folder)))
+          .isEqualTo(checksums(engine.train(tiny(new Piles.Crumbling()).rounds(2)).join()));
+    }
+  }
+
+  /** Trains two rounds in two calls. */
+  private static TrainingResult resumed(Engine engine, Game game, Path folder) {
+    Round first = engine.train(tiny(game).folder(folder)).join().rounds().get(0);
+    TrainingResult result = engine.train(tiny(game).folder(folder).rounds(2)).join();
+    // A round that was played again would have taken another time.
+    assertThat(result.rounds().get(0).report(Round.Phase.SELF_PLAY).seconds())
+        .isEqualTo(first.report(Round.Phase.SELF_PLAY).seconds());
+    return result;
+  }
+
+  private static List<Long> checksums(TrainingResult result) {
+    return result.rounds().stream().map(Round::checksum).toList();
   }
 
   private static Training tiny(Game game) {

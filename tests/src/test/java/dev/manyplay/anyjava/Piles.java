@@ -85,6 +85,16 @@ abstract class Piles implements Game {
     }
   }
 
+  /** A move may take a stone from the next pile too. */
+  static final class Crumbling extends OnMap {
+    @Override
+    public void play(int move, Playout playout) {
+      play(move);
+      int next = (move / 3 + 1) % 3;
+      take(next, Math.min(stones(next), playout.nextInt(2)));
+    }
+  }
+
   /** Its layout holds all of it, but its code does not compile. */
   static final class Streamed extends OnArray {
     @Override

@@ -81,8 +81,8 @@ class TrainingParityTest {
 
   @Tag(TestDevices.TAG)
   @Test
-  void twoDevicesTogether() {
-    checkAllPlay(TestDevices.require(2).subList(0, 2));
+  void upToFourDevicesTogether() {
+    checkAllPlay(TestDevices.require(2).stream().limit(4).toList());
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.util.List;
  * @param optimiser its master weights and their moments
  * @param games the state of every self-play game
  * @param window for each earlier cycle whose samples are still in use, how to play it again
+ * @param asMoves whether games are given by their moves; see {@link StoredGames}
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Checkpoint(
@@ -18,7 +19,18 @@ public record Checkpoint(
     float[] optimiser,
     int[] games,
     List<CycleStart> window,
-    List<RoundRecord> rounds) {
+    List<RoundRecord> rounds,
+    boolean asMoves) {
+
+  public Checkpoint(
+      Model champion,
+      Model latest,
+      float[] optimiser,
+      int[] games,
+      List<CycleStart> window,
+      List<RoundRecord> rounds) {
+    this(champion, latest, optimiser, games, window, rounds, false);
+  }
 
   /** The network and the games as a cycle began. */
   public record CycleStart(Model model, int[] games) {}

@@ -37,12 +37,12 @@ record CheckpointFile(List<String> settings, Checkpoint checkpoint) {
     ModelFile.putLayers(file, "champion.", checkpoint.champion());
     ModelFile.putLayers(file, "latest.", checkpoint.latest());
     file.put("optimiser", Tensor.of(checkpoint.optimiser()));
-    file.put("games", Tensor.of(checkpoint.games()));
+    file.put(gamesOf("", checkpoint.asMoves()), Tensor.of(checkpoint.games()));
     file.put("window", checkpoint.window().size());
     for (int cycle = 0; cycle < checkpoint.window().size(); cycle++) {
       CycleStart start = checkpoint.window().get(cycle);
       ModelFile.putLayers(file, prefixOf(cycle), start.model());
-      file.put(prefixOf(cycle) + "games", Tensor.of(start.games()));
+      file.put(gamesOf(prefixOf(cycle), checkpoint.asMoves()), Tensor.of(start.games()));
     }
     // A long run's rounds would outgrow the header.
     file.put("rounds", Tensor.unsigned(RoundsJson.write(checkpoint.rounds()).getBytes(UTF_8)));
@@ -52,12 +52,13 @@ record CheckpointFile(List<String> settings, Checkpoint checkpoint) {
   private static CheckpointFile decode(TensorFile file) {
     Encoding encoding = ModelFile.encodingOf(file);
     List<CycleStart> window = new ArrayList<>();
+    boolean asMoves = file.hasTensor(gamesOf("", true));
     int cycles = file.number("window", 0, file.tensorCount());
     for (int cycle = 0; cycle < cycles; cycle++) {
       window.add(
           new CycleStart(
               ModelFile.layersOf(file, prefixOf(cycle), encoding),
-              file.tensor(prefixOf(cycle) + "games", Tensor.Type.I32, ANY).ints()));
+              file.tensor(gamesOf(prefixOf(cycle), asMoves), Tensor.Type.I32, ANY).ints()));
     }
     return new CheckpointFile(
         file.text("settings").lines().toList(),
@@ -65,10 +66,14 @@ record CheckpointFile(List<String> settings, Checkpoint checkpoint) {
             ModelFile.layersOf(file, "champion.", encoding),
             ModelFile.layersOf(file, "latest.", encoding),
             file.tensor("optimiser", Tensor.Type.F32, ANY).floats(),
-            file.tensor("games", Tensor.Type.I32, ANY).ints(),
+            file.tensor(gamesOf("", asMoves), Tensor.Type.I32, ANY).ints(),
             List.copyOf(window),
-            RoundsJson.read(
-                new String(file.tensor("rounds", Tensor.Type.U8, ANY).bytes(), UTF_8))));
+            RoundsJson.read(new String(file.tensor("rounds", Tensor.Type.U8, ANY).bytes(), UTF_8)),
+            asMoves));
+  }
+
+  private static String gamesOf(String prefix, boolean asMoves) {
+    return prefix + (asMoves ? "histories" : "games");
   }
 
   private static String prefixOf(int cycle) {

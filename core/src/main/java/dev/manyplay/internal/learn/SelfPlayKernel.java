@@ -1,6 +1,7 @@
 package dev.manyplay.internal.learn;
 
 import dev.manyplay.Game;
+import dev.manyplay.internal.game.LoadedGame;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.kernel.LaunchProof;
@@ -13,6 +14,7 @@ import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cycle of self-play, a game in each lane. In each launch, a <em>tick</em>, a lane backs up its
@@ -21,8 +23,9 @@ import dev.manyplay.internal.tree.TreeShape;
  * Value targets follow TD(lambda) over the searches' values, so no sample waits for its game to
  * end.
  *
- * <p>A game is its packed state and its plies. Random streams depend on the game's and the move's
- * number alone, so a cycle is a function of its games and its network.
+ * <p>A game is its packed state, its plies and, on snapshots, its {@link MoveHistory}. Random
+ * streams depend on the game's and the move's number alone, so a cycle is a function of its games
+ * and its network.
  */
 @Terminates
 final class SelfPlayKernel {
@@ -79,12 +82,16 @@ final class SelfPlayKernel {
     final LaneNetwork network;
     final SampleWriter writer;
     final int[] scores;
+    final @Nullable MoveHistory history;
+    final int gameWords;
 
     Workspace(Simulator simulator, Encoding encoding) {
       this.simulator = simulator;
       network = new LaneNetwork(simulator, encoding, Recipe.SEARCH_VERSION);
       writer = new SampleWriter(new SampleLayout(encoding));
       scores = new int[simulator.maxPlayers];
+      history = simulator.game instanceof LoadedGame ? new MoveHistory(simulator.game) : null;
+      gameWords = gameWords(simulator.slot.words, history != null);
     }
   }
 
@@ -115,6 +122,10 @@ final class SelfPlayKernel {
     settings.view(SETTINGS);
     TreeShape shape = workspace.network.shape;
     search = new Search(new Tree(regions, region + SUMS + writer.sumWords(shape), shape), settings);
+  }
+
+  static int gameWords(int stateWords, boolean onSnapshots) {
+    return stateWords + 1 + (onSnapshots ? MoveHistory.CODEC.words() : 0);
   }
 
   @Kernel
@@ -152,7 +163,7 @@ final class SelfPlayKernel {
       backUp(
           workspace.network.answer(tree, regions, region + QUESTION, row, workspace.scores), false);
     }
-    int game = input[tick == 0 ? FROM : TO] + lane * (simulator.slot.words + 1);
+    int game = input[tick == 0 ? FROM : TO] + lane * workspace.gameWords;
     boolean unborn = tick == 0 && input[FIRST_MOVE] == 0;
     if (!unborn) {
       simulator.slot.load(games, game);
@@ -161,6 +172,9 @@ final class SelfPlayKernel {
     long key = ((long) (input[FIRST_GAME] + lane) << 32) | (input[FIRST_MOVE] + move);
     simulator.random.family(Words.getLong(input, SEED), key);
     if (number == 0) {
+      if (workspace.history != null && !unborn) {
+        workspace.history.load(games, game + simulator.slot.words + 1);
+      }
       int mover = moveOn(move, unborn, games[game + simulator.slot.words]);
       if (move == input[MOVES]) {
         linkValues();
@@ -205,6 +219,7 @@ final class SelfPlayKernel {
    */
   private int moveOn(int move, boolean unborn, int pliesBefore) {
     RandomStream random = simulator.random;
+    MoveHistory history = workspace.history;
     random.start(-3);
     int plies = pliesBefore;
     int next = 0;
@@ -226,6 +241,9 @@ final class SelfPlayKernel {
     boolean restart = unborn;
     do {
       if (hasNext) {
+        if (history != null) {
+          history.add(next, random);
+        }
         simulator.play(next);
         plies++;
         restart = simulator.game.isOver() || (simulator.unbounded && plies >= simulator.maxPlies);
@@ -237,6 +255,9 @@ final class SelfPlayKernel {
         linked = false;
         simulator.slot.load(input, HEADER_WORDS);
         plies = 0;
+        if (history != null) {
+          history.clear();
+        }
         opening = random.nextInt(longestOpening + 1);
         // Where random play soon ends the game, a shorter opening must follow.
         longestOpening /= 2;
@@ -250,9 +271,12 @@ final class SelfPlayKernel {
         next = simulator.list.move(simulator.list.pickIndex(random));
       }
     } while (hasNext);
-    int game = input[TO] + lane * (simulator.slot.words + 1);
+    int game = input[TO] + lane * workspace.gameWords;
     simulator.slot.store(games, game);
     games[game + simulator.slot.words] = plies;
+    if (history != null) {
+      history.store(games, game + simulator.slot.words + 1);
+    }
     regions[region + LINKS] =
         move == 0 ? 0 : regions[region + LINKS] | ((linked ? 1 : 0) << (move - 1));
     return player;

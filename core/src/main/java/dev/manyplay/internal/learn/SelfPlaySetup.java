@@ -53,7 +53,7 @@ final class SelfPlaySetup {
             start,
             copy -> new Object[] {new SelfPlayKernel.Workspace(new Simulator(copy), encoding)});
     int stateWords = kernel.layout().words();
-    gameWords = stateWords + 1;
+    gameWords = SelfPlayKernel.gameWords(stateWords, kernel.usesSnapshots());
     int leaves = simulations + 1;
     ticks = recipe.moves * leaves + 1;
     TreeShape shape = LaneNetwork.shape(GameTraits.of(start), Recipe.SEARCH_VERSION);

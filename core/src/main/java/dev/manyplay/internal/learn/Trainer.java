@@ -80,13 +80,9 @@ public final class Trainer {
 
   private TrainingOutcome run(@Nullable RunFolder folder) throws IOException {
     Checkpoint stored = folder == null ? null : folder.load();
-    Checkpoint checkpoint = stored == null ? initial() : stored;
+    StoredGames games = new StoredGames(setup);
+    Checkpoint checkpoint = stored == null ? initial() : games.toPlay(stored);
     int resumed = checkpoint.rounds().size();
-    if (resumed > 0 && setup.kernel.usesSnapshots() && wantsAnother(checkpoint.rounds(), resumed)) {
-      throw new IllegalArgumentException(
-          "the run in %s cannot go on, because the positions of this game, which runs on the JVM only, cannot be stored; its networks are whole, and a new run needs a new folder"
-              .formatted(config.folder));
-    }
     checkpoint.rounds().forEach(config.resumedListener);
     TrainingState state = new TrainingState(checkpoint, recipe.cyclesPerRound, core.scheduler());
     Cluster cluster = core.cluster();
@@ -108,7 +104,7 @@ public final class Trainer {
         runner.checkpoint(state.trainingMeter);
         checkpoint = endRound(checkpoint, state);
         if (folder != null) {
-          folder.save(checkpoint);
+          folder.save(games.toStore(checkpoint));
         }
         RoundRecord round = checkpoint.rounds().get(checkpoint.rounds().size() - 1);
         if (round.promoted()) {

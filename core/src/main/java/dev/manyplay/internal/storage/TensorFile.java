@@ -71,6 +71,10 @@ public final class TensorFile {
     return tensor;
   }
 
+  public boolean hasTensor(String name) {
+    return tensors.containsKey(name);
+  }
+
   public int tensorCount() {
     return tensors.size();
   }
