@@ -12,7 +12,8 @@ import java.lang.annotation.Target;
  * <ul>
  *   <li>On a field, the size of its {@code ArrayList} or {@code ArrayDeque}, or the length of its
  *       {@code BitSet}.
- *   <li>On a method, the same for each collection that it creates, and its depth of recursion.
+ *   <li>On a method, the same for each collection that it creates and no field keeps, and its depth
+ *       of recursion.
  *   <li>On a class, how many objects of it and its subclasses the rules create in one game.
  * </ul>
  *

@@ -150,6 +150,10 @@ class BoundsTest {
   }
 
   private GameCheck checkSource(String members, String rule) throws Exception {
+    return checkSource(folder, members, rule);
+  }
+
+  static GameCheck checkSource(Path folder, String members, String rule) throws Exception {
     String source =
         """
         import dev.manyplay.*;

@@ -44,6 +44,7 @@ public final class Menagerie implements Game {
     Spot spot = HOME;
     Animal friend;
     byte hunger;
+    final byte[] meals = new byte[2];
 
     Animal(String name) {
       this.name = name;
@@ -80,6 +81,9 @@ public final class Menagerie implements Game {
 
     final Set<Food> liked = EnumSet.of(Food.HAY);
     Integer lucky;
+
+    @AtMost(2)
+    List<Food> basket = new ArrayList<>();
   }
 
   @AtMost(6)
@@ -141,6 +145,10 @@ public final class Menagerie implements Game {
       case 4 -> {
         keeper.lucky = stock.merge(food, first.appetite(), (a, b) -> a > 4 ? null : a + b);
         keeper.diary.push(new Fed(first, food));
+        first.meals[ply % 2]++;
+        keepers.get(player()).basket = keeper.basket;
+        keeper.basket = new ArrayList<>();
+        keeper.basket.add(food);
       }
       case 5 -> {
         animals.sort(Comparator.comparingInt(Animal::appetite));
@@ -173,6 +181,7 @@ public final class Menagerie implements Game {
     sum += orders.get(player).indexOf(Food.HAY) + favourite.map(Animal::appetite).orElse(0);
     for (Animal animal : animals) {
       sum = sum * 3 + animal.appetite() + animal.hunger + (animal.spot.equals(HOME) ? 1 : 0);
+      sum += animal.meals[player] + keeper.basket.size();
       sum += animal.friend == null ? 0 : animal.friend.appetite();
     }
     for (Event event : keeper.diary) {

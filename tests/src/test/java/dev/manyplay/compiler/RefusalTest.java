@@ -81,7 +81,7 @@ class RefusalTest {
           @Shared final Runnable r = () -> n++; | r.run(); | captures an object | as an argument
           static final Comparator<Long> C = Comparator.comparing(x -> x); | C.reversed(); | JDK made | rules
           | System.out.println(move); | System.out | remove it
-          int[] last; | last = new int[] {move}; | keeps a new int[] in Bad | in the constructor
+          int[] last; @Shared final int k = Integer.parseInt("2"); | last = new int[k]; | keeps a new int[] in Bad | size it by a literal
           | int[] a = {0}; while (n < move) a = new int[] {a[0] + n++}; | outlives | before that
           """)
   void namesThePlaceThePathAndTheWayOut(String members, String rule, String what, String instead)
@@ -102,8 +102,8 @@ class RefusalTest {
           @AtMost(1) final List<Integer> log = new ArrayList<>(List.of(1, 2)); | Bad.log holds 2 | @AtMost
           final List<Integer> log = new LinkedList<>(); | Bad.log is a java.util.List | transient
           static final List<Long> L = new ArrayList<>(); @AtMost(2) final List<Long> l = L; void change() { L.size(); } | of a static | @Shared
-          int[] cells = {1}; void change() { cells = null; } | Bad.cells is assigned | make the field final
-          class U { int[] stats = {1}; } U u = new U(); void change() { u = null; } | U.stats | a fixed object
+          Object cells = new int[1]; void change() { cells = null; } | Bad.cells changes | declare it with that class
+          record U(int[] stats) {} U u = new U(new int[1]); void change() { u = null; } | Bad.u.stats | out of records
           record P(int x) { P { x++; } } P at = new P(1); void change() { at = null; } | Bad.at is a P | its constructor
           @Shared int size; | Bad.size is @Shared but not final | make it final
           final byte[] big = new byte[65_533]; | takes 65537 bytes | 64 KiB

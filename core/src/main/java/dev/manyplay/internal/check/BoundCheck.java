@@ -14,9 +14,8 @@ import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.playout.FeatureWriter;
 import dev.manyplay.internal.rollout.BatchConfig;
 import dev.manyplay.internal.state.Bounds;
-import dev.manyplay.internal.state.CollectionKind;
+import dev.manyplay.internal.state.CollectionSizes;
 import dev.manyplay.internal.state.StateLayout;
-import dev.manyplay.internal.state.VariableLayout.Container;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -146,12 +145,7 @@ public final class BoundCheck {
   }
 
   private void noteSizes(StateLayout layout, Game game) {
-    Object[] nodes = layout.fixedNodes(LoadedGame.unwrap(game));
-    for (Container container : layout.variable().containers()) {
-      for (int node : container.kind().hasKeys() ? List.<Integer>of() : container.group().nodes()) {
-        meter.note(container.place(), CollectionKind.extent(nodes[node]));
-      }
-    }
+    CollectionSizes.report(layout, LoadedGame.unwrap(game), meter::note);
   }
 
   private String describe(boolean complete) {

@@ -125,6 +125,7 @@ final class AccessScan implements Opcodes {
   /** What an instruction, a parameter, a method's result or an assigned member may refer to. */
   private final Map<Object, Set<Target>> flows = new HashMap<>();
 
+  private final Map<NewArray, Target> newArrays = new HashMap<>();
   private boolean intoNewClasses = true;
   private boolean changed;
 
@@ -191,6 +192,8 @@ final class AccessScan implements Opcodes {
         case ARETURN -> add(method, in.get(0));
         case IF_ACMPEQ, IF_ACMPNE -> compare(in.get(0), in.get(1));
         case GETSTATIC -> add(at, readStatic(user, (FieldInsnNode) at));
+        case NEWARRAY, ANEWARRAY, MULTIANEWARRAY ->
+            add(at, made(intoNewClasses ? NewArray.at(user, at) : null));
         case INVOKEDYNAMIC -> {
           if (intoNewClasses) {
             invokeDynamic(user, (InvokeDynamicInsnNode) at, in);
@@ -258,6 +261,9 @@ final class AccessScan implements Opcodes {
           add(call, inlineGetter(type, method, in.get(0)));
         }
       }
+    }
+    if (owner.isArray() && call.name.equals("clone")) {
+      in.get(0).forEach(original -> add(call, made(NewArray.like(original.object))));
     }
     if (call.name.equals("equals") && in.size() == 2 && !call.desc.startsWith("([")) {
       compare(in.get(0), in.get(1));
@@ -394,6 +400,13 @@ final class AccessScan implements Opcodes {
                 .anyMatch(target -> target.viaStatic && type.isInstance(target.object)));
   }
 
+  /** Returns what the rules may store in a field, or with none in any array or collection. */
+  List<Object> mayHold(@Nullable Field field) {
+    Set<Target> all = new HashSet<>(flow(field == null ? ELEMENTS : field.getName()));
+    all.addAll(field == null ? flow(HANDED_ON) : Set.of());
+    return all.stream().map(Target::object).toList();
+  }
+
   /** Returns whether the rules may assign an object's field, or with none its elements. */
   boolean assigns(Object object, @Nullable Field field) {
     return written
@@ -443,7 +456,13 @@ final class AccessScan implements Opcodes {
 
   private void compare(Set<Target> left, Set<Target> right) {
     if (List.of(left, right).stream()
-        .allMatch(side -> side.stream().anyMatch(target -> !(target.object instanceof Enum)))) {
+        .allMatch(
+            side ->
+                side.stream()
+                    .anyMatch(
+                        target ->
+                            !(target.object instanceof Enum
+                                || target.object instanceof NewArray)))) {
       compares = true;
       for (Set<Target> side : List.of(left, right)) {
         side.stream().filter(Target::viaStatic).forEach(t -> comparedViaStatic.add(t.object));
@@ -454,6 +473,10 @@ final class AccessScan implements Opcodes {
   private Set<Target> read(Set<Target> owners, String member) {
     Set<Target> found = new HashSet<>();
     for (Target owner : owners) {
+      if (owner.object instanceof NewArray array) {
+        found.addAll(made(member.equals(ELEMENTS) ? array.rows() : null));
+        continue;
+      }
       if (use(owner, member) && owner.object instanceof Object[] elements) {
         for (Object element : elements) {
           found.addAll(targets(element, owner.viaStatic));
@@ -471,7 +494,7 @@ final class AccessScan implements Opcodes {
 
   private void write(Set<Target> owners, String member) {
     for (Target owner : owners) {
-      if (use(owner, member)) {
+      if (!(owner.object instanceof NewArray) && use(owner, member)) {
         written.computeIfAbsent(owner.object, unused -> new HashSet<>()).add(member);
       }
     }
@@ -535,6 +558,12 @@ final class AccessScan implements Opcodes {
       }
     }
     return all;
+  }
+
+  private Set<Target> made(@Nullable NewArray array) {
+    return array == null
+        ? Set.of()
+        : Set.of(newArrays.computeIfAbsent(array, key -> new Target(key, false)));
   }
 
   private Set<Target> flow(Object key) {

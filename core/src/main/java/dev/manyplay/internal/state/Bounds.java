@@ -3,6 +3,8 @@ package dev.manyplay.internal.state;
 import dev.manyplay.AtMost;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link AtMost}, and names the places where it stands. */
@@ -32,6 +34,15 @@ public final class Bounds {
 
   public static String place(Field field) {
     return "the field " + field.getDeclaringClass().getSimpleName() + "." + field.getName();
+  }
+
+  /** Names the fields whose collections share a pool, and so one bound. */
+  static String place(List<Field> fields) {
+    return fields.size() == 1
+        ? place(fields.get(0))
+        : fields.stream()
+            .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
+            .collect(Collectors.joining(" and ", "the fields ", ""));
   }
 
   public static String place(Class<?> type) {

@@ -59,6 +59,18 @@ public enum CollectionKind {
         : collection instanceof Collection<?> all ? all.size() : 0;
   }
 
+  /** Returns an empty collection of the JDK's class; only a set or a map needs its enum. */
+  @SuppressWarnings("unchecked") // Any enum will do.
+  public <E extends Enum<E>> Object create(Class<?> keys) {
+    return switch (this) {
+      case LIST -> new ArrayList<>();
+      case DEQUE -> new ArrayDeque<>();
+      case BITS -> new BitSet();
+      case ENUM_SET -> EnumSet.noneOf((Class<E>) keys);
+      case ENUM_MAP -> new EnumMap<>((Class<E>) keys);
+    };
+  }
+
   /** Returns a collection of the same class and the same objects. */
   static Object copy(Object collection) {
     Object copy = JdkContainers.flatCopy(collection);

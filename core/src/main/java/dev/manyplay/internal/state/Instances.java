@@ -24,7 +24,7 @@ public final class Instances {
     return create(inherit(type, Enum.class, String.class, int.class), name, ordinal);
   }
 
-  static Object create(Constructor<?> constructor, Object... arguments) {
+  public static Object create(Constructor<?> constructor, Object... arguments) {
     try {
       return constructor.newInstance(arguments);
     } catch (ReflectiveOperationException e) {

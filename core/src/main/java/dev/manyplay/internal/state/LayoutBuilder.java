@@ -127,7 +127,7 @@ final class LayoutBuilder {
     return layout;
   }
 
-  private Type declaredType(int node) {
+  Type declaredType(int node) {
     Edge edge = nodes.get(node).edge();
     return edge.field() == null
         ? VariableLayoutBuilder.elementOf(declaredType(edge.parent()))
@@ -137,8 +137,8 @@ final class LayoutBuilder {
   /**
    * Returns the nodes that a reference may point at. A {@code List<Card>} is no {@code List<Unit>}.
    */
-  int[] nodesFor(@Nullable Field field, Class<?> type) {
-    List<Type> wanted = field == null ? List.of() : plainArguments(field.getGenericType());
+  int[] nodesFor(Type declared, Class<?> type) {
+    List<Type> wanted = plainArguments(declared);
     return IntStream.range(0, objects.size())
         .filter(node -> type.isInstance(objects.get(node)))
         .filter(
@@ -164,7 +164,7 @@ final class LayoutBuilder {
     return arguments.stream().allMatch(Class.class::isInstance) ? arguments : List.of();
   }
 
-  private Field fieldAbove(int node) {
+  Field fieldAbove(int node) {
     Edge edge = nodes.get(node).edge();
     return edge.field() == null ? fieldAbove(edge.parent()) : edge.field();
   }
@@ -186,7 +186,7 @@ final class LayoutBuilder {
       NodeGroup group = groups.get(i);
       List<Column> fixed = new ArrayList<>();
       for (Column column : group.columns()) {
-        if (column.holdsReferences() && column.count() > 0 && builder.isVariable(column.type())) {
+        if (column.holdsReferences() && column.count() > 0 && builder.isVariable(column)) {
           moved.put(column, group);
         } else {
           fixed.add(column(column.field(), column.type(), column.count()));
@@ -275,7 +275,7 @@ final class LayoutBuilder {
         Field field = column.field();
         List<@Nullable Object> held = new ArrayList<>();
         group.nodes().forEach(node -> held.addAll(StateLayout.held(field, all[node])));
-        int[] own = nodesFor(field, type);
+        int[] own = nodesFor(field == null ? type : field.getGenericType(), type);
         // Constants are read-only, so needless ones would keep the rules from writing through it.
         List<Object> constants = List.of();
         if (own.length == 0
@@ -310,7 +310,7 @@ final class LayoutBuilder {
     } else if (value instanceof String) {
       return path + " is a string that is not a literal of the rules; use an enum or a number";
     } else if (value.getClass().isArray() || CollectionKind.of(value) != null) {
-      return "%s is assigned by the rules, or lies in an object that comes and goes, and its %s is kept nowhere else; make the field final, in a fixed object, such as one of an array or a List.of"
+      return "%s changes, and has no room for its %s; declare it with that class or with List, Deque, Set or Map, give the same @AtMost to all fields that hold it, and keep it out of records"
           .formatted(path, name);
     }
     return Fields.isOpaque(value)

@@ -127,6 +127,8 @@ final class ReferenceFlow implements Opcodes {
       step(at, frame, op == LASTORE || op == DASTORE ? 4 : 3, 0);
     } else if (op == IF_ACMPEQ || op == IF_ACMPNE || op == ARETURN) {
       step(at, frame, op == ARETURN ? 1 : 2, 0);
+    } else if (op == NEWARRAY || op == ANEWARRAY || op == MULTIANEWARRAY) {
+      step(at, frame, at instanceof MultiANewArrayInsnNode many ? many.dims : 1, 1);
     } else if (op >= DUP && op <= DUP2_X2) {
       int words = op < DUP2 ? 1 : 2;
       frame.addAll(top - words - (op - DUP) % 3, List.copyOf(frame.subList(top - words, top)));
@@ -162,7 +164,7 @@ final class ReferenceFlow implements Opcodes {
       case POP2, IF_ICMPEQ, IF_ICMPNE, IF_ICMPLT, IF_ICMPGE, IF_ICMPGT, IF_ICMPLE -> -2;
       case LCMP, DCMPL, DCMPG -> -3;
       case PUTSTATIC -> -Type.getType(((FieldInsnNode) at).desc).getSize();
-      case MULTIANEWARRAY -> 1 - ((MultiANewArrayInsnNode) at).dims;
+
       default -> op >= ACONST_NULL && op <= SIPUSH ? 1 : 0;
     };
   }

@@ -141,10 +141,9 @@ public final class SavedStates {
                 lines.add(path + " " + column.type().getTypeName() + "*" + column.count()));
     List<@Nullable PackedReferences> pending = new ArrayList<>();
     layout.holders().forEach(holder -> pending.add(holder.references()));
-    for (Container container : layout.containers()) {
+    for (Container container : layout.allContainers()) {
       List<String> keys = container.keys().stream().map(key -> ((Enum<?>) key).name()).toList();
-      lines.add(
-          container.group().path() + " " + container.kind() + " " + container.bound() + " " + keys);
+      lines.add(container.path() + " " + container.kind() + " " + container.bound() + " " + keys);
       pending.add(container.slots());
     }
     layout

@@ -384,11 +384,17 @@ public final class StateLayout implements StateCodec {
     }
     try {
       Set<Object> shared = reachable(objects).objects();
+      Set<Object> fixed = Collections.newSetFromMap(new IdentityHashMap<>());
+      fixed.addAll(Arrays.asList(objects));
       for (Object one : variableObjects(objects)) {
+        if (fixed.contains(one)) {
+          return "a fixed %s is also held by a changing reference that has no room for it; declare both alike"
+              .formatted(one.getClass().getSimpleName());
+        }
         if (!(one instanceof Record)
-            && !Fields.isOpaque(one)
+            && (!Fields.isOpaque(one) || CollectionKind.of(one) != null)
             && (named.contains(one) || isSharedOnly(one, shared, objects))) {
-          return "a %s that comes and goes is also part of static or shared data; make it a record, or keep it in one of the two"
+          return "a %s that comes and goes is also part of static or shared data; copy it, make it a record, or keep it in one of the two"
               .formatted(one.getClass().getSimpleName());
         }
       }

@@ -6,6 +6,7 @@ import dev.manyplay.internal.state.VariableLayout.Member;
 import dev.manyplay.internal.state.VariableLayout.PackedReferences;
 import dev.manyplay.internal.state.VariableLayout.Pool;
 import dev.manyplay.internal.state.VariableLayout.Variant;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VariableCodec {
   private static final UnaryOperator<Object> SAME = constant -> constant;
+  private static final @Nullable Object[] NO_CONSTANTS = {};
 
   private final VariableLayout layout;
   private final Object[] nodes;
@@ -34,6 +38,8 @@ public final class VariableCodec {
   private final UnaryOperator<Object> constantOf;
   private final IdentityHashMap<Object, Object> translated = new IdentityHashMap<>();
   private final IdentityHashMap<Pool, List<Object>> pooled = new IdentityHashMap<>();
+  private final IdentityHashMap<Pool, Supplier<Object>> makers = new IdentityHashMap<>();
+  private final IdentityHashMap<Pool, Class<?>> classes = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
 
   /** The records and the members of pools that the last packing met. */
@@ -43,26 +49,43 @@ public final class VariableCodec {
   private int start;
 
   VariableCodec(VariableLayout layout, Object[] nodes) {
-    this(layout, nodes, type -> type, SAME);
+    this(
+        layout,
+        nodes,
+        type -> type,
+        SAME,
+        container -> () -> container.kind().create(container.keyType()));
   }
 
-  /** Takes what stands for each class and each constant of the layout in this state. */
+  /** Takes what stands for each class, constant and new collection of the layout in this state. */
   public VariableCodec(
       VariableLayout layout,
       Object[] nodes,
       UnaryOperator<Class<?>> classOf,
-      UnaryOperator<Object> constantOf) {
+      UnaryOperator<Object> constantOf,
+      Function<Container, Supplier<Object>> makerOf) {
     this.layout = layout;
     this.nodes = nodes;
     this.classOf = classOf;
     this.constantOf = constantOf;
-    layout.pools().forEach(pool -> pooled.put(pool, new ArrayList<>()));
+    for (Pool pool : layout.pools()) {
+      pooled.put(pool, new ArrayList<>());
+      Class<?> type = type(pool.type);
+      Supplier<Object> maker =
+          pool.container != null
+              ? makerOf.apply(pool.container)
+              : type.isArray()
+                  ? () -> Array.newInstance(type.getComponentType(), pool.length)
+                  : () -> Instances.blank(type);
+      makers.put(pool, maker);
+      classes.put(pool, pool.container == null ? type : maker.get().getClass());
+    }
   }
 
   /** Asks now for all that stands for the layout's classes and constants. */
   public VariableCodec resolved() {
     layout.holders().forEach(holder -> resolve(holder.references()));
-    for (Container container : layout.containers()) {
+    for (Container container : layout.allContainers()) {
       IntStream.range(0, container.keys().size()).forEach(ordinal -> key(container, ordinal));
       resolve(container.slots());
     }
@@ -117,18 +140,35 @@ public final class VariableCodec {
       }
     }
     for (Container container : layout.containers()) {
-      for (int i = 0; i < container.group().nodes().size(); i++) {
-        pack(container, i, nodes[container.group().nodes().get(i)]);
+      for (int i = 0; i < container.count(); i++) {
+        pack(container, i, nodes[container.nodes().get(i)]);
       }
     }
     for (boolean more = true; more; ) {
       more = false;
       for (Pool pool : layout.pools()) {
         for (int done = start + pool.count.at(); words[done] < count(pool); words[done]++) {
-          write(pool.members, words[done], members(pool).get(words[done]));
+          pack(pool, words[done], members(pool).get(words[done]));
           more = true;
         }
       }
+    }
+  }
+
+  private void pack(Pool pool, int index, Object object) {
+    if (pool.container != null) {
+      pack(pool.container, index, object);
+    } else if (object instanceof Object[] elements) {
+      for (int i = 0; i < elements.length; i++) {
+        write(
+            Objects.requireNonNull(pool.members.get(0).references()),
+            index * pool.length + i,
+            elements[i]);
+      }
+    } else if (pool.type.isArray()) {
+      Packing.packArray(object, words, wordOf(pool.members.get(0), index * pool.length));
+    } else {
+      write(pool.members, index, object);
     }
   }
 
@@ -138,7 +178,7 @@ public final class VariableCodec {
     if (size > container.bound()) {
       throw new IllegalArgumentException(
           "%s holds %s, which is past @AtMost(%s) on %s; raise it"
-              .formatted(container.group().path(), size, container.bound(), container.place()));
+              .formatted(container.path(), size, container.bound(), container.place()));
     }
     PackedReferences slots = container.slots();
     int slot = member * container.bound();
@@ -175,7 +215,8 @@ public final class VariableCodec {
     }
     int code = packed.referents().codes();
     for (Pool pool : packed.pools()) {
-      if (value.getClass() == type(pool.type)) {
+      if (value.getClass() == classes.get(pool)
+          && (!pool.type.isArray() || Array.getLength(value) == pool.length)) {
         words[at] = code + number(pool, value);
         return;
       }
@@ -209,7 +250,9 @@ public final class VariableCodec {
 
   private int number(Pool pool, Object object) {
     Integer known = numbers.putIfAbsent(object, count(pool));
-    if (known != null) {
+    if (known != null && (known >= count(pool) || members(pool).get(known) != object)) {
+      throw new IllegalArgumentException(LayoutBuilder.describeHomeless(pool.path, object));
+    } else if (known != null) {
       return known;
     } else if (count(pool) == pool.capacity) {
       throw new IllegalArgumentException(
@@ -226,12 +269,12 @@ public final class VariableCodec {
     begin(from, at);
     for (Pool pool : layout.pools()) {
       for (int i = Objects.checkIndex(from[at + pool.count.at()], pool.capacity + 1); i > 0; i--) {
-        members(pool).add(Instances.blank(type(pool.type)));
+        members(pool).add(Objects.requireNonNull(makers.get(pool)).get());
       }
     }
     for (Pool pool : layout.pools()) {
       for (int i = 0; i < count(pool); i++) {
-        fill(members(pool).get(i), pool.members, i);
+        unpack(pool, i, members(pool).get(i));
       }
     }
     for (Holder holder : layout.holders()) {
@@ -248,9 +291,22 @@ public final class VariableCodec {
       }
     }
     for (Container container : layout.containers()) {
-      for (int i = 0; i < container.group().nodes().size(); i++) {
-        unpack(container, i, nodes[container.group().nodes().get(i)]);
+      for (int i = 0; i < container.count(); i++) {
+        unpack(container, i, nodes[container.nodes().get(i)]);
       }
+    }
+  }
+
+  private void unpack(Pool pool, int index, Object object) {
+    if (pool.container != null) {
+      unpack(pool.container, index, object);
+    } else if (object instanceof Object[] elements) {
+      Arrays.setAll(elements, i -> read(pool.members.get(0), index * pool.length + i));
+    } else if (pool.type.isArray()) {
+      Packing.unpackArray(
+          words, wordOf(pool.members.get(0), index * pool.length), object, NO_CONSTANTS);
+    } else {
+      fill(object, pool.members, index);
     }
   }
 

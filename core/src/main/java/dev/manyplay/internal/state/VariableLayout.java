@@ -3,9 +3,9 @@ package dev.manyplay.internal.state;
 import dev.manyplay.internal.state.NodeGroup.Column;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +39,17 @@ public record VariableLayout(
   public record Holder(NodeGroup group, @Nullable Field field, PackedReferences references) {}
 
   /**
-   * The collections that one path reaches.
+   * The collections that one path reaches, or those of a pool.
    *
+   * @param nodes the fixed ones; none for a pool
    * @param bound the most elements, bits or keys of each
    * @param words for each its size, or a bit for each key or index
    * @param slots {@code bound} for each, if they hold objects
    */
   public record Container(
-      NodeGroup group,
+      String path,
+      List<Integer> nodes,
+      int count,
       CollectionKind kind,
       String place,
       int bound,
@@ -54,13 +57,19 @@ public record VariableLayout(
       Column words,
       @Nullable PackedReferences slots) {
     public int wordsEach() {
-      return words.count() / group.nodes().size();
+      return words.count() / count;
+    }
+
+    /** Returns the enum of a set's or a map's keys, and else Object. */
+    public Class<?> keyType() {
+      return keys.isEmpty() ? Object.class : ((Enum<?>) keys.get(0)).getDeclaringClass();
     }
   }
 
   /**
-   * Room for the objects of one class that have no fixed home. They are numbered in the order in
-   * which packing meets them, so equal states have equal words.
+   * Room for the objects of one class, or the arrays or collections of one shape, that have no
+   * fixed home. They are numbered in the order in which packing meets them, so equal states have
+   * equal words.
    */
   public static final class Pool {
     public final Class<?> type;
@@ -69,13 +78,49 @@ public record VariableLayout(
     /** Holds how many there are. */
     public final Column count;
 
+    /** The fields of an object, or the one member that is all elements of the arrays. */
     public final List<Member> members = new ArrayList<>();
 
+    /** The name in messages and in the paths of columns. */
+    public final String path;
+
+    /** The length of each array, and for other objects 1. */
+    public final int length;
+
+    /** For collections, their words and slots. */
+    public final @Nullable Container container;
+
     Pool(Class<?> type, int capacity, Column count) {
+      this(type, type.getSimpleName(), capacity, count, 1, null);
+    }
+
+    Pool(
+        Class<?> type,
+        String path,
+        int capacity,
+        Column count,
+        int length,
+        @Nullable Container container) {
+      this.path = path;
+      this.length = length;
+      this.container = container;
+
       this.type = type;
       this.capacity = capacity;
       this.count = count;
     }
+
+    /** Returns whether the members are arrays or collections, which are used again once dropped. */
+    public boolean isRecycled() {
+      return container != null || type.isArray();
+    }
+  }
+
+  /** Returns the fixed collections, and then those of the pools. */
+  public List<Container> allContainers() {
+    List<Container> all = new ArrayList<>(containers);
+    pools.stream().map(pool -> pool.container).filter(Objects::nonNull).forEach(all::add);
+    return all;
   }
 
   public boolean isEmpty() {
@@ -96,10 +141,6 @@ public record VariableLayout(
 
   /** Returns whether the objects of a class could come and go, given a bound. */
   public static boolean canPool(Class<?> type) {
-    return !type.isInterface()
-        && VariableObjects.obstacleToPool(type) == null
-        && Fields.of(type).stream()
-            .map(Field::getType)
-            .noneMatch(held -> held.isArray() || Collection.class.isAssignableFrom(held));
+    return !type.isInterface() && VariableObjects.obstacleToPool(type) == null;
   }
 }

@@ -1,5 +1,7 @@
 package dev.manyplay.internal.state;
 
+import dev.manyplay.internal.state.ContainerShapes.Place;
+import dev.manyplay.internal.state.ContainerShapes.Shape;
 import dev.manyplay.internal.state.NodeGroup.Column;
 import dev.manyplay.internal.state.VariableLayout.Container;
 import dev.manyplay.internal.state.VariableLayout.Holder;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,12 +46,19 @@ final class VariableLayoutBuilder {
   private final Map<Class<?>, Integer> capacities = new LinkedHashMap<>();
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final List<Pool> pools = new ArrayList<>();
+  private final ContainerShapes shapes;
+
+  /** The place of each column, fixed collection, and field of a pooled class. */
+  private final Map<Object, Place> placeOf = new HashMap<>();
+
+  private final Map<Shape, Pool> poolOf = new HashMap<>();
 
   VariableLayoutBuilder(LayoutBuilder state, List<Collected> collections) {
     this.state = state;
     this.collections = collections;
     List<@Nullable Object> roots = new ArrayList<>();
     Map<Class<?>, Integer> places = new LinkedHashMap<>();
+    List<Map.Entry<Place, Integer>> counted = new ArrayList<>();
     for (NodeGroup group : state.groups) {
       for (Column column : group.columns()) {
         if (column.holdsReferences()) {
@@ -60,10 +70,21 @@ final class VariableLayoutBuilder {
                   : column.type(),
               column.count(),
               Integer::sum);
+          List<@Nullable Object> held = new ArrayList<>();
           group
               .nodes()
-              .forEach(
-                  node -> roots.addAll(StateLayout.held(column.field(), state.objects.get(node))));
+              .forEach(node -> held.addAll(StateLayout.held(field, state.objects.get(node))));
+          roots.addAll(held);
+          int first = group.nodes().get(0);
+          Place place =
+              field == null
+                  ? new Place(
+                      state.fieldAbove(first), false, elementOf(state.declaredType(first)), held)
+                  : new Place(field, true, field.getGenericType(), held);
+          if (column.count() > 0) {
+            placeOf.put(column, place);
+            counted.add(Map.entry(place, column.count()));
+          }
         }
       }
     }
@@ -73,23 +94,77 @@ final class VariableLayoutBuilder {
           .nodes()
           .forEach(node -> roots.addAll(CollectionKind.contents(state.objects.get(node))));
       if (hasSlots(kindOf(each))) {
+        List<@Nullable Object> held = new ArrayList<>();
+        each.group
+            .nodes()
+            .forEach(node -> held.addAll(VariableObjects.elementsOf(state.objects.get(node))));
+        Place place = new Place(each.field, false, elementOf(each.declared), held);
+        placeOf.put(each, place);
+        counted.add(Map.entry(place, bound(each) * each.group.nodes().size()));
         elementTypes.add(elementType(each));
         places.merge(elementType(each), bound(each) * each.group.nodes().size(), Integer::sum);
       }
     }
     found = new VariableObjects(state.access, state.places.keySet(), roots);
-    for (Class<?> type : found.classes) {
-      if (needsPool(type, places.keySet(), elementTypes)) {
-        // Room for whatever another position of this game may hold, and for what it creates.
-        long room =
-            places.keySet().stream()
-                .filter(place -> place.isAssignableFrom(type))
-                .mapToLong(places::get)
-                .sum();
-        Class<?> bounded = Bounds.boundedClass(type);
-        long capacity =
-            Math.max(room, found.countHomeless(type)) + (bounded == null ? 0 : Bounds.of(bounded));
-        capacities.put(type, (int) Math.min(capacity, Bounds.LARGEST));
+    shapes = new ContainerShapes(state, found);
+    counted.forEach(
+        each ->
+            addElements(shapes.declaredBy(each.getKey()), each.getValue(), places, elementTypes));
+    // The collections of a pooled class may in turn call for pools.
+    for (int known = -1; known < capacities.size(); ) {
+      known = capacities.size();
+      for (Class<?> type : found.classes) {
+        if (!capacities.containsKey(type) && needsPool(type, places.keySet(), elementTypes)) {
+          int capacity = capacity(type, places);
+          capacities.put(type, capacity);
+          for (Place place : placesIn(type)) {
+            counted.add(Map.entry(place, capacity));
+            addElements(shapes.declaredBy(place), capacity, places, elementTypes);
+          }
+        }
+      }
+    }
+    shapes.settle(counted);
+  }
+
+  /** Returns room for whatever another position of this game may hold, and for what it creates. */
+  private int capacity(Class<?> type, Map<Class<?>, Integer> places) {
+    long room =
+        places.keySet().stream()
+            .filter(place -> place.isAssignableFrom(type))
+            .mapToLong(places::get)
+            .sum();
+    Class<?> bounded = Bounds.boundedClass(type);
+    long capacity =
+        Math.max(room, found.countHomeless(type)) + (bounded == null ? 0 : Bounds.of(bounded));
+    return (int) Math.min(capacity, Bounds.LARGEST);
+  }
+
+  private List<Place> placesIn(Class<?> pooled) {
+    List<Place> all = new ArrayList<>();
+    for (Field field : Fields.of(pooled)) {
+      if (!field.getType().isPrimitive()) {
+        List<@Nullable Object> held = new ArrayList<>();
+        found.homeless.stream()
+            .filter(field.getDeclaringClass()::isInstance)
+            .forEach(owner -> held.add(Fields.get(field, owner)));
+        all.add(
+            placeOf.computeIfAbsent(
+                field, key -> new Place(field, true, field.getGenericType(), held)));
+      }
+    }
+    return all;
+  }
+
+  /** Adds the elements of some arrays and collections to the places that objects may have. */
+  private static void addElements(
+      List<Shape> shapes, long count, Map<Class<?>, Integer> places, Set<Class<?>> elementTypes) {
+    for (Shape shape : shapes) {
+      int slots = (int) Math.min(count * Math.max(1, shape.size()), Bounds.LARGEST);
+      if (shape.kind() == null || hasSlots(shape.kind())) {
+        elementTypes.add(erased(shape.element()));
+        places.merge(erased(shape.element()), slots, Integer::sum);
+        addElements(shape.inner(), slots, places, elementTypes);
       }
     }
   }
@@ -121,9 +196,11 @@ final class VariableLayoutBuilder {
     return (wanted || likely) && obstacle == null;
   }
 
-  /** Returns whether references of a type need more than {@link Referents}. */
-  boolean isVariable(Class<?> type) {
-    return capacities.keySet().stream().anyMatch(type::isAssignableFrom)
+  /** Returns whether the references of a column need more than {@link Referents}. */
+  boolean isVariable(Column column) {
+    Class<?> type = column.type();
+    return !shapes.of(placeOf.get(column)).isEmpty()
+        || capacities.keySet().stream().anyMatch(type::isAssignableFrom)
         || !valueClasses(type).isEmpty();
   }
 
@@ -156,15 +233,55 @@ final class VariableLayoutBuilder {
           String path = group.path() + (field == null ? "[]" : "." + field.getName());
           holders.add(
               new Holder(
-                  group, field, references(path, field, column.type(), column.count(), Set.of())));
+                  group,
+                  field,
+                  references(
+                      path, field, column.type(), column.count(), Set.of(), placeOf.get(column))));
         });
     List<Container> containers = collections.stream().map(this::container).toList();
-    for (Pool pool : pools) {
-      pool.members.addAll(
-          members(pool.type.getSimpleName(), Fields.of(pool.type), pool.capacity, Set.of()));
+    for (Pool pool : List.copyOf(pools)) {
+      if (!pool.isRecycled()) {
+        pool.members.addAll(members(pool.path, Fields.of(pool.type), pool.capacity, Set.of()));
+      }
     }
     return new VariableLayout(
         List.copyOf(holders), containers, List.copyOf(pools), Collections.unmodifiableMap(columns));
+  }
+
+  /** Lays out the pool of a shape on first use. */
+  private Pool pool(Shape shape, String path) {
+    Pool pool = poolOf.get(shape);
+    if (pool != null) {
+      return pool;
+    }
+    ContainerShapes.Use use = Objects.requireNonNull(shapes.uses.get(shape));
+    CollectionKind kind = shape.kind();
+    int capacity = (int) use.references;
+    int room = shapes.room(shape);
+    int elements = (int) Math.min((long) capacity * room, Bounds.LARGEST + 1);
+    Class<?> element = erased(shape.element());
+    Column count = column(path + ".count", int.class, 1);
+    PackedReferences slots =
+        (kind == null ? element.isPrimitive() : !hasSlots(kind))
+            ? null
+            : references(
+                path + "[]", null, shape.element(), element, elements, Set.of(), shape.inner());
+    if (kind == null) {
+      pool = new Pool(shape.type(), path, capacity, count, room, null);
+      pool.members.add(
+          new Member(
+              null, slots == null ? column(path + "[]", element, elements) : slots.codes(), slots));
+    } else {
+      checkBound(path, kind, shape.size(), room, use.place());
+      Column words = wordsOf(path, kind, capacity, room);
+      Container container =
+          new Container(
+              path, List.of(), capacity, kind, use.place(), room, shape.keys(), words, slots);
+      pool = new Pool(shape.type(), path, capacity, count, 1, container);
+    }
+    poolOf.put(shape, pool);
+    pools.add(pool);
+    return pool;
   }
 
   /** Returns the objects that no pool may take, since a copy of one would part from its static. */
@@ -184,27 +301,33 @@ final class VariableLayoutBuilder {
               + " must be declared with its enum, of 1 to "
               + CollectionKind.MOST_KEYS
               + " constants; or use an array");
-    } else if (!kind.hasKeys() && Bounds.of(each.field) == Bounds.MISSING) {
+    }
+    checkBound(path, kind, Bounds.of(each.field), bound, Bounds.place(each.field));
+    Column words = wordsOf(path, kind, count, bound);
+    PackedReferences slots =
+        hasSlots(kind)
+            ? references(
+                path + "[]", null, elementType(each), count * bound, Set.of(), placeOf.get(each))
+            : null;
+    return new Container(
+        path, each.group.nodes(), count, kind, Bounds.place(each.field), bound, keys, words, slots);
+  }
+
+  private void checkBound(String path, CollectionKind kind, int declared, int held, String place) {
+    if (!kind.hasKeys() && declared == Bounds.MISSING) {
       state.problems.add(
           path
               + " is a collection without a bound; mark it @Shared if it never changes, or "
-              + Bounds.advice(Bounds.place(each.field)));
-    } else if (!kind.hasKeys() && bound > Bounds.of(each.field)) {
+              + Bounds.advice(place));
+    } else if (!kind.hasKeys() && held > declared) {
       state.problems.add(
-          path
-              + " holds "
-              + bound
-              + ", which is past its bound; "
-              + Bounds.advice(Bounds.place(each.field)));
+          path + " holds " + held + ", which is past its bound; " + Bounds.advice(place));
     }
-    Column words =
-        column(
-            path + ".size", int.class, (long) count * (kind.isSequence() ? 1 : (bound + 31) / 32));
-    PackedReferences slots =
-        hasSlots(kind)
-            ? references(path + "[]", null, elementType(each), count * bound, Set.of())
-            : null;
-    return new Container(each.group, kind, Bounds.place(each.field), bound, keys, words, slots);
+  }
+
+  private Column wordsOf(String path, CollectionKind kind, int count, int bound) {
+    return column(
+        path + ".size", int.class, (long) count * (kind.isSequence() ? 1 : (bound + 31) / 32));
   }
 
   private CollectionKind kindOf(Collected each) {
@@ -238,24 +361,32 @@ final class VariableLayoutBuilder {
     return typeArgument(each.declared, kindOf(each) == CollectionKind.ENUM_MAP ? 1 : 0);
   }
 
-  /** Returns the declared type of the elements of an array or a list. */
+  /**
+   * Returns the declared type of the elements of an array or a collection, or of a map's values.
+   */
   static Type elementOf(Type type) {
-    return type instanceof GenericArrayType array
-        ? array.getGenericComponentType()
-        : type instanceof ParameterizedType generic
-            ? generic.getActualTypeArguments()[0]
-            : Object.class;
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      return arguments.length == 0 ? Object.class : arguments[arguments.length - 1];
+    } else if (type instanceof GenericArrayType array) {
+      return array.getGenericComponentType();
+    }
+    return type instanceof Class<?> plain && plain.isArray()
+        ? plain.getComponentType()
+        : Object.class;
   }
 
-  private static Class<?> typeArgument(Type type, int index) {
+  static Class<?> typeArgument(Type type, int index) {
     return type instanceof ParameterizedType generic
             && index < generic.getActualTypeArguments().length
         ? erased(generic.getActualTypeArguments()[index])
         : Object.class;
   }
 
-  private static Class<?> erased(Type type) {
-    if (type instanceof ParameterizedType generic) {
+  static Class<?> erased(Type type) {
+    if (type instanceof GenericArrayType array) {
+      return erased(array.getGenericComponentType()).arrayType();
+    } else if (type instanceof ParameterizedType generic) {
       return erased(generic.getRawType());
     } else if (type instanceof WildcardType wildcard) {
       return erased(wildcard.getUpperBounds()[0]);
@@ -265,13 +396,39 @@ final class VariableLayoutBuilder {
     return type instanceof Class<?> plain ? plain : Object.class;
   }
 
+  private PackedReferences references(
+      String path,
+      @Nullable Field field,
+      Class<?> type,
+      int count,
+      Set<Class<?>> enclosing,
+      @Nullable Place place) {
+    Type declared =
+        place != null ? place.declared() : field != null ? field.getGenericType() : type;
+    return references(path, field, declared, type, count, enclosing, shapes.of(place));
+  }
+
   /** Takes the records that these references lie in, none of which can hold its own kind. */
   private PackedReferences references(
-      String path, @Nullable Field field, Class<?> type, int count, Set<Class<?>> enclosing) {
+      String path,
+      @Nullable Field field,
+      Type declared,
+      Class<?> type,
+      int count,
+      Set<Class<?>> enclosing,
+      List<Shape> held) {
     Column codes = column(path, type.isEnum() ? type : int.class, count);
     List<Class<?>> byValue = valueClasses(type);
-    List<Pool> fitting = pools.stream().filter(pool -> type.isAssignableFrom(pool.type)).toList();
-    int[] own = state.nodesFor(field, type);
+    List<Pool> fitting = new ArrayList<>(pools);
+    fitting.removeIf(pool -> pool.isRecycled() || !type.isAssignableFrom(pool.type));
+    held.forEach(shape -> fitting.add(pool(shape, path)));
+    // A needless array of another length would keep the length here from being a constant.
+    int[] own =
+        Arrays.stream(state.nodesFor(declared, type))
+            .filter(
+                node ->
+                    !type.isArray() || held.isEmpty() || mayHold(field, state.objects.get(node)))
+            .toArray();
     // Constants are read-only, so needless ones would keep the rules from writing through it.
     boolean takesConstants =
         (own.length == 0 && fitting.isEmpty())
@@ -307,8 +464,9 @@ final class VariableLayoutBuilder {
                 value,
                 List.of(new Member(null, column(inner + ".value", primitive, count), null))));
       } else if (value == Optional.class) {
-        Class<?> held = field == null ? Object.class : typeArgument(field.getGenericType(), 0);
-        PackedReferences contents = references(path + ".value", null, held, count, enclosing);
+        Class<?> inside = field == null ? Object.class : typeArgument(field.getGenericType(), 0);
+        PackedReferences contents =
+            references(path + ".value", null, inside, count, enclosing, null);
         variants.add(new Variant(value, List.of(new Member(null, contents.codes(), contents))));
       } else if (!enclosing.contains(value)) {
         Set<Class<?>> deeper = new HashSet<>(enclosing);
@@ -319,7 +477,12 @@ final class VariableLayoutBuilder {
       }
     }
     return new PackedReferences(
-        path, codes, new Referents(own, constants), fitting, List.copyOf(variants));
+        path, codes, new Referents(own, constants), List.copyOf(fitting), List.copyOf(variants));
+  }
+
+  private boolean mayHold(@Nullable Field field, Object node) {
+    return Stream.concat(state.access.mayHold(field).stream(), found.held.stream())
+        .anyMatch(one -> one == node);
   }
 
   private Stream<Object> enumConstantsHeld() {
@@ -339,7 +502,8 @@ final class VariableLayoutBuilder {
       if (field.getType().isPrimitive()) {
         members.add(new Member(field, column(path, field.getType(), count), null));
       } else {
-        PackedReferences references = references(path, field, field.getType(), count, enclosing);
+        PackedReferences references =
+            references(path, field, field.getType(), count, enclosing, placeOf.get(field));
         members.add(new Member(field, references.codes(), references));
       }
     }

@@ -1,10 +1,12 @@
 package dev.manyplay.internal.state;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -51,6 +53,8 @@ final class VariableObjects {
           found.addAll(Reachable.references(next));
         } else if (next instanceof Optional) {
           found.addAll(JdkValues.contents(next));
+        } else {
+          found.addAll(elementsOf(next));
         }
       }
     }
@@ -75,6 +79,20 @@ final class VariableObjects {
     } catch (ClassNotFoundException | LinkageError ignored) {
       // The compiler refuses these, with their place, if the rules do get there.
     }
+  }
+
+  /**
+   * Returns the objects in an array or a collection that devices can hold; of a map, its values.
+   */
+  static List<@Nullable Object> elementsOf(Object container) {
+    if (container instanceof Object[] elements) {
+      return Arrays.asList(elements);
+    }
+    CollectionKind kind = CollectionKind.of(container);
+    if (kind == CollectionKind.ENUM_MAP) {
+      return new ArrayList<>(((Map<?, ?>) container).values());
+    }
+    return kind != null && kind.isSequence() ? CollectionKind.contents(container) : List.of();
   }
 
   long countHomeless(Class<?> type) {

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -34,6 +35,19 @@ public final class CollectionCalls implements Opcodes {
     int bound(String place, int declared);
   }
 
+  /** A bound, and the place that has it. */
+  public record Room(String place, int bound) {}
+
+  /** Pushes the bound for one creation, and names that in the same way whoever reads the class. */
+  private static final class BoundNode extends LdcInsnNode {
+    final String site;
+
+    BoundNode(int bound, String site) {
+      super(bound);
+      this.site = site;
+    }
+  }
+
   /** Stands for a missing bound in code that is lowered only to find its other problems. */
   public static final int UNKNOWN = -1;
 
@@ -48,16 +62,28 @@ public final class CollectionCalls implements Opcodes {
   private final ClassFile owner;
   private final MethodNode method;
   private final Sizer sizer;
+  private final Map<String, Room> resized;
+  private int sites;
 
-  private CollectionCalls(ClassFile owner, MethodNode method, Sizer sizer) {
+  private CollectionCalls(
+      ClassFile owner, MethodNode method, Map<String, Room> resized, Sizer sizer) {
+    this.resized = resized;
     this.owner = owner;
     this.method = method;
     this.sizer = sizer;
   }
 
-  public static void substitute(ClassFile owner, MethodNode method, Sizer sizer) {
+  /** Returns the name of the creation that a call passes a bound for, or null. */
+  public static @Nullable String siteOf(MethodInsnNode call) {
+    AbstractInsnNode place = call.getPrevious();
+    return place != null && place.getPrevious() instanceof BoundNode bound ? bound.site : null;
+  }
+
+  /** Takes the creations that have the bound of a state's pool, by their names. */
+  public static void substitute(
+      ClassFile owner, MethodNode method, Map<String, Room> resized, Sizer sizer) {
     if (!Fields.isPlatform(owner.type())) {
-      new CollectionCalls(owner, method, sizer).run();
+      new CollectionCalls(owner, method, resized, sizer).run();
     }
   }
 
@@ -114,10 +140,12 @@ public final class CollectionCalls implements Opcodes {
         declared = Bounds.of(field);
       }
     }
-    int bound = sizer.bound(place, declared);
+    String site = owner.type().getName() + "." + method.name + method.desc + sites++;
+    Room room = resized.getOrDefault(site, new Room(place, declared));
+    int bound = sizer.bound(room.place, room.bound);
     if (bound != Bounds.MISSING) {
-      method.instructions.insertBefore(call, new LdcInsnNode(bound));
-      method.instructions.insertBefore(call, new LdcInsnNode(place));
+      method.instructions.insertBefore(call, new BoundNode(bound, site));
+      method.instructions.insertBefore(call, new LdcInsnNode(room.place));
     }
     return bound != Bounds.MISSING;
   }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -46,6 +47,7 @@ public final class MethodBody {
     CollectionCalls.substitute(
         owner,
         method,
+        Map.of(),
         (place, declared) -> declared == Bounds.MISSING ? CollectionCalls.UNKNOWN : declared);
     LoopLimits.add(owner, method);
     graph = new FlowGraph(method);

@@ -23,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lowers {@code new}. Each site of each inlined call has storage of its own, which is zeroed every
  * time it runs; that is sound as long as nothing made in a loop lives into the next turn. Within a
- * recursion it has that storage for each depth. A class with a pool takes the pool's next member.
+ * recursion it has that storage for each depth. A class with a pool takes the pool's next member,
+ * and {@link Recycling} makes the arrays and collections that a state may keep.
  */
 final class Allocation {
-  private static final int MAX_ELEMENTS = 1 << 17;
+  static final int MAX_ELEMENTS = 1 << 17;
   private static final Constant ZERO = Constant.of(0);
 
   /** How many calls may be open at the current site, and which of them is running. */
@@ -68,6 +69,10 @@ final class Allocation {
       pass.refuse("creates a " + type.getName(), RefusalAdvice.forClass(type));
       return Reference.REFUSED;
     }
+    Region recycled = pass.recycling.poolOf(type);
+    if (recycled != null) {
+      return pass.recycling.take(recycled);
+    }
     Region pool = pass.heap.pools.get(type);
     Class<?> bounded = Bounds.boundedClass(type);
     if (pool != null && bounded != null) {
@@ -80,6 +85,13 @@ final class Allocation {
     region.birth = ++count;
     region.becomesValue = value;
     return zeroed(region, own.current);
+  }
+
+  /** Keeps what an object reaches from being recycled until the current instruction ends. */
+  void hold(Reference object) {
+    if (!pass.heap.assumptions.pooled.isEmpty()) {
+      pass.call.held.add(object);
+    }
   }
 
   private Reference fromPool(Region pool, Class<?> bounded) {
@@ -150,7 +162,29 @@ final class Allocation {
           "use a smaller one");
       return Reference.REFUSED;
     }
-    return member(newArrays(type, 1, lengths), frames.current);
+    return oneArray(type, lengths);
+  }
+
+  private @Nullable Region poolOf(Class<?> type, List<Integer> lengths) {
+    return pass.recycling.poolOf(List.of(type, lengths.get(0)));
+  }
+
+  private Reference oneArray(Class<?> type, List<Integer> lengths) {
+    Region pool = poolOf(type, lengths);
+    if (pool == null) {
+      return member(newArrays(type, 1, lengths), frames.current);
+    }
+    Reference array = pass.recycling.take(pool);
+    hold(array);
+    if (lengths.size() > 1) {
+      // Rows that are not of a pool yet join one on being stored, or are refused.
+      pass.code.forEach(
+          lengths.get(0),
+          i ->
+              pass.access.storeElement(
+                  array, i, oneArray(type.getComponentType(), lengths.subList(1, lengths.size()))));
+    }
+    return array;
   }
 
   private Region newArrays(Class<?> type, int arrays, List<Integer> lengths) {
@@ -162,6 +196,7 @@ final class Allocation {
         pass.call.allocation(
             List.of(type, arrays, length),
             () -> pass.heap.localArrays(type, arrays * frames.count, length, !slots));
+    region.site = pass.call.site(List.of(type, length));
     region.birth = ++count;
     Column.Mutable column = (Column.Mutable) pass.heap.elements(region);
     Operand first = code.op(Op.MUL, frames.current, Constant.of(arrays * length));
@@ -169,8 +204,17 @@ final class Allocation {
       if (pass.call.optimized && frames.count == 1) {
         column.clear(code, 0);
       }
-      Region rows =
-          newArrays(type.getComponentType(), arrays * length, lengths.subList(1, lengths.size()));
+      List<Integer> inner = lengths.subList(1, lengths.size());
+      if (poolOf(type.getComponentType(), inner) != null) {
+        hold(member(region, ZERO));
+        code.forEach(
+            arrays * length,
+            i ->
+                column.store(
+                    code, code.op(Op.ADD, first, i), oneArray(type.getComponentType(), inner)));
+        return region;
+      }
+      Region rows = newArrays(type.getComponentType(), arrays * length, inner);
       code.repeat(
           arrays * length,
           i -> {

@@ -189,6 +189,15 @@ final class CodeBuilder {
     }
   }
 
+  /** Lowers a body, which may branch, only once: without a loop where it runs once. */
+  void forEach(int count, Consumer<Operand> body) {
+    if (count == 1) {
+      body.accept(Constant.of(0));
+    } else {
+      repeat(Constant.of(count), body);
+    }
+  }
+
   /** Returns the value that a variable has now, which later writes do not change. */
   Operand read(Variable variable) {
     Operand known = knownInBlock.get(variable.id());

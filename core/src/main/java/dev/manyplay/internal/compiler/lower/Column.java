@@ -88,6 +88,16 @@ sealed interface Column {
       return targets == null ? new Primitive(new Constant(kind.widened(), 0)) : Reference.NULL;
     }
 
+    int length() {
+      return memory == null ? 1 : memory.length();
+    }
+
+    /** Returns all that its references reach. The pass is repeated if that grows. */
+    List<Region> reliedOn() {
+      loaded = true;
+      return Objects.requireNonNull(targets).reached();
+    }
+
     /** Notes a value that the column may hold, and returns whether earlier loads were too sure. */
     boolean admit(Value value) {
       boolean widened = false;

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.compiler.lower;
 
+import dev.manyplay.internal.compiler.bytecode.CollectionCalls.Room;
 import dev.manyplay.internal.compiler.bytecode.MethodBody;
 import dev.manyplay.internal.state.Bounds;
 import java.util.ArrayList;
@@ -26,6 +27,20 @@ public final class CountedBounds {
   private final List<Counter> counters = new ArrayList<>();
   private final Map<Object, Integer> numbers = new HashMap<>();
   private final Map<Class<?>, List<Integer>> creations = new HashMap<>();
+
+  private final Map<String, Room> resized = new HashMap<>();
+
+  /**
+   * Returns the creations of collections that a state may keep, each with the bound of its pool.
+   */
+  public Map<String, Room> resized() {
+    return resized;
+  }
+
+  /** Returns false if the creation has another pool's bound already. */
+  boolean resize(String site, Room room) {
+    return resized.computeIfAbsent(site, key -> room).bound() == room.bound();
+  }
 
   public List<Counter> counters() {
     return counters;

@@ -39,6 +39,14 @@ final class Frame {
     return saved;
   }
 
+  void addReferences(List<Reference> to) {
+    for (Value value : save(local -> true)) {
+      if (value instanceof Reference reference) {
+        to.add(reference);
+      }
+    }
+  }
+
   Value local(int index) {
     return Objects.requireNonNull(locals[index]);
   }

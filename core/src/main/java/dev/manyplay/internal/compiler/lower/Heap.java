@@ -13,6 +13,7 @@ import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.NodeGroup;
 import dev.manyplay.internal.state.StateSlot;
 import dev.manyplay.internal.state.VariableLayout.PackedReferences;
+import dev.manyplay.internal.state.VariableLayout.Pool;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -45,6 +46,9 @@ final class Heap {
 
   /** The region of each class whose objects come and go in the state. */
   final Map<Class<?>, Region> pools = new HashMap<>();
+
+  /** The region of each pool, those of arrays and collections too. */
+  final Map<Pool, Region> members = new HashMap<>();
 
   /** The codes of the references in the variable part of the state. */
   final IdentityHashMap<PackedReferences, ReferenceCodes> codes = new IdentityHashMap<>();
@@ -102,11 +106,12 @@ final class Heap {
     return region;
   }
 
-  void add(Origin origin, String path, List<Object> members) {
+  Region add(Origin origin, String path, List<Object> members) {
     Region region = add(origin, members.get(0).getClass(), path, members.size(), members);
     for (int i = 0; i < members.size(); i++) {
       located.put(members.get(i), Reference.to(region, i));
     }
+    return region;
   }
 
   Reference locate(@Nullable Object object, Origin origin, String path) {
@@ -240,6 +245,7 @@ final class Heap {
     Region region = add(Origin.LOCAL, type, "local", count, List.of());
     int[] lengths = new int[count];
     Arrays.fill(lengths, length);
+    region.length = length;
     int total = measure(region, lengths);
     region.elements =
         zeroed

@@ -166,7 +166,14 @@ final class HeapAccess {
   void putField(Reference owner, Field field, Value value) {
     if (isOnDevices(field)) {
       onMember(
-          owner, (region, member) -> store(region, pass.heap.field(region, field), member, value));
+          owner,
+          (region, member) -> {
+            if (region.pool != null && Fields.isFinal(field)) {
+              pass.recycling.keepFinal(region, value);
+              return null;
+            }
+            return store(region, pass.heap.field(region, field), member, value);
+          });
     }
   }
 

@@ -5,6 +5,7 @@ import dev.manyplay.internal.compiler.bytecode.MethodBody;
 import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.state.Bounds;
 import dev.manyplay.internal.state.Fields;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,9 @@ final class InlinedCall {
 
   @Nullable AbstractInsnNode instruction;
 
+  /** The references that the frame had when that instruction began, once a pool needs them. */
+  final List<Value.Reference> held = new ArrayList<>();
+
   private final Map<List<Object>, InlinedCall> callees = new HashMap<>();
   private final Map<List<Object>, Region> allocations = new HashMap<>();
   private final Map<List<Integer>, PointsToSet> loopTargets = new HashMap<>();
@@ -72,7 +76,14 @@ final class InlinedCall {
 
   /** Returns the region of the current instruction; the part tells apart several that it makes. */
   Region allocation(Object part, Supplier<Region> create) {
-    return allocations.computeIfAbsent(here(part), key -> create.get());
+    Region region = allocations.computeIfAbsent(here(part), key -> create.get());
+    region.site = site(part);
+    return region;
+  }
+
+  /** Names a creation in this copy of the method, on any heap. */
+  Object site(Object part) {
+    return List.of(this, here(part));
   }
 
   /** Drops all that refers to a heap, here and below. */

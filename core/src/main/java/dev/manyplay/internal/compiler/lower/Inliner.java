@@ -45,6 +45,9 @@ final class Inliner {
   private final JdkMethods jdk;
   private int inlined;
 
+  /** The latest creation of a collection in the user's bytecode. */
+  private @Nullable String sizedAt;
+
   Inliner(Pass pass) {
     this.pass = pass;
     this.jdk = new JdkMethods(pass);
@@ -71,7 +74,7 @@ final class Inliner {
     Class<?> declarer =
         Members.declarer(owner.isArray() ? Object.class : owner, call.name, call.desc);
     if (exact) {
-      return run(declarer, call, withStandInForBound(call, arguments));
+      return run(declarer, call, withStandInForBound(call, withBoundOfPool(call, arguments)));
     }
     return pass.access.dispatch(
         (Reference) arguments.get(0),
@@ -94,6 +97,24 @@ final class Inliner {
               ? pass.values.callOnList(call.name, call.desc, narrowed)
               : run((Class<?>) target, call, narrowed);
         });
+  }
+
+  /** A collection that a state may keep has the bound of the fields there, wherever it is made. */
+  private List<Value> withBoundOfPool(MethodInsnNode call, List<Value> arguments) {
+    String site = CollectionCalls.siteOf(call);
+    sizedAt = site == null ? sizedAt : site;
+    if (call.name.equals("<init>")
+        && call.desc.endsWith("ILjava/lang/String;)V")
+        && (site != null || pass.call.isSubstitute())) {
+      ((Reference) arguments.get(0)).regions().forEach(region -> region.sizedAt = sizedAt);
+    }
+    CollectionCalls.Room room = pass.statics.bounds().resized().get(site);
+    if (room == null) {
+      return arguments;
+    }
+    List<Value> resized = new ArrayList<>(arguments);
+    resized.set(arguments.size() - 2, new Primitive(Constant.of(room.bound())));
+    return resized;
   }
 
   /** Refuses a collection that has no bound, and goes on with one, to find the other problems. */
@@ -217,6 +238,7 @@ final class Inliner {
       pass.statics.bounds().addRecursion(method);
       return null;
     }
+    pass.recycling.suspend(head);
     countCall(method, 1);
     Value result = recursion.call(pass, arguments);
     countCall(method, -1);

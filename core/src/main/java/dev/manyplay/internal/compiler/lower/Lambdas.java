@@ -132,7 +132,9 @@ final class Lambdas implements Opcodes {
           "creates a " + owner.getSimpleName() + " through a method reference", "write a lambda");
     }
     if (constructs) {
-      values.add(0, pass.allocation.newObject(owner));
+      Reference object = pass.allocation.newObject(owner);
+      pass.allocation.hold(object);
+      values.add(0, object);
     }
     int opcode =
         switch (body.getTag()) {

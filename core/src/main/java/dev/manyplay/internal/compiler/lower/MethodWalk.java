@@ -144,6 +144,10 @@ final class MethodWalk {
     Instructions instructions = new Instructions(pass, frame);
     for (AbstractInsnNode instruction : graph.instructions(block)) {
       call.instruction = instruction;
+      if (!pass.heap.assumptions.pooled.isEmpty()) {
+        call.held.clear();
+        frame.addReferences(call.held);
+      }
       if (code.isDead()) {
         return;
       } else if (instruction instanceof LineNumberNode number) {

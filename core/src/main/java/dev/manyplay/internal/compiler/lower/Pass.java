@@ -29,6 +29,7 @@ final class Pass {
   final Arithmetic arithmetic;
   final HeapAccess access;
   final Allocation allocation;
+  final Recycling recycling;
   final Inliner calls;
   final Lambdas lambdas;
   final ValueObjects values;
@@ -47,6 +48,7 @@ final class Pass {
     this.arithmetic = new Arithmetic(code);
     this.access = new HeapAccess(this);
     this.allocation = new Allocation(this);
+    this.recycling = new Recycling(this);
     this.calls = new Inliner(this);
     this.lambdas = new Lambdas(this);
     this.values = new ValueObjects(this);

@@ -7,9 +7,11 @@ import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
 import dev.manyplay.internal.state.Bounds;
+import dev.manyplay.internal.state.JdkValues;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,6 +37,9 @@ final class ReferenceCodes {
 
   /** For each region that is packed by value, the codes of those fields that are references. */
   final Map<Region, Map<Field, ReferenceCodes>> variants = new LinkedHashMap<>();
+
+  /** The pools of arrays and collections, which have more members than codes. */
+  final List<Region> recycled = new ArrayList<>();
 
   ReferenceCodes(NameSupply names, String path, List<Reference> byCode) {
     this.path = path;
@@ -83,7 +88,10 @@ final class ReferenceCodes {
         Reference object = reference.narrowed(List.of(region), false);
         join.arrive(code, conformFields(pass, values, pass.values.byValue(object, region.type)));
         code.moveTo(rest);
-      } else if (!covers(region) && !refuseStray(pass, region)) {
+      } else if (!recycled.contains(region)
+          && !covers(region)
+          && !pass.recycling.adopt(region, recycled)
+          && !refuseStray(pass, region)) {
         return Reference.REFUSED;
       }
     }
@@ -106,8 +114,10 @@ final class ReferenceCodes {
   /** Returns whether a bound is all that the class lacks, so that lowering can go on with it. */
   private boolean refuseStray(Pass pass, Region stray) {
     String advice =
-        Substitute.class.isAssignableFrom(stray.type)
-            ? "make the field final, and change its contents with clear and addAll"
+        stray.type.isArray()
+                || Substitute.class.isAssignableFrom(stray.type)
+                || Collection.class.isAssignableFrom(stray.type)
+            ? adviceForContainer(stray)
             : stray.origin == Origin.VALUE
                 ? "declare it with that class; a record must not hold its own kind, and its constructor may only check"
                 : "make it in the constructor and change its fields, or take it from a static final table";
@@ -118,6 +128,15 @@ final class ReferenceCodes {
                 stray.origin == Origin.LOCAL ? "new " : "", RefusalAdvice.nameOf(stray), path),
         advice);
     return Bounds.wouldSolve(advice);
+  }
+
+  private static String adviceForContainer(Region stray) {
+    if (stray.origin == Origin.CONSTANT || JdkValues.isList(stray.type)) {
+      return "keep a copy, such as clone() or new ArrayList<>(list) makes";
+    } else if (stray.type.isArray()) {
+      return "size it by a literal or a constant, or start with an array of that length there; a record holds no array that changes";
+    }
+    return "declare alike, with the same @AtMost, all fields that the same collection or the same new may reach, or copy it; a record holds no collection that changes";
   }
 
   /** Returns whether every member of a region has a code. */

@@ -6,6 +6,7 @@ import dev.manyplay.internal.compiler.collections.Substitute;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.state.Fields;
 import dev.manyplay.internal.state.JdkValues;
+import dev.manyplay.internal.state.VariableLayout.Pool;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -63,6 +64,18 @@ final class Region {
   /** For a local region, whether it only serves a constructor, after which it is a value. */
   boolean becomesValue;
 
+  /** For a local region, the creation that makes it; see {@link InlinedCall#site}. */
+  @Nullable Object site;
+
+  /** For local arrays, their length. */
+  int length;
+
+  /** For a local collection, the creation in the user's bytecode that gives it its bound. */
+  @Nullable String sizedAt;
+
+  /** For the arrays or collections that come and go in a state, their pool. */
+  @Nullable Pool pool;
+
   Region(Origin origin, Class<?> type, String path, int firstId, int size, List<Object> members) {
     this.origin = origin;
     this.type = type;
@@ -75,6 +88,20 @@ final class Region {
   /** Returns whether this is the array that an enum's {@code values()} clones. */
   boolean isEnumValues() {
     return origin == Origin.CONSTANT && path.endsWith("$VALUES");
+  }
+
+  /** Returns its columns of references that a lane may write. */
+  List<Column.Mutable> references() {
+    List<@Nullable Column> all = new ArrayList<>(parts);
+    all.addAll(fields.values());
+    all.add(elements);
+    List<Column.Mutable> found = new ArrayList<>();
+    for (Column column : all) {
+      if (column instanceof Column.Mutable mutable && mutable.targets != null) {
+        found.add(mutable);
+      }
+    }
+    return found;
   }
 
   boolean isA(Class<?> other) {

@@ -13,6 +13,7 @@ import dev.manyplay.internal.state.VariableLayout.Member;
 import dev.manyplay.internal.state.VariableLayout.PackedReferences;
 import dev.manyplay.internal.state.VariableLayout.Pool;
 import dev.manyplay.internal.state.VariableLayout.Variant;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a heap the collections and pools of a state, and the codes of its references. */
@@ -44,8 +46,11 @@ final class StateColumns {
     variable.containers().forEach(this::addSubstitutes);
     for (Pool pool : variable.pools()) {
       Region region =
-          heap.add(Origin.STATE, pool.type, pool.type.getSimpleName(), pool.capacity, List.of());
-      if (heap.pools.put(pool.type, region) != null) {
+          pool.isRecycled()
+              ? addRecycled(pool)
+              : heap.add(Origin.STATE, pool.type, pool.path, pool.capacity, List.of());
+      if (heap.members.put(pool, region) != null
+          || (!pool.isRecycled() && heap.pools.put(pool.type, region) != null)) {
         throw new IllegalArgumentException("a kernel has two states with a pool of " + pool.type);
       }
     }
@@ -54,32 +59,36 @@ final class StateColumns {
         if (part.holdsReferences()) {
           List<Reference> byCode = locate(layout.referents(part), part.type().getSimpleName());
           String path = group.path() + (part.field() == null ? "[]" : "." + part.field().getName());
-          Column.Mutable column = column(regionOf(heap, group, nodes), part.field());
+          Column.Mutable column = column(regionOf(heap, group.nodes(), nodes), part.field());
           byCode.forEach(column::admit);
           column.codes = new ReferenceCodes(names, path, byCode);
         }
       }
     }
     for (Holder holder : variable.holders()) {
-      column(regionOf(heap, holder.group(), nodes), holder.field()).codes =
+      column(regionOf(heap, holder.group().nodes(), nodes), holder.field()).codes =
           codes(holder.references());
     }
     for (Container container : variable.containers()) {
       if (container.slots() != null) {
-        column(slotsOf(heap, regionOf(heap, container.group(), nodes)), null).codes =
+        column(slotsOf(heap, regionOf(heap, container.nodes(), nodes)), null).codes =
             codes(container.slots());
       }
     }
     for (Pool pool : variable.pools()) {
+      Region region = Objects.requireNonNull(heap.members.get(pool));
+      if (pool.container != null && pool.container.slots() != null) {
+        column(slotsOf(heap, region), null).codes = codes(pool.container.slots());
+      }
       for (Member member : pool.members) {
-        column(Objects.requireNonNull(heap.pools.get(pool.type)), member.field()).codes =
+        column(region, member.field()).codes =
             member.references() == null ? null : codes(member.references());
       }
     }
   }
 
-  static Region regionOf(Heap heap, NodeGroup group, Object[] nodes) {
-    return heap.locate(nodes[group.nodes().get(0)], Origin.STATE, "").regions().get(0);
+  static Region regionOf(Heap heap, List<Integer> group, Object[] nodes) {
+    return heap.locate(nodes[group.get(0)], Origin.STATE, "").regions().get(0);
   }
 
   /** Returns the region of the arrays in which some substitutes keep their elements. */
@@ -88,17 +97,36 @@ final class StateColumns {
     return ((Column.Fixed) slots).targets().reached().get(0);
   }
 
+  private Region addRecycled(Pool pool) {
+    Container container = pool.container;
+    Object[] keys = container == null ? new Object[0] : container.keys().toArray();
+    List<Object> members =
+        Stream.generate(
+                () ->
+                    container == null
+                        ? Array.newInstance(pool.type.getComponentType(), pool.length)
+                        : Substitutions.empty(container, keys))
+            .limit(heap.assumptions.room.getOrDefault(pool, pool.capacity))
+            .toList();
+    if (container != null && container.kind().hasKeys()) {
+      statics.readConstants(container.keyType());
+    }
+    Region region = heap.add(Origin.STATE, pool.path, members);
+    region.pool = pool;
+    return region;
+  }
+
   private void addSubstitutes(Container container) {
-    List<Object> collections = container.group().nodes().stream().map(node -> nodes[node]).toList();
+    List<Object> collections = container.nodes().stream().map(node -> nodes[node]).toList();
     List<Object> substitutes =
         collections.stream().map(one -> statics.substitutions().inState(one, container)).toList();
-    heap.add(Origin.STATE, container.group().path(), substitutes);
+    heap.add(Origin.STATE, container.path(), substitutes);
     for (int i = 0; i < collections.size(); i++) {
       heap.alias(collections.get(i), substitutes.get(i));
     }
-    container.keys().stream()
-        .limit(1)
-        .forEach(key -> statics.readConstants(((Enum<?>) key).getDeclaringClass()));
+    if (!container.keys().isEmpty()) {
+      statics.readConstants(container.keyType());
+    }
   }
 
   private Column.Mutable column(Region region, @Nullable Field field) {
@@ -119,11 +147,15 @@ final class StateColumns {
   private ReferenceCodes codes(PackedReferences packed) {
     List<Reference> byCode = new ArrayList<>(locate(packed.referents(), "in " + packed.path()));
     for (Pool pool : packed.pools()) {
-      Region region = Objects.requireNonNull(heap.pools.get(pool.type));
-      IntStream.range(0, region.size).forEach(member -> byCode.add(Reference.to(region, member)));
+      Region region = Objects.requireNonNull(heap.members.get(pool));
+      IntStream.range(0, pool.capacity).forEach(member -> byCode.add(Reference.to(region, member)));
     }
     packed.variants().forEach(variant -> byCode.add(Reference.to(heap.values(variant.type()), 0)));
     ReferenceCodes codes = new ReferenceCodes(names, packed.path(), byCode);
+    packed.pools().stream()
+        .filter(Pool::isRecycled)
+        .map(heap.members::get)
+        .forEach(codes.recycled::add);
     for (Variant variant : packed.variants()) {
       Map<Field, ReferenceCodes> fields = new LinkedHashMap<>();
       for (Member member : variant.members()) {

@@ -49,7 +49,7 @@ final class StateTransfer {
     Column words = pass.heap.elements(array);
     Object[] nodes = slot.layout().fixedNodes(slot.state);
     for (NodeGroup group : slot.layout().groups()) {
-      Region region = StateColumns.regionOf(pass.heap, group, nodes);
+      Region region = StateColumns.regionOf(pass.heap, group.nodes(), nodes);
       for (NodeGroup.Column part : group.columns()) {
         Field field = part.field();
         Column.Mutable column =

@@ -34,8 +34,7 @@ public final class Substitutions {
   /** Returns an empty substitute, since a state is loaded before it is used. */
   Object inState(Object collection, Container home) {
     containers.put(collection, home);
-    return substitutes.computeIfAbsent(
-        collection, key -> empty(home.kind(), home.bound(), home.place(), home.keys().toArray()));
+    return substitutes.computeIfAbsent(collection, key -> empty(home));
   }
 
   /** Returns null for another object, and for a collection that holds what can change. */
@@ -75,6 +74,15 @@ public final class Substitutions {
     return some.isEmpty()
         ? new Object[0]
         : ((Enum<?>) some.iterator().next()).getDeclaringClass().getEnumConstants();
+  }
+
+  /** Returns an empty substitute for a collection of a state. */
+  public static Object empty(Container home) {
+    return empty(home, home.keys().toArray());
+  }
+
+  static Object empty(Container home, Object[] keys) {
+    return empty(home.kind(), home.bound(), home.place(), keys);
   }
 
   private static Object empty(CollectionKind kind, int bound, String place, Object[] keys) {

@@ -27,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,34 +68,40 @@ final class VariableTransfer {
     for (Pool pool : layout.pools()) {
       Region region = regionOf(pool);
       Operand count = clamp(word(pool.count, ZERO), pool.capacity);
+      Container container = pool.container;
+      if (container != null) {
+        code.repeat(count, member -> load(container, region, member));
+        continue;
+      }
       code.write(pass.heap.counter(region), count);
       Class<?> bounded = Bounds.boundedClass(pool.type);
       if (bounded != null) {
         code.write(pass.heap.counter(bounded), ZERO);
       }
       code.repeat(
-          count,
+          code.op(Op.MUL, count, Constant.of(pool.length)),
           i ->
               pool.members.forEach(
                   member -> column(region, member.field()).store(code, i, read(member, i))));
     }
     for (Holder holder : layout.holders()) {
-      Column.Mutable column = column(regionOf(holder.group()), holder.field());
-      forEach(
+      Column.Mutable column = column(regionOf(holder.group().nodes()), holder.field());
+      code.forEach(
           holder.references().codes().count(),
           i -> column.store(code, i, read(holder.references(), i)));
     }
     for (Container container : layout.containers()) {
-      forEach(container.group().nodes().size(), member -> load(container, member));
+      code.forEach(
+          container.count(), member -> load(container, regionOf(container.nodes()), member));
     }
   }
 
-  private void load(Container container, Operand member) {
-    forEach(
+  private void load(Container container, Region region, Operand member) {
+    code.forEach(
         container.wordsEach(),
         i ->
             call(
-                container,
+                region,
                 member,
                 "setWord",
                 "(II)V",
@@ -104,10 +109,9 @@ final class VariableTransfer {
                 word(container.words(), nth(member, container.wordsEach(), i))));
     PackedReferences slots = container.slots();
     if (slots != null) {
-      Column.Mutable column =
-          column(StateColumns.slotsOf(pass.heap, regionOf(container.group())), null);
+      Column.Mutable column = column(StateColumns.slotsOf(pass.heap, region), null);
       code.repeat(
-          slotsInUse(container, member),
+          slotsInUse(container, region, member),
           i -> {
             Operand at = nth(member, container.bound(), i);
             column.store(code, at, read(slots, at));
@@ -141,23 +145,26 @@ final class VariableTransfer {
     for (Pool pool : layout.pools()) {
       Numbering numbering =
           new Numbering(
-              code.names.memory("numbers", Kind.INT, pool.capacity),
+              code.names.memory("numbers", Kind.INT, regionOf(pool).size),
               code.names.memory("order", Kind.INT, pool.capacity),
               code.variable(Kind.INT),
               code.variable(Kind.INT));
       numberings.put(pool, numbering);
-      code.repeat(pool.capacity, i -> code.add(new Statement.Store(numbering.numbers, i, ZERO)));
+      code.repeat(
+          regionOf(pool).size, i -> code.add(new Statement.Store(numbering.numbers, i, ZERO)));
       code.write(numbering.met, ZERO);
       code.write(numbering.written, ZERO);
     }
     for (Holder holder : layout.holders()) {
-      Column.Mutable column = column(regionOf(holder.group()), holder.field());
-      forEach(
+      Column.Mutable column = column(regionOf(holder.group().nodes()), holder.field());
+      code.forEach(
           holder.references().codes().count(),
           i -> write(holder.references(), i, column.load(code, i)));
     }
     for (Container container : layout.containers()) {
-      forEach(container.group().nodes().size(), member -> store(container, member));
+      code.forEach(
+          container.count(),
+          member -> store(container, regionOf(container.nodes()), member, member));
     }
     if (!layout.pools().isEmpty()) {
       Variable more = code.variable(Kind.INT);
@@ -171,23 +178,24 @@ final class VariableTransfer {
     }
   }
 
-  private void store(Container container, Operand member) {
-    forEach(
+  /** Writes a member of a region as the collection of some index. */
+  private void store(Container container, Region region, Operand member, Operand index) {
+    code.forEach(
         container.wordsEach(),
         i ->
             words.write(
                 code,
-                at(container.words(), nth(member, container.wordsEach(), i)),
-                call(container, member, "word", "(I)I", i).operand()));
+                at(container.words(), nth(index, container.wordsEach(), i)),
+                call(region, member, "word", "(I)I", i).operand()));
     PackedReferences slots = container.slots();
     if (slots != null) {
       code.repeat(
-          slotsInUse(container, member),
+          slotsInUse(container, region, member),
           i ->
               write(
                   slots,
-                  nth(member, container.bound(), i),
-                  call(container, member, "slot", "(I)Ljava/lang/Object;", i)));
+                  nth(index, container.bound(), i),
+                  call(region, member, "slot", "(I)Ljava/lang/Object;", i)));
     }
   }
 
@@ -198,9 +206,19 @@ final class VariableTransfer {
         () -> {
           Operand index = code.read(numbering.written);
           Operand object = code.load(numbering.order, index);
-          pool.members.forEach(
-              member ->
-                  write(member, index, column(regionOf(pool), member.field()).load(code, object)));
+          if (pool.container != null) {
+            store(pool.container, regionOf(pool), object, index);
+          }
+          for (Member member : pool.members) {
+            Column.Mutable column = column(regionOf(pool), member.field());
+            code.forEach(
+                pool.length,
+                i ->
+                    write(
+                        member,
+                        nth(index, pool.length, i),
+                        column.load(code, nth(object, pool.length, i))));
+          }
           code.write(numbering.written, code.op(Op.ADD, index, ONE));
           code.write(more, ONE);
         });
@@ -223,7 +241,7 @@ final class VariableTransfer {
       Operand first = Constant.of(regionOf(pool).firstId);
       Operand member = code.op(Op.SUB, reference.operand(), first);
       code.when(
-          code.op(Op.UNSIGNED_LT, member, Constant.of(pool.capacity)),
+          code.op(Op.UNSIGNED_LT, member, Constant.of(regionOf(pool).size)),
           () -> code.write(id, code.op(Op.ADD, first, number(pool, member))));
     }
     words.write(code, at(packed.codes(), index), codesOf(packed).encode(code, code.read(id)));
@@ -258,30 +276,21 @@ final class VariableTransfer {
     return member.field() == null ? 0 : ValueObjects.fields(variant.type()).indexOf(member.field());
   }
 
-  private Operand slotsInUse(Container container, Operand member) {
+  private Operand slotsInUse(Container container, Region region, Operand member) {
     return container.kind().isSequence()
-        ? clamp(call(container, member, "word", "(I)I", ZERO).operand(), container.bound())
+        ? clamp(call(region, member, "word", "(I)I", ZERO).operand(), container.bound())
         : Constant.of(container.bound());
   }
 
   /** Inlines a method of {@link Substitute}. */
   private Value call(
-      Container container, Operand member, String name, String descriptor, Operand... numbers) {
-    Region region = regionOf(container.group());
+      Region region, Operand member, String name, String descriptor, Operand... numbers) {
     List<Value> arguments = new ArrayList<>();
     arguments.add(Reference.into(region, code.op(Op.ADD, member, Constant.of(region.firstId))));
     Arrays.stream(numbers).map(Primitive::new).forEach(arguments::add);
     return Objects.requireNonNullElse(
         pass.calls.inline(ClassFile.of(region.type).body(name, descriptor), arguments),
         Reference.NULL);
-  }
-
-  private void forEach(int count, Consumer<Operand> body) {
-    if (count == 1) {
-      body.accept(ZERO);
-    } else {
-      code.repeat(Constant.of(count), body);
-    }
   }
 
   private void repeatWhile(Supplier<Operand> condition, Runnable body) {
@@ -301,12 +310,12 @@ final class VariableTransfer {
         (field == null ? pass.heap.elements(region) : pass.heap.field(region, field));
   }
 
-  private Region regionOf(NodeGroup group) {
+  private Region regionOf(List<Integer> group) {
     return StateColumns.regionOf(pass.heap, group, nodes);
   }
 
   private Region regionOf(Pool pool) {
-    return Objects.requireNonNull(pass.heap.pools.get(pool.type));
+    return Objects.requireNonNull(pass.heap.members.get(pool));
   }
 
   private ReferenceCodes codesOf(PackedReferences packed) {

@@ -43,7 +43,7 @@ final class TwinClass implements Opcodes {
       field.access = opened(field.access) & ((field.access & ACC_STATIC) == 0 ? ~ACC_FINAL : ~0);
     }
     for (MethodNode method : twin.methods) {
-      CollectionCalls.substitute(original, method, sizer);
+      CollectionCalls.substitute(original, method, statics.bounds().resized(), sizer);
       LoopLimits.add(original, method);
       TwinBounds.count(original.type(), method, statics.bounds());
       if (measuring && original.type() == Capacity.class && method.name.equals("require")) {

@@ -12,7 +12,9 @@ import dev.manyplay.internal.state.JdkValues;
 import dev.manyplay.internal.state.StateSlot;
 import dev.manyplay.internal.state.VariableCodec;
 import dev.manyplay.internal.state.VariableLayout;
+import dev.manyplay.internal.state.VariableLayout.Container;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,6 +132,29 @@ final class TwinCopier {
     return twin;
   }
 
+  /** Returns what makes the members of a pool of collections. */
+  private Supplier<Object> makerOf(Container pool) {
+    Class<?> keys = loader.twinOf(pool.keyType());
+    if (pool.kind() == CollectionKind.ENUM_SET) {
+      return () -> pool.kind().create(keys);
+    }
+    Class<?> substitute = loader.twinOf(Substitutions.empty(pool).getClass());
+    boolean map = pool.kind().hasKeys();
+    Object[] arguments =
+        map
+            ? new Object[] {keys}
+            : new Object[] {loader.room(pool.place(), pool.bound()), pool.place()};
+    try {
+      Constructor<?> constructor =
+          map
+              ? substitute.getConstructor(Class.class)
+              : substitute.getConstructor(int.class, String.class);
+      return () -> Instances.create(constructor, arguments);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("cannot make a " + substitute.getName(), e);
+    }
+  }
+
   private void bindVariablePart(Object twin, StateSlot<?> slot) {
     VariableLayout layout = slot.layout().variable();
     Object[] nodes = Arrays.stream(slot.layout().fixedNodes(slot.state)).map(this::shell).toArray();
@@ -138,7 +164,8 @@ final class TwinCopier {
                 layout,
                 nodes,
                 loader::twinOf,
-                constant -> Objects.requireNonNull(shellOf(constant, slot.state, true)))
+                constant -> Objects.requireNonNull(shellOf(constant, slot.state, true)),
+                this::makerOf)
             .resolved();
     ObjIntConsumer<int[]> load =
         (words, at) -> {
