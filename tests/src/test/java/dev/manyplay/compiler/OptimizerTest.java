@@ -7,6 +7,7 @@ import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Results;
+import dev.manyplay.games.Bazaar;
 import dev.manyplay.games.Clans;
 import dev.manyplay.internal.compiler.CompiledKernel;
 import dev.manyplay.internal.compiler.optimize.Optimizer;
@@ -138,6 +139,14 @@ class OptimizerTest {
         .filteredOn(Statement.Clear.class::isInstance)
         .isNotEmpty()
         .allMatch(clear -> ((Statement.Clear) clear).count() == 0);
+  }
+
+  @Test
+  void theDeckBuildersListsTakeLittleMoreMemoryThanArrays() {
+    Program lists = optimized(new Bazaar());
+    assertThat(lists.privateBytes()).isLessThanOrEqualTo(192);
+    assertThat(lists.statements())
+        .noneMatch(each -> each instanceof Statement.Check check && check.implied());
   }
 
   @Test

@@ -24,7 +24,7 @@ class RecyclingTest {
   @TempDir Path folder;
 
   private static int move(int lane, int ply) {
-    return (int) (((lane * 64L + ply) * 0x9E37_79B9_7F4A_7C15L >>> 29) * (ply + 2 * lane + 1));
+    return (int) ((((lane * 64L + ply) * 0x9E37_79B9_7F4A_7C15L) >>> 29) * (ply + 2 * lane + 1));
   }
 
   /** Returns a hash of the words after every few moves. Odd lanes go on from those words. */
@@ -80,6 +80,12 @@ class RecyclingTest {
       assertThat(Differential.run(TestDevices.jvm(), kernel, in, expected.length))
           .as(source)
           .isEqualTo(expected);
+      // A driver takes long to build such a game; CollectionTest gives it a smaller one.
+      if (seeds > 1 && seed % 4 == 1) {
+        assertThat(Differential.run(TestDevices.require(1).get(0), kernel, in, expected.length))
+            .as(source)
+            .isEqualTo(expected);
+      }
       long[] out = new long[expected.length];
       Program program = kernel.image().program();
       Program run = seeds > 1 ? Optimizer.optimize(program) : program;

@@ -121,11 +121,18 @@ public sealed interface Statement extends Serializable {
   /**
    * Faults the lane if the condition, 0 or 1, is 0. A faulted lane may stop at once or run on,
    * which spares a branch, as far as the next {@link StopIfFaulted}.
+   *
+   * @param implied whether it holds in every lane that has not faulted, so that it only informs the
+   *     optimizer and need not run
    */
-  record Check(Operand condition) implements Statement {
+  record Check(Operand condition, boolean implied) implements Statement {
+    public Check(Operand condition) {
+      this(condition, false);
+    }
+
     @Override
     public Statement with(List<Operand> operands, List<Variable> results) {
-      return new Check(operands.get(0));
+      return new Check(operands.get(0), implied);
     }
 
     @Override

@@ -15,14 +15,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's collections that change, and that devices can hold. */
 public enum CollectionKind {
-  LIST,
-  DEQUE,
-  BITS,
-  ENUM_SET,
-  ENUM_MAP;
+  LIST(ArrayList.class),
+  DEQUE(ArrayDeque.class),
+  BITS(BitSet.class),
+  ENUM_SET(EnumSet.class),
+  ENUM_MAP(EnumMap.class);
 
   /** The most constants of an enum in a set or a map. */
   public static final int MOST_KEYS = Long.SIZE;
+
+  final Class<?> type;
+
+  CollectionKind(Class<?> type) {
+    this.type = type;
+  }
+
+  /**
+   * Returns the first kind that a reference declared as a collection or a map can hold, or null.
+   */
+  static @Nullable CollectionKind declaredAs(Class<?> declared) {
+    boolean collection =
+        Collection.class.isAssignableFrom(declared)
+            || Map.class.isAssignableFrom(declared)
+            || declared == BitSet.class;
+    return Arrays.stream(values())
+        .filter(kind -> collection && declared.isAssignableFrom(kind.type))
+        .findFirst()
+        .orElse(null);
+  }
 
   /** Returns null for any other object, also for one of a subclass. */
   public static @Nullable CollectionKind of(@Nullable Object object) {

@@ -2,13 +2,8 @@ package dev.manyplay.internal.state;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,9 +24,6 @@ import org.objectweb.asm.tree.MethodNode;
  * of one shape share a pool, so they can pass from one field to another.
  */
 final class ContainerShapes {
-  /** In the order of {@link CollectionKind}. */
-  private static final List<Class<?>> CLASSES =
-      List.of(ArrayList.class, ArrayDeque.class, BitSet.class, EnumSet.class, EnumMap.class);
 
   /**
    * Some changing references: a field, or elements at any depth under it.
@@ -75,6 +67,7 @@ final class ContainerShapes {
   private final Set<Object> homeless = Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<Place, List<Shape>> shapes = new IdentityHashMap<>();
   private final Set<String> createdInto = new TreeSet<>();
+  private final Set<String> givenStatics = new TreeSet<>();
   final Map<Shape, Use> uses = new LinkedHashMap<>();
 
   ContainerShapes(LayoutBuilder state, VariableObjects found) {
@@ -84,7 +77,7 @@ final class ContainerShapes {
     state.access.classes.forEach(this::findCreations);
   }
 
-  /** Notes the fields that a new collection goes straight into. */
+  /** Notes the fields that a new collection, or that of a static, goes straight into. */
   private void findCreations(Class<?> user) {
     boolean created = found.createdByRules.stream().anyMatch(user::isAssignableFrom);
     for (MethodNode method : AccessScan.methodsOf(user)) {
@@ -94,9 +87,16 @@ final class ContainerShapes {
             && call.name.equals("<init>")
             && (created || !method.name.equals("<init>"))) {
           createdInto.add(((FieldInsnNode) at).name);
+        } else if (at.getOpcode() == Opcodes.PUTFIELD
+            && at.getPrevious().getOpcode() == Opcodes.GETSTATIC) {
+          givenStatics.add(((FieldInsnNode) at).name);
         }
       }
     }
+  }
+
+  boolean isGivenStatic(@Nullable Field field) {
+    return field != null && givenStatics.contains(field.getName());
   }
 
   /** Returns the shapes that a place has by its own declaration and contents. */
@@ -121,16 +121,10 @@ final class ContainerShapes {
     if (type.isArray()) {
       return arrayShapes(field, declared, samples.isEmpty() && !isField ? stored(null) : samples);
     }
-    int index = 0;
-    while (index < CLASSES.size() && !type.isAssignableFrom(CLASSES.get(index))) {
-      index++;
-    }
-    boolean collection =
-        Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
-    if (index == CLASSES.size() || !(collection || type == BitSet.class)) {
+    CollectionKind kind = CollectionKind.declaredAs(type);
+    if (kind == null) {
       return List.of();
     }
-    CollectionKind kind = CollectionKind.values()[index];
     Object[] keys =
         kind.hasKeys() ? VariableLayoutBuilder.typeArgument(declared, 0).getEnumConstants() : null;
     if (kind.hasKeys()
@@ -140,7 +134,7 @@ final class ContainerShapes {
     Type element = VariableLayoutBuilder.elementOf(declared);
     return List.of(
         new Shape(
-            CLASSES.get(index),
+            kind.type,
             kind,
             keys == null ? List.of() : List.of(keys),
             element,

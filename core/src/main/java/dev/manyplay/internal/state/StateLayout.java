@@ -394,7 +394,7 @@ public final class StateLayout implements StateCodec {
         if (!(one instanceof Record)
             && (!Fields.isOpaque(one) || CollectionKind.of(one) != null)
             && (named.contains(one) || isSharedOnly(one, shared, objects))) {
-          return "a %s that comes and goes is also part of static or shared data; copy it, make it a record, or keep it in one of the two"
+          return "the %s that comes and goes is also part of static or shared data; copy it, make it a record, or keep it in one of the two"
               .formatted(one.getClass().getSimpleName());
         }
       }

@@ -433,6 +433,7 @@ final class VariableLayoutBuilder {
     boolean takesConstants =
         (own.length == 0 && fitting.isEmpty())
             || state.access.mayHandOnStatic(field, type)
+            || (!held.isEmpty() && shapes.isGivenStatic(field))
             || found.held.stream()
                 .anyMatch(
                     one ->

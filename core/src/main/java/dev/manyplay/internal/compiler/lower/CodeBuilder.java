@@ -161,6 +161,20 @@ final class CodeBuilder {
     }
   }
 
+  /**
+   * Returns an index that is below a length in every lane that has not faulted, and 0 in the
+   * others.
+   *
+   * @param optimized whether to say so to the optimizer, which then drops the clamp
+   */
+  Operand clamped(Operand index, Operand length, boolean optimized) {
+    Operand valid = op(Op.UNSIGNED_LT, index, length);
+    if (optimized && valid instanceof Variable) {
+      add(new Statement.Check(valid, true));
+    }
+    return op(Op.SELECT, valid, index, Constant.of(0));
+  }
+
   /** Runs a body that does not branch for each index below a count. */
   void repeat(int count, Consumer<Operand> body) {
     if (count <= UNROLLED) {

@@ -124,9 +124,26 @@ sealed interface Column {
       }
       Operand value =
           memory == null ? code.read(Objects.requireNonNull(variable)) : code.load(memory, index);
+      Region values = flagged();
+      if (values != null) {
+        value = code.op(Op.SELECT, value, Constant.of(values.firstId), Constant.of(0));
+      }
       return targets == null
           ? new Primitive(value)
           : targets.reference(value, part -> component(code, part).load(code, index).operand());
+    }
+
+    /**
+     * Returns the one class of values in a short array, whose ids are then kept as flags for "not
+     * null". Those fit in one register.
+     */
+    private @Nullable Region flagged() {
+      Region values =
+          targets == null || memory == null || memory.length() > Integer.SIZE
+              ? null
+              : targets.onlyValues();
+      loaded |= values != null;
+      return values;
     }
 
     private Mutable component(CodeBuilder code, PointsToSet.Component part) {
@@ -155,7 +172,9 @@ sealed interface Column {
       if (memory == null) {
         code.write(Objects.requireNonNull(variable), value);
       } else {
-        code.add(new Statement.Store(memory, index, value));
+        code.add(
+            new Statement.Store(
+                memory, index, flagged() == null ? value : code.op(Op.NE, value, Constant.of(0))));
       }
     }
 

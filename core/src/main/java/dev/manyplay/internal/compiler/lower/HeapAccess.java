@@ -7,6 +7,7 @@ import dev.manyplay.internal.compiler.lower.Value.Reference;
 import dev.manyplay.internal.ir.Op;
 import dev.manyplay.internal.ir.Operand;
 import dev.manyplay.internal.ir.Operand.Constant;
+import dev.manyplay.internal.ir.Statement;
 import dev.manyplay.internal.state.Fields;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -50,15 +51,23 @@ final class HeapAccess {
     }
     Join join = new Join();
     int left = cases.size();
+    ConstantCases constants = new ConstantCases(code);
     for (Map.Entry<K, List<Region>> each : cases.entrySet()) {
       Reference narrowed = reference.narrowed(each.getValue(), false);
       if (cases.size() == 1) {
         return action.apply(each.getKey(), narrowed);
       }
-      CodeBuilder.Draft rest = --left == 0 ? null : code.branch(isIn(reference, each.getValue()));
+      CodeBuilder.Draft test = code.current();
+      CodeBuilder.Draft rest =
+          --left == 0 && constants.isEmpty() ? null : code.branch(isIn(reference, each.getValue()));
       Value result = code.isDead() ? null : action.apply(each.getKey(), narrowed);
-      join.arrive(code, new @Nullable Value[] {result});
+      if (!(pass.call.optimized && rest != null && constants.take(test, each.getValue(), result))) {
+        join.arrive(code, new @Nullable Value[] {result});
+      }
       code.moveTo(rest);
+    }
+    if (!constants.isEmpty()) {
+      join.arrive(code, constants.lookUp(reference.operand()));
     }
     return join.closeOnValue(code);
   }
@@ -74,9 +83,10 @@ final class HeapAccess {
             return action.apply(region, ZERO);
           }
           // A faulted lane may hold any id.
-          Operand member = offset(narrowed, region);
-          Operand valid = pass.code.op(Op.UNSIGNED_LT, member, Constant.of(region.size));
-          return action.apply(region, pass.code.op(Op.SELECT, valid, member, ZERO));
+          return action.apply(
+              region,
+              pass.code.clamped(
+                  offset(narrowed, region), Constant.of(region.size), pass.call.optimized));
         });
   }
 
@@ -211,6 +221,8 @@ final class HeapAccess {
     // A substitute has checked its own indexes, against its size.
     if (!pass.call.isSubstitute()) {
       code.check(valid);
+    } else if (pass.call.optimized && valid instanceof Operand.Variable) {
+      code.add(new Statement.Check(valid, true));
     }
     Operand start = region.starts == null ? ZERO : region.starts.load(code, member).operand();
     return code.op(Op.ADD, start, code.op(Op.SELECT, valid, index, ZERO));

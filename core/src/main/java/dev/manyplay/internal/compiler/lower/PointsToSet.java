@@ -97,6 +97,12 @@ final class PointsToSet {
     return refused ? Reference.REFUSED : Reference.of(id, List.copyOf(regions), nullable, fields);
   }
 
+  /** Returns the region of values, if that is all that it points into; else null. */
+  @Nullable Region onlyValues() {
+    Region only = regions.size() == 1 ? regions.iterator().next() : null;
+    return only != null && only.origin == Region.Origin.VALUE ? only : null;
+  }
+
   /** For a set that has no values. */
   Reference reference(Operand id) {
     return reference(id, component -> id);

@@ -131,7 +131,9 @@ final class FunctionBody {
       assign(atomic.target(), function + "(&" + element + ", " + operand(atomic.value()) + ")");
     } else if (statement instanceof Statement.Check check) {
       // Stopping at once lets the driver drop the clamp behind a check, and is faster than a flag.
-      line("if (!" + operand(check.condition()) + ") goto fault;");
+      if (!check.implied()) {
+        line("if (!" + operand(check.condition()) + ") goto fault;");
+      }
     } else if (statement instanceof Statement.Call call) {
       write(call);
     } else if (statement instanceof Statement.SourceLine source) {

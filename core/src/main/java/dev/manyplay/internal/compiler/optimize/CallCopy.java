@@ -163,6 +163,8 @@ final class CallCopy {
     }
     if (statement instanceof Assign assign) {
       return assign.op().name();
+    } else if (statement instanceof Statement.Check check && check.implied()) {
+      return action + " implied";
     } else if (statement instanceof Statement.Atomic atomic) {
       return action + " " + atomic.op();
     } else if (statement instanceof Statement.Clear clear) {

@@ -103,6 +103,7 @@ final class ControlFlow {
       return 1 + call.operands().size() + call.results().size();
     }
     boolean moves = statement instanceof Assign assign && assign.op() == Op.MOVE;
-    return moves || statement instanceof Statement.Remark ? 0 : 1;
+    boolean implied = statement instanceof Statement.Check check && check.implied();
+    return moves || implied || statement instanceof Statement.Remark ? 0 : 1;
   }
 }

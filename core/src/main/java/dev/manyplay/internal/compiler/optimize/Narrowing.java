@@ -17,7 +17,10 @@ final class Narrowing {
   /** A narrow element takes longer to address, which a short array does not repay. */
   private static final int SHORTEST = 16;
 
-  private static final int SHORTEST_OF_FLAGS = ArraysInRegisters.LONGEST + 1;
+  /** Past this, a lane's memory limits how many lanes a GPU runs, and short arrays repay it too. */
+  private static final int CROWDED_BYTES = 192;
+
+  private static final int SHORTEST_IN_MEMORY = ArraysInRegisters.LONGEST + 1;
   private static final Constant ONE = Constant.of(1);
   private static final Constant WORD_SHIFT = Constant.of(5);
 
@@ -31,19 +34,36 @@ final class Narrowing {
   }
 
   static Program narrow(Program program, Contents contents) {
-    Map<String, Narrow> plans = new HashMap<>();
-    for (Memory array : program.privateArrays()) {
-      Narrow plan = array.kind().widened() == Kind.INT ? plan(array, contents.of(array)) : null;
-      if (plan != null) {
-        plans.put(array.name(), plan);
-      }
+    Map<String, Narrow> plans = plans(program, contents, SHORTEST);
+    if (bytesInMemory(program, plans) > CROWDED_BYTES) {
+      plans = plans(program, contents, SHORTEST_IN_MEMORY);
     }
     Narrowing narrowing = new Narrowing(program);
     return narrowing.code.replace(program, plans, narrowing::access);
   }
 
-  private static @Nullable Narrow plan(Memory array, Range contents) {
-    if (contents.isWithin(Range.FLAG) && array.length() >= SHORTEST_OF_FLAGS) {
+  private static Map<String, Narrow> plans(Program program, Contents contents, int shortest) {
+    Map<String, Narrow> plans = new HashMap<>();
+    for (Memory array : program.privateArrays()) {
+      Narrow plan =
+          array.kind().widened() == Kind.INT ? plan(array, contents.of(array), shortest) : null;
+      if (plan != null) {
+        plans.put(array.name(), plan);
+      }
+    }
+    return plans;
+  }
+
+  private static long bytesInMemory(Program program, Map<String, Narrow> plans) {
+    return program.privateArrays().stream()
+        .map(array -> plans.getOrDefault(array.name(), new Narrow(array, -1)).memory)
+        .filter(array -> array.length() >= SHORTEST_IN_MEMORY)
+        .mapToLong(array -> (long) array.length() * array.kind().bytes())
+        .sum();
+  }
+
+  private static @Nullable Narrow plan(Memory array, Range contents, int shortest) {
+    if (contents.isWithin(Range.FLAG) && array.length() >= SHORTEST_IN_MEMORY) {
       return new Narrow(resized(array, Kind.INT, words(array.length())), 1);
     }
     for (Kind kind : List.of(Kind.BYTE, Kind.SHORT, Kind.CHAR)) {
@@ -51,7 +71,7 @@ final class Narrowing {
       boolean signed = contents.isWithin(Range.of(kind));
       if ((signed || unsigned)
           && kind.bytes() < array.kind().bytes()
-          && array.length() >= SHORTEST) {
+          && array.length() >= shortest) {
         return new Narrow(resized(array, kind, array.length()), signed ? -1 : 0xFF);
       }
     }

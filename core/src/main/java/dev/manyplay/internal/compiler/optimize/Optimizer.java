@@ -72,13 +72,14 @@ public final class Optimizer {
         program.withBlocks(
             simplify(program.kernel(), program.privateArrays(), SMALL_LOOP).blocks());
     Program packed = packArrays(simple);
-    return packed.withBlocks(fold(packed.kernel(), List.of()).blocks());
+    return packed.withBlocks(withoutImpliedChecks(fold(packed.kernel(), List.of())).blocks());
   }
 
   private Program withSubroutines(Program program, int wantedCost) {
     List<Subroutine> code = Outlining.outline(packArrays(program), wantedCost);
     if (ControlFlow.costOfAll(code) <= MOST_COST) {
       code.replaceAll(each -> simplify(each, List.of(), SMALL_LOOP_IN_SUBROUTINES));
+      code.replaceAll(Optimizer::withoutImpliedChecks);
     }
     return program.withCode(code.get(0).blocks(), code.subList(1, code.size()));
   }
@@ -113,6 +114,17 @@ public final class Optimizer {
 
   private Subroutine fold(Subroutine code, List<Memory> arrays) {
     return withoutDeadCode(code.withBlocks(Folding.fold(RangeAnalysis.of(code, tables, arrays))));
+  }
+
+  private static Subroutine withoutImpliedChecks(Subroutine code) {
+    return withoutDeadCode(
+        code.withBlocks(
+            Blocks.rewrite(
+                code.blocks(),
+                each ->
+                    each instanceof Statement.Check check && check.implied()
+                        ? List.of()
+                        : List.of(each))));
   }
 
   private static Subroutine withoutDeadCode(Subroutine code) {

@@ -40,7 +40,7 @@ final class Rewriter {
         }
       } else if (statement instanceof Statement.Store store) {
         store(store, calculator, out);
-      } else if (statement instanceof Statement.Check check) {
+      } else if (statement instanceof Statement.Check check && !check.implied()) {
         calculator.assign(variables.sound, Op.AND, List.of(variables.sound, check.condition()));
       } else if (statement instanceof Statement.Atomic) {
         throw new UnsupportedProgramException(
