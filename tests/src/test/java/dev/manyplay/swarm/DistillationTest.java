@@ -26,9 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class DistillationTest {
   /** If these have to change, so does {@link Distillation#version}. */
-  private static final long CHECKSUM = -297689452471361888L;
+  private static final long CHECKSUM = 5734039398668991456L;
 
-  private static final double LAST_ERROR = 0.0044282786548137665;
+  private static final double LAST_ERROR = 0.003941343631595373;
 
   private static final DistillConfig TINY =
       new DistillConfig()

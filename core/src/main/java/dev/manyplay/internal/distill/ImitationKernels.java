@@ -20,8 +20,13 @@ final class ImitationKernels {
   static final int SAMPLES = OptimiserKernels.CONTROL_WORDS;
   static final int CONTROL_WORDS = SAMPLES + 1;
 
-  /** The loss is the distance from the label, rounded off within this part of the top speed. */
+  /** The loss is the distance from the target, rounded off within this part of the top speed. */
   private static final float ROUNDING = 0.01f;
+
+  // An exact copy would jam as often as the teacher. So the target exaggerates the teacher's change
+  // of velocity and its step aside, by these parts where it corrects the wish by a whole top speed.
+  private static final float LEAD = 1.25f;
+  private static final float SIDESTEP = 0.25f;
 
   /** Leaves room for the gradients to grow on their way back. */
   private static final int SLOPE = NetworkShape.GRADIENT_ONE / 4;
@@ -57,10 +62,15 @@ final class ImitationKernels {
       short[] gradients) {
     LaunchProof.sign(lane, control);
     int sample = sample(control, schedule, lane);
-    float x =
-        Observation.correction(0, lane, inputs, outputs) - real(samples, sample + Sample.LABEL_X);
-    float y =
-        Observation.correction(1, lane, inputs, outputs) - real(samples, sample + Sample.LABEL_Y);
+    float labelX = real(samples, sample + Sample.LABEL_X);
+    float labelY = real(samples, sample + Sample.LABEL_Y);
+    float hindrance = (float) Math.sqrt(labelX * labelX + labelY * labelY);
+    float changeX = labelX - Observation.inertia(0, lane, inputs);
+    float changeY = labelY - Observation.inertia(1, lane, inputs);
+    float targetX = labelX + hindrance * LEAD * changeX;
+    float targetY = labelY + hindrance * (LEAD * changeY + SIDESTEP * labelY);
+    float x = Observation.correction(0, lane, inputs, outputs) - targetX;
+    float y = Observation.correction(1, lane, inputs, outputs) - targetY;
     float scale = 1 / (float) Math.sqrt(x * x + y * y + ROUNDING * ROUNDING);
     int row = lane * Observation.ROW_OUTPUTS;
     for (int group = 0; group < Observation.GROUPS; group++) {

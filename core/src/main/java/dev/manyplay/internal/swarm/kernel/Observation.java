@@ -82,6 +82,12 @@ public final class Observation {
     return (float) sum * CORRECTION_SCALE;
   }
 
+  /** Returns the correction that would keep the present velocity, in the same way. */
+  public static float inertia(int axis, int row, byte[] inputs) {
+    int at = row * INPUTS + axis;
+    return (float) (FINE * inputs[at] + inputs[at + 2]) * (1f / (FINE * VELOCITY_UNIT));
+  }
+
   void face(float x, float y, float speed) {
     float square = x * x + y * y;
     boolean moves = square > TINY;
