@@ -20,6 +20,7 @@ public final class DenseLayers {
 
   private final Device device;
   private final BatchLayout batch;
+  private final LayerKernel forward;
   private final int mostRows;
   private final boolean training;
   private final List<Integer> buffers = new ArrayList<>();
@@ -55,6 +56,9 @@ public final class DenseLayers {
     this.training = training;
     int rows = NetworkShape.padded(mostRows);
     batch = new BatchLayout(shape, rows, planes(shape, training));
+    forward =
+        device.facts().gpu() && isNarrow(shape) ? LayerKernel.NARROW_FORWARD : LayerKernel.FORWARD;
+    forward.on(device);
     int hidden = batch.planes() * rows * shape.width();
     int[] words = batch.words();
     layout = allocate(Kind.INT, words.length);
@@ -93,6 +97,10 @@ public final class DenseLayers {
     return training ? Math.min(MOST_TRAINING_ROWS, Math.min(rows, sliced)) : rows;
   }
 
+  private static boolean isNarrow(NetworkShape shape) {
+    return Math.max(shape.width(), Math.max(shape.inputs(), shape.outputs())) == NetworkShape.TILE;
+  }
+
   private static int planes(NetworkShape shape, boolean training) {
     return training ? shape.depth() + 1 : INFERENCE_PLANES;
   }
@@ -120,14 +128,7 @@ public final class DenseLayers {
           "the batch has room for " + mostRows + " rows, not " + rows);
     }
     commands.launch(
-        LayerKernel.FORWARD.on(device),
-        rows,
-        layout,
-        weights,
-        biases,
-        inputs,
-        activations,
-        outputs);
+        forward.on(device), rows, layout, weights, biases, inputs, activations, outputs);
   }
 
   /**

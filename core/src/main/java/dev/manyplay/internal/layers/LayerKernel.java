@@ -21,13 +21,19 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * The three kernels, each for all layers at once. Their first two buffers are the control block and
- * a {@link BatchLayout}.
+ * The kernels, each for all layers at once. Their first two buffers are the control block and a
+ * {@link BatchLayout}.
  */
 @SuppressWarnings("ImmutableEnumChecker") // An image never changes.
 enum LayerKernel implements JvmKernel {
   /** A lane is a row. Takes weights, biases and inputs, and writes activations and outputs. */
   FORWARD(64, 4, 128, BYTE, INT, BYTE, BYTE, SHORT),
+
+  /**
+   * The same, for layers of one tile. On tensor cores a warp makes a tile, so three of the four
+   * warps of {@link #FORWARD} would idle and hold their registers.
+   */
+  NARROW_FORWARD(64, 4, 32, BYTE, INT, BYTE, BYTE, SHORT),
 
   /** A lane is a row. Takes weights, activations and output gradients, and writes deltas. */
   BACKWARD(32, 4, 256, BYTE, BYTE, SHORT, SHORT),
@@ -48,13 +54,17 @@ enum LayerKernel implements JvmKernel {
             variant("cpu", Suits.ALL, "cpu.cl", 1, cpuLanes));
     List<Kind> kinds = Stream.concat(Stream.of(INT, INT), Stream.of(buffers)).toList();
     image =
-        new KernelImage(Program.ofVariants(name().toLowerCase(Locale.ROOT), kinds, variants), this);
+        new KernelImage(Program.ofVariants(pass().toLowerCase(Locale.ROOT), kinds, variants), this);
+  }
+
+  private String pass() {
+    return name().replace("NARROW_", "");
   }
 
   private HandWritten variant(String name, Suits suits, String file, int groupSize, int lanes) {
     String text =
         "#define "
-            + name()
+            + pass()
             + "\n#define GROUP "
             + groupSize
             + "\n"
@@ -89,7 +99,7 @@ enum LayerKernel implements JvmKernel {
   @Override
   public Runner newRunner() {
     return switch (this) {
-      case FORWARD -> new JvmForward();
+      case FORWARD, NARROW_FORWARD -> new JvmForward();
       case BACKWARD -> new JvmBackward();
       case GRADIENTS -> new JvmGradients();
     };

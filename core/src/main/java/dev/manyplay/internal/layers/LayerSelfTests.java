@@ -6,11 +6,10 @@ import java.util.SplittableRandom;
 /** Sample launches of the layers' kernels, on noise. */
 final class LayerSelfTests {
   /** Has more inputs than a GPU stages at once, and tiles that do not share out evenly. */
-  private static final NetworkShape SHAPE = new NetworkShape(576, 320, 1, 128);
+  private static final NetworkShape WIDE = new NetworkShape(576, 320, 1, 128);
 
+  private static final NetworkShape NARROW = new NetworkShape(64, 64, 2, 64);
   private static final int ROWS = 128;
-  private static final BatchLayout BATCH = new BatchLayout(SHAPE, ROWS, SHAPE.depth() + 1);
-  private static final int HIDDEN = BATCH.planes() * ROWS * SHAPE.width();
 
   private final SplittableRandom random = new SplittableRandom(1);
 
@@ -21,20 +20,23 @@ final class LayerSelfTests {
   }
 
   private SelfTest sample(LayerKernel kernel) {
+    NetworkShape shape = kernel == LayerKernel.NARROW_FORWARD ? NARROW : WIDE;
+    BatchLayout batch = new BatchLayout(shape, ROWS, shape.depth() + 1);
+    int hidden = batch.planes() * ROWS * shape.width();
     int[] control = {3, 0};
-    byte[] weights = bytes(SHAPE.weightCount(), -127);
-    byte[] inputs = bytes(ROWS * SHAPE.inputs(), -127);
-    byte[] activations = bytes(HIDDEN, 0);
-    short[] outputs = gradients(ROWS * SHAPE.outputs(), 2000);
-    short[] deltas = gradients(HIDDEN, NetworkShape.MOST_GRADIENT);
-    int[] biases = random.ints(SHAPE.biasCount(), -9999, 9999).toArray();
+    byte[] weights = bytes(shape.weightCount(), -127);
+    byte[] inputs = bytes(ROWS * shape.inputs(), -127);
+    byte[] activations = bytes(hidden, 0);
+    short[] outputs = gradients(ROWS * shape.outputs(), 2000);
+    short[] deltas = gradients(hidden, NetworkShape.MOST_GRADIENT);
+    int[] biases = random.ints(shape.biasCount(), -9999, 9999).toArray();
     return switch (kernel) {
-      case FORWARD ->
+      case FORWARD, NARROW_FORWARD ->
           new SelfTest(
               "forward",
               ROWS,
               control,
-              BATCH.words(),
+              batch.words(),
               weights,
               biases,
               inputs,
@@ -42,18 +44,18 @@ final class LayerSelfTests {
               outputs);
       case BACKWARD ->
           new SelfTest(
-              "backward", ROWS, control, BATCH.words(), weights, activations, outputs, deltas);
+              "backward", ROWS, control, batch.words(), weights, activations, outputs, deltas);
       case GRADIENTS ->
           new SelfTest(
               "gradients",
-              BATCH.lanesPerSlice(),
+              batch.lanesPerSlice(),
               control,
-              BATCH.words(),
+              batch.words(),
               inputs,
               activations,
               outputs,
               deltas,
-              new int[SHAPE.parameterCount()]);
+              new int[shape.parameterCount()]);
     };
   }
 

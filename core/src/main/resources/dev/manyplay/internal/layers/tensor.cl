@@ -56,7 +56,7 @@ INLINE void store_shorts(global short *to, const int *values) {
 }
 
 #ifdef FORWARD
-#define STAGED_BYTES 512
+#define STAGED_BYTES (WARPS == 1 ? 64 : 512)
 
 // A step is 64 values of k. Offsets of 32 bits spare the registers of eight pointers.
 #define LOAD_WEIGHTS(to, k) \

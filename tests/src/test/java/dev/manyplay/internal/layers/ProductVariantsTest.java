@@ -51,6 +51,8 @@ class ProductVariantsTest {
         OPTIONS,
         "-I " + header.getParent() + " -DEMULATED_WARP=" + Files.readString(header).hashCode());
     check("tensor");
+    // Only GPUs choose this kernel. Loading it compares it with the JVM.
+    assertThat(Turns.on(adapter, LayerKernel.NARROW_FORWARD::on)).isEqualTo("manyplay+tensor");
   }
 
   private void check(String variant) {
