@@ -64,7 +64,11 @@ final class DeviceCall implements DeviceTask {
   }
 
   void await() {
-    if (!latch.await(Latch.SPIN_NANOS, Latch.FOREVER)) {
+    await(0);
+  }
+
+  void await(long leastSpinNanos) {
+    if (!latch.await(Math.max(leastSpinNanos, Latch.SPIN_NANOS), Latch.FOREVER)) {
       finish(new CancellationException("the calling thread was interrupted"));
     }
     Throwable thrown = failure;

@@ -2,6 +2,7 @@ package dev.manyplay.internal.schedule;
 
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.DeviceFacts;
+import dev.manyplay.internal.device.FrameSpin;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,6 +46,7 @@ public final class DeviceGroup implements AutoCloseable {
   private final List<DeviceState> members;
   private final int[] epochs;
   private final double[] shares;
+  private final FrameSpin spin;
 
   // By member, since the last balancing.
   private final long[] unitsDone;
@@ -59,6 +61,7 @@ public final class DeviceGroup implements AutoCloseable {
     this.meter = meter;
     epochs = members.stream().mapToInt(one -> one.epoch).toArray();
     shares = members.stream().mapToDouble(one -> one.facts.gpu() ? GUESSED_GPU_SPEED : 1).toArray();
+    spin = new FrameSpin(members.stream().allMatch(one -> one.facts.gpu()));
     unitsDone = new long[size()];
     nanosTaken = new long[size()];
   }
@@ -100,7 +103,12 @@ public final class DeviceGroup implements AutoCloseable {
 
   /** Does as {@link #run} on the first member alone. The balancing leaves such work out. */
   public void runOnFirst(long units, Predicate<Device> work) {
-    run(1, member -> units, (member, device) -> work.test(device));
+    runOnFirst(units, work, () -> {});
+  }
+
+  /** Does the same, and runs something on the calling thread before it waits. */
+  public void runOnFirst(long units, Predicate<Device> work, Runnable meanwhile) {
+    run(1, member -> units, (member, device) -> work.test(device), meanwhile);
   }
 
   /** Gives each member one turn, and returns their results. */
@@ -123,7 +131,7 @@ public final class DeviceGroup implements AutoCloseable {
    * @throws CancellationException on an interrupt, or if the engine closes
    */
   public void run(IntToLongFunction units, Work work) {
-    DeviceCall[] calls = run(size(), units, work);
+    DeviceCall[] calls = run(size(), units, work, () -> {});
     for (int i = 0; i < calls.length; i++) {
       if (calls[i].units > 0) {
         unitsDone[i] += calls[i].units;
@@ -132,7 +140,7 @@ public final class DeviceGroup implements AutoCloseable {
     }
   }
 
-  private DeviceCall[] run(int count, IntToLongFunction units, Work work) {
+  private DeviceCall[] run(int count, IntToLongFunction units, Work work, Runnable meanwhile) {
     if (closed) {
       throw new IllegalStateException("the device group is closed");
     } else if (failure != null) {
@@ -144,15 +152,18 @@ public final class DeviceGroup implements AutoCloseable {
       int member = i;
       calls[i] = post(i, units.applyAsLong(i), device -> work.advance(member, device));
     }
+    meanwhile.run();
+    long start = System.nanoTime();
     for (int i = 0; i < calls.length; i++) {
       try {
-        calls[i].await();
+        calls[i].await(spin.nanos() - (System.nanoTime() - start));
       } catch (DeviceException e) {
         failure = e;
         failed = members.get(i).facts;
         throw e;
       }
     }
+    spin.waited(System.nanoTime() - start);
     return calls;
   }
 

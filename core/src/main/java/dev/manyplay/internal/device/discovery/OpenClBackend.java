@@ -107,7 +107,9 @@ public final class OpenClBackend implements Backend {
               facts.isolated());
 
       try {
-        return facts.isolated() ? Workers.open(finding.driver().workerCommand(), job) : job.run();
+        return facts.isolated()
+            ? Workers.open(finding.driver().workerCommand(), job, facts.gpu())
+            : job.run();
       } catch (DeviceException e) {
         if (String.valueOf(e.getMessage()).startsWith(Platforms.GONE)) {
           SurveyCache.forget(cacheFolder);

@@ -1,5 +1,6 @@
 package dev.manyplay.internal.device.opencl;
 
+import dev.manyplay.internal.device.Command;
 import dev.manyplay.internal.device.DeviceException;
 import dev.manyplay.internal.device.NativeHandles;
 import dev.manyplay.internal.device.Timings;
@@ -40,7 +41,7 @@ final class CommandQueue {
   private final ByteBuffer answer = InfoQuery.output(Long.BYTES);
   private final Pointer toAnswer = Pointer.to(answer);
   private final DeviceClock clock = new DeviceClock();
-  private CommandTimer sample = new CommandTimer();
+  private CommandTimer sample = new CommandTimer(0);
   private boolean timed;
   private boolean lastHasNoEvent;
   private boolean launched;
@@ -69,12 +70,18 @@ final class CommandQueue {
     return queue;
   }
 
-  /** Starts a list of the given {@link CommandTimer#shape}. */
-  void begin(long shape) {
+  /** Starts a list, and expects it to take as long as the last one of its shape. */
+  void begin(List<Command> commands) {
+    long shape = CommandTimer.shape(commands);
     if (samples.size() == SHAPES_KEPT && !samples.containsKey(shape)) {
       samples.clear();
     }
-    sample = samples.computeIfAbsent(shape, unknown -> new CommandTimer());
+    sample =
+        samples.computeIfAbsent(
+            shape,
+            unknown ->
+                new CommandTimer(
+                    (int) commands.stream().filter(Command.Launch.class::isInstance).count()));
     timed = sample.wantsTiming();
     launched = false;
     kernelNanos = 0;

@@ -8,16 +8,25 @@ import java.util.List;
  * How long lists of commands of one shape take.
  *
  * <p>Reading the device's clock doubles a short round trip on NVIDIA's driver. So a short list that
- * repeats is timed only now and then, and in between reports the last times measured.
+ * repeats is timed only now and then, and in between reports the last times measured. Each launch
+ * has an event, so a list of many short launches counts as short too.
  */
 final class CommandTimer {
   private static final long SHORT_NANOS = 400_000;
   private static final int UNTIMED_RUN = 15;
 
+  /** A list with more launches is long enough to pay for their events. */
+  private static final int MOST_LAUNCHES = 12;
+
+  private final long shortNanos;
   private Timings measured = new Timings(0, 0);
   private long measuredWall;
   private long lastWall;
   private int untimedLeft;
+
+  CommandTimer(int launches) {
+    shortNanos = SHORT_NANOS * Math.max(1, Math.min(MOST_LAUNCHES, launches));
+  }
 
   /** Returns a number that two lists share if they launch and copy the same amounts. */
   static long shape(List<Command> commands) {
@@ -49,14 +58,14 @@ final class CommandTimer {
     measured = timings;
     measuredWall = wall;
     lastWall = wall;
-    untimedLeft = wall < SHORT_NANOS ? UNTIMED_RUN : 0;
+    untimedLeft = wall < shortNanos ? UNTIMED_RUN : 0;
     return timings;
   }
 
   /** Time beyond that of the measured list can only be the kernel's. */
   Timings untimed(long wall) {
     lastWall = wall;
-    untimedLeft = wall < SHORT_NANOS ? untimedLeft - 1 : 0;
+    untimedLeft = wall < shortNanos ? untimedLeft - 1 : 0;
     long kernel = Math.min(wall, measured.kernelNanos() + Math.max(0, wall - measuredWall));
     return new Timings(kernel, Math.min(measured.transferNanos(), wall - kernel));
   }

@@ -124,7 +124,7 @@ public final class OpenClSession implements Session {
     }
     OpenClKernel kernel = new OpenClKernel(built, program, source, target.groupSize(), List.of());
     try {
-      queue.begin(-1);
+      queue.begin(List.of());
       for (Kind kind : source.tables()) {
         Object contents = Objects.requireNonNull(program.tables().get(kind));
         int length = Array.getLength(contents);
@@ -166,7 +166,7 @@ public final class OpenClSession implements Session {
     checkUsable();
     handles.check(commands);
     try {
-      queue.begin(CommandTimer.shape(commands));
+      queue.begin(commands);
       for (Command command : commands) {
         enqueue(command);
       }

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.manyplay.internal.device.FrameSpin;
 import dev.manyplay.internal.device.PrimitiveArrays;
 import dev.manyplay.internal.ir.Kind;
 import java.io.IOException;
@@ -55,6 +56,7 @@ final class Channel {
   private volatile @Nullable Thread sleeper;
   private int at = DATA_AT;
   private long lastWait;
+  private FrameSpin frames = new FrameSpin(false);
 
   private Channel(Path file, int side, Peer peer, OpenOption... options) throws IOException {
     try (FileChannel opened = FileChannel.open(file, options)) {
@@ -113,6 +115,7 @@ final class Channel {
     long started = System.nanoTime();
     // After one long launch the next is mostly long too, whereas requests follow replies closely.
     long spin = side == PARENT && lastWait > 5 * SPIN_NANOS ? 0 : SPIN_NANOS;
+    spin = Math.max(spin, frames.nanos());
     while (!mine() && System.nanoTime() - started < spin) {
       Thread.onSpinWait();
     }
@@ -120,6 +123,12 @@ final class Channel {
       sleep();
     }
     lastWait = System.nanoTime() - started;
+    frames.waited(lastWait);
+  }
+
+  /** Tells this end that it waits for a GPU, which leaves the cores free. */
+  void servesGpu() {
+    frames = new FrameSpin(true);
   }
 
   private void sleep() {

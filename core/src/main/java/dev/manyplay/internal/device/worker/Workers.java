@@ -24,11 +24,19 @@ public final class Workers {
 
   /** Opens a session in a worker of its own, which ends when the session is closed. */
   public static Session open(WorkerCommand command, WorkerTask<Session> opener) {
+    return open(command, opener, false);
+  }
+
+  /** Does the same for a device that may be known to be a GPU. */
+  public static Session open(WorkerCommand command, WorkerTask<Session> opener, boolean gpu) {
     byte[] request = Wire.serialize(opener);
     WorkerProcess worker = WorkerProcess.start(command);
     try {
       worker.request(Wire.Request.OPEN, START_LIMIT).putBytes(request);
-      worker.reply();
+      Channel channel = worker.reply();
+      if (gpu) {
+        channel.servesGpu();
+      }
       return new RemoteSession(worker);
     } catch (RuntimeException e) {
       worker.close();

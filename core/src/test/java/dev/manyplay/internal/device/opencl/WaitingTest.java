@@ -69,7 +69,7 @@ class WaitingTest {
 
   @Test
   void shortListsAreTimedNowAndThenAndLongOnesAlways() {
-    CommandTimer sample = new CommandTimer();
+    CommandTimer sample = new CommandTimer(1);
     int timed = 0;
     for (int list = 0; list < 160; list++) {
       if (sample.wantsTiming()) {
@@ -85,8 +85,18 @@ class WaitingTest {
   }
 
   @Test
+  void aListOfManyShortLaunchesIsShortUpToAFewMilliseconds() {
+    CommandTimer step = new CommandTimer(9);
+    step.timed(new Timings(2 * MILLISECOND, 0), 3 * MILLISECOND);
+    assertThat(step.wantsTiming()).isFalse();
+    CommandTimer updates = new CommandTimer(500);
+    updates.timed(new Timings(9 * MILLISECOND, 0), 10 * MILLISECOND);
+    assertThat(updates.wantsTiming()).isTrue();
+  }
+
+  @Test
   void anUntimedListThatRunsLongIsChargedToItsKernelAndTheNextIsTimed() {
-    CommandTimer sample = new CommandTimer();
+    CommandTimer sample = new CommandTimer(1);
     sample.timed(new Timings(9000, 4000), 45_000);
     assertThat(sample.untimed(10_000)).isEqualTo(new Timings(9000, 1000));
     assertThat(sample.untimed(MILLISECOND).kernelNanos()).isEqualTo(MILLISECOND - 36_000);
