@@ -1,6 +1,7 @@
 package dev.manyplay.swarm;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.manyplay.Engine;
 import dev.manyplay.Report;
@@ -88,6 +89,38 @@ class FrameTest {
       }
       assertThat(device.calls).hasValue(1);
       assertThat(words).hasValue(2 * agents + 100 * (1 + Traits.WORDS) + 2 * Control.WORDS);
+    }
+  }
+
+  @Test
+  void manyPositionsComeInPiecesAndSurviveADeviceLostBetweenThem() {
+    int agents = 400_000;
+    AtomicLong fatal = new AtomicLong(-1);
+    StandIn device =
+        new StandIn(
+            0,
+            (call, session, commands) -> {
+              dying((int) fatal.get()).execute(call, session, commands);
+              return new Timings(1000, 0);
+            });
+    try (Engine engine = Crowds.engine(List.of(device));
+        Swarm swarm = Swarm.builder().neighbours(0).neighbourDistance(1).timeStep(1).open(engine)) {
+      float[] expected = new float[2 * agents];
+      for (int id = 0; id < agents; id++) {
+        expected[2 * id] = id;
+        swarm.add(id, id, 0, 0.5f, 2);
+        swarm.setPreferredVelocity(id, 0, 1);
+      }
+      for (int step = 1; step <= 2; step++) {
+        swarm.step();
+        for (int id = 0; id < agents; id++) {
+          expected[2 * id + 1] = step;
+        }
+        // The second step has brought the first piece, so this is the last.
+        fatal.set(step == 2 ? device.calls.get() : -1);
+        assertArrayEquals(expected, Crowds.positions(swarm));
+        assertThat(swarm.report().failures()).hasSize(step - 1);
+      }
     }
   }
 

@@ -9,8 +9,8 @@ import dev.manyplay.internal.swarm.kernel.Layout.Pending;
 
 /** A student's network on one device, and the launches around it. It takes agents in batches. */
 final class DeviceStudent {
-  /** A GPU needs few round trips, and a CPU rows that stay in its caches. */
-  private static final int MOST_GPU_ROWS = 1 << 19;
+  /** Each batch is a round trip. A GPU needs few, and a CPU rows that stay in its caches. */
+  private static final int MOST_GPU_ROWS = 1 << 22;
 
   private static final int MOST_CPU_ROWS = 1 << 13;
   private static final int LEAST_ROWS = 1 << 10;
@@ -35,12 +35,10 @@ final class DeviceStudent {
     long rowBytes =
         DenseLayers.bytesPerRow(network.shape) + (long) Integer.BYTES * Pending.words(walled);
     long fitting = Math.max(LEAST_ROWS, device.memoryBudget() / rowBytes);
-    rows =
-        (int)
-            Math.min(
-                fitting, Math.min(capacity, device.facts().gpu() ? MOST_GPU_ROWS : MOST_CPU_ROWS));
+    int suited = device.facts().gpu() ? MOST_GPU_ROWS : MOST_CPU_ROWS;
+    int most = Math.min(suited, DenseLayers.mostRows(network.shape, false));
+    rows = (int) Math.min(fitting, Math.min(capacity, most));
     buffers.control[Control.ROWS] = rows;
-    DenseLayers.prepare(device, false);
     layers = new DenseLayers(device, network.shape, rows, false);
     weights = device.upload(network.weights);
     biases = device.upload(network.biases);
@@ -51,7 +49,7 @@ final class DeviceStudent {
     buffers.launch(
         observe,
         lanes,
-        buffers.starts(),
+        buffers.starts,
         buffers.points,
         buffers.bodies,
         buffers.standings,
@@ -65,7 +63,7 @@ final class DeviceStudent {
     buffers.launch(
         act,
         lanes,
-        buffers.starts(),
+        buffers.starts,
         buffers.points,
         buffers.bodies,
         buffers.walls,
@@ -79,7 +77,7 @@ final class DeviceStudent {
     buffers.commands.launch(
         SwarmKernel.LABEL.on(device),
         lanes,
-        buffers.starts(),
+        buffers.starts,
         buffers.points,
         buffers.bodies,
         pending,

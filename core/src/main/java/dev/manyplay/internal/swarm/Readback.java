@@ -17,6 +17,12 @@ final class Readback {
   /** A smaller slice would be no quicker. */
   private static final int LEAST_SLICE_WORDS = 1 << 16;
 
+  /**
+   * Pairs come back in pieces of 3 MB, each of which fits a session's pinned memory. The caller
+   * copies one while the device's thread fetches the next.
+   */
+  static final int PIECE_WORDS = 3 << 18;
+
   /** The position or the velocity of each slot. */
   final float[] pairs;
 
@@ -68,13 +74,15 @@ final class Readback {
     queue(copy, spare, arrived, requested);
   }
 
-  /** Queues the position or the velocity of each slot. */
-  void queuePairs(int pair, int slots) {
-    buffers.control[Control.PAIR] = pair;
-    // The sorted points are not needed between steps.
-    buffers.launch(SwarmKernel.SELECT, slots, buffers.motion, buffers.points);
-    requestedPairWords = 2 * slots;
-    queue(buffers.points, pairs, 0, requestedPairWords);
+  /** Queues the piece of the slots' positions or velocities that starts at a word, in order. */
+  void queuePairs(int pair, int slots, int from) {
+    if (from == 0) {
+      buffers.control[Control.PAIR] = pair;
+      // The sorted points are not needed between steps.
+      buffers.launch(SwarmKernel.SELECT, slots, buffers.motion, buffers.points);
+    }
+    requestedPairWords = Math.min(2 * slots, from + PIECE_WORDS);
+    queue(buffers.points, pairs, from, requestedPairWords);
   }
 
   /** Checks, after a run, that what was queued has come. */

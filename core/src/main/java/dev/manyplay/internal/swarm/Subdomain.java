@@ -40,7 +40,7 @@ final class Subdomain {
   /** Whether the store's traits are those of the next steps, which in a replay they may not be. */
   boolean checkable;
 
-  /** Whether the next steps bring the positions with them. */
+  /** Whether the next steps bring the first piece of the positions with them. */
   boolean prefetches;
 
   /** Null if there are other subdomains. */
@@ -145,7 +145,7 @@ final class Subdomain {
     if (steered == present && readback == null) {
       queuePacking(expectedPacked);
     } else if (steered == present && readback != null && prefetches) {
-      readback.queuePairs(Motion.X, slots);
+      readback.queuePairs(Motion.X, slots, 0);
     }
     long nanos = run();
     check.earn(nanos);

@@ -10,10 +10,9 @@ import dev.manyplay.internal.swarm.kernel.Layout.Motion;
 import dev.manyplay.internal.swarm.kernel.Layout.PackedAgent;
 import dev.manyplay.internal.swarm.kernel.Layout.TraitEdit;
 import dev.manyplay.internal.swarm.kernel.Layout.Traits;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +28,10 @@ final class SwarmBuffers {
   final CommandList commands;
   final int motion;
   final int traits;
+
+  /** Each bucket's first place in grid order. */
+  final int starts;
+
   final int points;
   final int standings;
   final int bodies;
@@ -46,10 +49,8 @@ final class SwarmBuffers {
   private final int edits;
   private final int order;
 
-  /** The levels of the prefix sum. The first are the buckets' counts and starts. */
-  private final List<Integer> values = new ArrayList<>();
-
-  private final List<Integer> sums = new ArrayList<>();
+  /** The buckets' counts, and then each level of their totals. */
+  private final int[] levels = new int[1 + PrefixSum.LEVELS];
 
   private SwarmKernel steering = SwarmKernel.STEER;
 
@@ -74,20 +75,16 @@ final class SwarmBuffers {
     packed = device.allocate(Kind.INT, shared ? capacity * PackedAgent.WORDS : 1);
     walls = device.allocate(Kind.INT, world.walls.length);
     int counts = runsOf(World.bucketsFor(capacity) + 1) * PrefixSum.RUN;
-    for (int length = counts; ; length = runsOf(length)) {
-      values.add(device.allocate(Kind.INT, runsOf(length) * PrefixSum.RUN));
-      sums.add(device.allocate(Kind.INT, runsOf(length) * PrefixSum.RUN));
-      if (length == 1) {
-        break;
-      }
-    }
+    starts = device.allocate(Kind.INT, counts);
+    Arrays.setAll(
+        levels, level -> device.allocate(Kind.INT, PrefixSum.totalsOf(level, counts) + 1));
     studentSteers = world.steeringStudent() != null;
     student =
         world.student == null
             ? null
             : new DeviceStudent(device, this, world.student.network, walled, capacity);
     commands.write(walls, 0, world.walls, 0, world.walls.length);
-    commands.write(values.get(0), 0, new int[counts], 0, counts);
+    commands.write(levels[0], 0, new int[counts], 0, counts);
   }
 
   /** Chooses the least steering that suits the agents. */
@@ -128,15 +125,15 @@ final class SwarmBuffers {
 
   /** Queues the sort of the first slots, of which so many at most are present, and their wishes. */
   void sort(int slots, int present) {
-    launch(SwarmKernel.COUNT, slots, motion, values.get(0));
-    prefixSum(0, control[Control.BUCKETS] + 1);
-    launch(SwarmKernel.PLACE, slots, motion, values.get(0), starts(), order);
-    launch(SwarmKernel.GATHER, present, starts(), order, motion, traits, points, bodies, standings);
+    launch(SwarmKernel.COUNT, slots, motion, levels[0]);
+    prefixSum(control[Control.BUCKETS] + 1);
+    launch(SwarmKernel.PLACE, slots, motion, levels[0], starts, order);
+    launch(SwarmKernel.GATHER, present, starts, order, motion, traits, points, bodies, standings);
     if (flow != null) {
       launch(
           SwarmKernel.NAVIGATE,
           present,
-          starts(),
+          starts,
           order,
           traits,
           flow.fieldsOfSlots,
@@ -153,7 +150,7 @@ final class SwarmBuffers {
   }
 
   void probe(int places, int probes) {
-    launch(SwarmKernel.PROBE, places, starts(), order, points, bodies, motion, probes);
+    launch(SwarmKernel.PROBE, places, starts, order, points, bodies, motion, probes);
   }
 
   /** Returns the most agents that one launch can steer. */
@@ -166,22 +163,24 @@ final class SwarmBuffers {
       student.propose(lanes);
       student.act(lanes);
     } else {
-      launch(steering, lanes, starts(), points, bodies, standings, walls, motion);
+      launch(steering, lanes, starts, points, bodies, standings, walls, motion);
     }
   }
 
-  /** Returns the buffer of each bucket's first place in grid order. */
-  int starts() {
-    return sums.get(0);
-  }
-
-  private void prefixSum(int level, int length) {
-    int runs = runsOf(length);
-    if (runs > 1) {
-      launch(SwarmKernel.TOTALS, runs, values.get(level), values.get(level + 1));
-      prefixSum(level + 1, runs);
+  private void prefixSum(int length) {
+    for (int level = 1; level <= PrefixSum.LEVELS; level++) {
+      launch(
+          SwarmKernel.TOTALS, PrefixSum.totalsOf(level, length), levels[level - 1], levels[level]);
     }
-    launch(SwarmKernel.OFFSETS, runs, values.get(level), sums.get(level + 1), sums.get(level));
+    launch(
+        SwarmKernel.OFFSETS,
+        runsOf(length),
+        levels[0],
+        levels[1],
+        levels[2],
+        levels[3],
+        levels[4],
+        starts);
   }
 
   private static int runsOf(int length) {

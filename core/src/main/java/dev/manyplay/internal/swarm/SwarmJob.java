@@ -11,9 +11,6 @@ final class SwarmJob implements ResidentJob {
   /** The age of a checkpoint at which a lone subdomain begins the next. */
   private static final int CHECKPOINT_AGE = 160;
 
-  /** Up to this size, a round trip costs more than positions that nobody asks for. */
-  private static final int MOST_PREFETCHED = 1 << 17;
-
   private final DeviceGroup devices;
   private final World world;
   private final AgentStore store;
@@ -30,8 +27,9 @@ final class SwarmJob implements ResidentJob {
   private long checkpointed;
   private long begun;
 
-  // Whether the positions after the last step are on the host, and whether they were asked for.
-  private boolean hasPositions;
+  // The words of the positions after the last step that are on the host, and whether any were asked
+  // for.
+  private int positionWords;
   private boolean wantedPositions;
 
   SwarmJob(
@@ -79,12 +77,12 @@ final class SwarmJob implements ResidentJob {
       readback.beginCheckpoint(store);
       begun = from;
     }
-    first.prefetches = wantedPositions && store.size() <= MOST_PREFETCHED;
+    first.prefetches = wantedPositions;
     devices.run(
         i -> (long) steps * subdomains.get(i).due,
         (i, device) -> subdomains.get(i).advance(device, steps));
     reached = from + steps;
-    hasPositions = first.prefetches;
+    positionWords = first.prefetches ? Math.min(2 * store.size(), Readback.PIECE_WORDS) : 0;
     wantedPositions = false;
     if (readback == null) {
       subdomains.forEach(this::route);
@@ -101,7 +99,7 @@ final class SwarmJob implements ResidentJob {
       crowds.forEach(crowd -> crowd.unpackInto(store.motion));
     } else {
       readback.beginCheckpoint(store);
-      read(() -> readback.queueSlice(Readback.CHECKPOINT_SPAN));
+      read(() -> readback.queueSlice(Readback.CHECKPOINT_SPAN), () -> {});
       readback.commitTo(store);
     }
     noteCheckpoint(reached);
@@ -120,18 +118,27 @@ final class SwarmJob implements ResidentJob {
     if (readback == null) {
       return false;
     }
-    if (pair != Motion.X || !hasPositions) {
-      read(() -> readback.queuePairs(pair, store.size()));
-    }
-    hasPositions = pair == Motion.X;
-    wantedPositions |= hasPositions;
+    int words = 2 * store.size();
+    int copied = 0;
     // A device that was given up may still write, so it never gets the caller's array.
-    System.arraycopy(readback.pairs, 0, into, 0, 2 * store.size());
+    for (int next = pair == Motion.X ? positionWords : 0;
+        next < words;
+        next += Readback.PIECE_WORDS) {
+      int from = copied;
+      int to = next;
+      read(
+          () -> readback.queuePairs(pair, store.size(), to),
+          () -> System.arraycopy(readback.pairs, from, into, from, to - from));
+      copied = to;
+    }
+    System.arraycopy(readback.pairs, copied, into, copied, words - copied);
+    positionWords = pair == Motion.X ? words : 0;
+    wantedPositions |= pair == Motion.X;
     return true;
   }
 
-  private void read(Runnable queue) {
-    devices.runOnFirst(0, device -> subdomains.get(0).read(device, queue));
+  private void read(Runnable queue, Runnable meanwhile) {
+    devices.runOnFirst(0, device -> subdomains.get(0).read(device, queue), meanwhile);
   }
 
   private void noteCheckpoint(long step) {

@@ -63,8 +63,7 @@ final class SwarmSelfTests {
     IntStream.range(0, AGENTS).forEach(lane -> GridKernels.count(lane, control, motion, counts));
     sample(SwarmKernel.TOTALS, runs, control, counts, totals);
     Arrays.setAll(starts, bucket -> bucket == 0 ? 0 : starts[bucket - 1] + counts[bucket - 1]);
-    int[] offsets = IntStream.range(0, runs).map(run -> starts[run * PrefixSum.RUN]).toArray();
-    sample(SwarmKernel.OFFSETS, runs, control, counts, offsets, new int[starts.length]);
+    sampleOffsets(control);
     sample(SwarmKernel.PLACE, AGENTS, control, motion, counts, starts, order);
     IntStream.range(0, AGENTS)
         .forEach(lane -> GridKernels.place(lane, control, motion, counts, starts, order));
@@ -127,6 +126,19 @@ final class SwarmSelfTests {
 
   static SelfTest of(SwarmKernel kernel) {
     return Objects.requireNonNull(RECORDED.tests.get(kernel));
+  }
+
+  /** Arbitrary values and totals, and enough of them to reach the last level. */
+  private void sampleOffsets(int[] control) {
+    int values = (1 << 16) + 2 * PrefixSum.RUN;
+    Random random = new Random(3);
+    Object[] buffers = new Object[PrefixSum.LEVELS + 3];
+    buffers[0] = control;
+    for (int level = 0; level <= PrefixSum.LEVELS; level++) {
+      buffers[1 + level] = random.ints(PrefixSum.totalsOf(level, values) + 1, 1, 99).toArray();
+    }
+    buffers[buffers.length - 1] = new int[values];
+    sample(SwarmKernel.OFFSETS, values / PrefixSum.RUN, buffers);
   }
 
   /** Samples a part of the agents, with arbitrary outputs of the network. */
