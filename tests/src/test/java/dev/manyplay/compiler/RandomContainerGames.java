@@ -27,11 +27,12 @@ final class RandomContainerGames {
         }
         @AtMost(4) List<Integer> one = new ArrayList<>(List.of(1, 2)), two = new ArrayList<>();
         @AtMost(4) final List<Integer> fixed = new ArrayList<>(List.of(7));
-        List<Integer> current = one;
+        @AtMost(4) List<Integer> current = one;
         @AtMost(4) final Map<Key, List<Integer>> piles = new EnumMap<>(Key.class);
         @AtMost(3) List<Unit> units = new ArrayList<>(List.of(new Unit()));
         @AtMost(3) Deque<Long> queue = new ArrayDeque<>();
-        @AtMost(40) BitSet bits = new BitSet(), oldBits;
+        @AtMost(40) BitSet bits = new BitSet();
+        BitSet oldBits;
         Map<Key, Integer> counts = new EnumMap<>(Key.class);
         int[] cells = new int[3], before;
         final int[] home = {4, 5, 6};
@@ -58,7 +59,7 @@ final class RandomContainerGames {
       }
       """;
 
-  /** L is a list and A an array, either of which can be assigned, and # is a number. */
+  /** $L is a list and $A an array, either of which can be assigned, and # is a number. */
   private static final List<String> STATEMENTS =
       List.of(
           "push($L, #); push($L, #); $A[# & 1] += #;",

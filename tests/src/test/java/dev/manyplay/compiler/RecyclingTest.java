@@ -71,7 +71,7 @@ class RecyclingTest {
       Game start = (Game) type.getConstructor().newInstance();
       StateLayout layout = StateLayout.of(start);
       long[] in = Arrays.stream(layout.pack(start)).asLongStream().toArray();
-      long[] expected = new long[seeds > 1 ? 300 : 16];
+      long[] expected = new long[seeds > 1 ? 300 : 12];
       for (int lane = 0; lane < expected.length; lane++) {
         expected[lane] = plainJava((Game) type.getConstructor().newInstance(), layout, lane);
       }

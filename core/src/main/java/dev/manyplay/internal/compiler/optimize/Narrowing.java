@@ -17,8 +17,10 @@ final class Narrowing {
   /** A narrow element takes longer to address, which a short array does not repay. */
   private static final int SHORTEST = 16;
 
-  /** Past this, a lane's memory limits how many lanes a GPU runs, and short arrays repay it too. */
-  private static final int CROWDED_BYTES = 192;
+  /**
+   * Past this, fewer than 1,024 lanes fit an H100's local memory, and short arrays repay it too.
+   */
+  private static final int CROWDED_BYTES = 224;
 
   private static final int SHORTEST_IN_MEMORY = ArraysInRegisters.LONGEST + 1;
   private static final Constant ONE = Constant.of(1);
