@@ -58,6 +58,51 @@ final class HiddenGames {
   }
 
   /**
+   * Player 0 takes 0.6 (move 0), or waits for a reply and then wins if it holds the ace of 4 cards.
+   */
+  @Rules(players = 2, maxMoves = 2, maxPlies = 2)
+  static final class Showdown implements Game {
+    private static final int ACE = 3;
+    private int card = ACE;
+    private int plies;
+    private boolean declined;
+
+    @Override
+    public int player() {
+      return plies & 1;
+    }
+
+    @Override
+    public boolean isOver() {
+      return declined || plies == 2;
+    }
+
+    @Override
+    public void moves(Moves out) {
+      out.add(0);
+      out.add(1);
+    }
+
+    @Override
+    public void play(int move) {
+      declined = plies++ == 0 && move == 0;
+    }
+
+    @Override
+    public void determinize(int observer, Playout playout) {
+      if (observer == 1) {
+        card = playout.nextInt(4);
+      }
+    }
+
+    @Override
+    public float score(int player) {
+      float first = declined ? 0.6f : card == ACE ? 1 : 0;
+      return player == 0 ? first : 1 - first;
+    }
+  }
+
+  /**
    * Player 0 takes 0.5 (move 0) or plays on (move 1). Then one player hides a card of four, and the
    * other wins by naming it, or may pass (move 4) for {@code pass}. A card that player 0 holds from
    * the start is not chosen.

@@ -54,6 +54,14 @@ class HiddenInformationTest {
     assertThat(ENGINE.search(new Hunt(1, 0.25f), Strategy.parse(spec)).move()).isZero();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"uct:rollouts=100k", "uct:sims=2000", "gumbel:sims=10k"})
+  void theSearcherDoesNotForgetItsOwnCard(String spec) {
+    SearchResult result = ENGINE.search(new HiddenGames.Showdown(), Strategy.parse(spec));
+    assertThat(result.move()).isEqualTo(1);
+    assertThat(result.value()).isCloseTo(1, within(0.05));
+  }
+
   @Test
   void soItIsWithAnEvaluator() {
     Strategy strategy = Strategy.uct().rollouts(5000).evaluator(EvaluatorTest::even);

@@ -27,6 +27,9 @@ final class Descent {
 
   private static final int SPREAD_STREAM = -4;
 
+  /** In a pooled tree, the most exploration by default, in standard deviations of the results. */
+  private static final float DEVIATIONS = 1.5f;
+
   private final Tree tree;
   private final Simulator simulator;
   private final float virtualLoss;
@@ -41,10 +44,16 @@ final class Descent {
   /** Whether the simulator has listed the moves to choose from; if not, all children are legal. */
   private boolean listed = true;
 
+  /** Whether the simulation has become a blind one of {@link OpponentModel}. */
+  private boolean blind;
+
   Descent(Tree tree, Simulator simulator, SearchSettings settings) {
     this.tree = tree;
     this.simulator = simulator;
     exploration = settings.exploration();
+    if (tree.shape.pooled && settings.has(SearchSettings.AUTOMATIC_EXPLORATION)) {
+      exploration = Math.min(exploration, DEVIATIONS * OwnResults.deviation(tree));
+    }
     virtualLoss = tree.shape.batched ? BatchDefaults.virtualLoss(settings.rolloutsPerLeaf()) : 0;
     minimaxWeight =
         tree.shape.minimax ? BatchDefaults.minimaxWeight(settings.rolloutsPerLeaf()) : 0;
@@ -89,6 +98,7 @@ final class Descent {
     int node = tree.root;
     int learner = tree.mover(tree.firstChild(node));
     int pupil = learner;
+    boolean goesBlind = false;
     int spread = 0;
     tree.addPending(node, 1);
     int child = Tree.NONE;
@@ -98,15 +108,27 @@ final class Descent {
       listed = true;
       child = rounds.hasBegun() ? rounds.next() : child;
       int visit = tree.visits(child) + tree.pending(child);
-      pupil = OpponentModel.pupil(learner, simulator.seats(), visit);
+      int predictions = visit;
+      if (!tree.shape.pooled) {
+        pupil = OpponentModel.pupil(learner, simulator.seats(), visit);
+      } else if (OpponentModel.isRipe(tree, child, simulator.seats(), visit)) {
+        goesBlind = visit % OpponentModel.SHARE != 0;
+        predictions = visit / OpponentModel.SHARE;
+      }
       simulator.random.start(SPREAD_STREAM);
-      spread = simulator.random.nextBits() + visit * GOLDEN_RATIO;
+      spread = simulator.random.nextBits() + predictions * GOLDEN_RATIO;
       simulator.random.start(visit);
     }
     boolean deeper = true;
     while (deeper) {
       int player = simulator.player();
-      if (player == pupil && player != learner) {
+      if (tree.shape.pooled) {
+        if (goesBlind && player != learner && player != Game.CHANCE) {
+          blind = true;
+          exploration = OpponentModel.BLIND_EXPLORATION;
+          learner = player;
+        }
+      } else if (player == pupil && player != learner) {
         learner = pupil;
         exploration = OpponentModel.EXPLORATION;
       }
@@ -129,7 +151,7 @@ final class Descent {
         deeper = enter(node);
       }
     }
-    tree.setLearner(learner);
+    tree.setLearner(isBlind() ? OpponentModel.EVERY_SEAT : learner);
     return node;
   }
 
@@ -184,7 +206,7 @@ final class Descent {
     offered = 0;
     for (int child = tree.firstChild(node); child != Tree.NONE; child = tree.sibling(child)) {
       if (offers(child, player)) {
-        int tries = tree.samples(child) + tree.pending(child);
+        int tries = samples(child) + tree.pending(child);
         if (tree.shape.open) {
           tree.words[child + Tree.WEIGHT]++;
           logVisits = ExactMath.log((float) tree.words[child + Tree.WEIGHT]);
@@ -256,9 +278,17 @@ final class Descent {
   }
 
   private float mean(int node) {
-    float visits = (float) Math.max(tree.samples(node), 1);
-    return tree.sum(node)
+    float visits = (float) Math.max(samples(node), 1);
+    return (isBlind() ? OwnResults.blindSum(tree, node) : tree.sum(node))
         / (tree.shape.batched ? visits + virtualLoss * (float) tree.pending(node) : visits);
+  }
+
+  private int samples(int node) {
+    return isBlind() ? OwnResults.blindSamples(tree, node) : tree.samples(node);
+  }
+
+  private boolean isBlind() {
+    return tree.shape.pooled && blind;
   }
 
   /** A proof needs no exploring, and at the root nothing above would learn from another visit. */

@@ -11,17 +11,34 @@ import dev.manyplay.internal.playout.MoveList;
  * moves, and only its statistics take the result. Every other seat is predicted: it plays any of
  * the moves that its own simulations have not shown to be worse than its best. Were it to play only
  * the best, a searcher would come to count on the noise in those statistics.
+ *
+ * <p>In a pooled tree, no opponent learns alone. A <em>blind</em> simulation redraws for each seat
+ * before its move, every seat chooses by the results of blind simulations only, and every seat
+ * learns. Where little depends on what is hidden, that is plain UCT, which finds tactics as two
+ * seats that take turns at learning do not.
  */
 @Terminates
 final class OpponentModel {
+  /** The learner of a blind simulation. */
+  static final int EVERY_SEAT = -2;
+
+  /** The simulations through a root move before any is blind, at least. */
+  private static final int FIRST_BLIND = 4;
+
+  /** And for each reply that a deal leaves out, if there is one opponent. */
+  private static final int PER_ABSENT_REPLY = 12;
+
   /** The simulations through a root move before any serves a lone opponent. */
   private static final int FIRST_SHARED = 32;
 
-  /** From then on, one in so many does. */
-  private static final int SHARE = 3;
+  /** From then on, one in so many does. In a pooled tree, all but one in so many are blind. */
+  static final int SHARE = 3;
 
   /** Of an opponent that learns. It is high, since only many samples can rule a move out. */
   static final float EXPLORATION = 1.5f;
+
+  /** Of a blind simulation. Its square must exceed the doubt, or no move is ever ruled out. */
+  static final float BLIND_EXPLORATION = 0.75f;
 
   /**
    * Times ln(visits), the squared gap that rules out a move after one sample: 3 standard errors at
@@ -50,6 +67,22 @@ final class OpponentModel {
   }
 
   /**
+   * Returns whether a root move has had the visits after which blind simulations pay. That takes
+   * longer the more the replies depend on the deal: each reply is then sampled less often, and the
+   * searcher's own hand is likely to matter. One such simulation teaches all opponents.
+   */
+  static boolean isRipe(Tree tree, int move, int seats, int visit) {
+    long absences = 0;
+    int counted = visit - 1;
+    for (int reply = tree.firstChild(move); reply != Tree.NONE; reply = tree.sibling(reply)) {
+      // A visit adds one reply at most, and none is counted before it is added.
+      absences += counted-- - tree.words[reply + Tree.WEIGHT];
+    }
+    return visit >= FIRST_BLIND
+        && (long) visit * (visit - 1) * (seats - 1) >= PER_ABSENT_REPLY * absences;
+  }
+
+  /**
    * Returns the child that a seat other than the learner goes to, or none if the node is the leaf.
    *
    * @param uniform from 0 to 1; draws among the plausible moves, by their priors if there are any
@@ -64,7 +97,11 @@ final class OpponentModel {
     int best = surestBest(node, player);
     float total = 0;
     for (int i = 0; i < legal.size(); i++) {
-      total += weight(tree.find(node, legal.move(i), player), best);
+      int child = tree.find(node, legal.move(i), player);
+      total += weight(child, best);
+      if (tree.shape.pooled && child != Tree.NONE) {
+        tree.words[child + Tree.WEIGHT]++;
+      }
     }
     float left = uniform * total;
     int move = 0;

@@ -198,7 +198,8 @@ public final class Tree {
   }
 
   float sum(int node) {
-    return (float) Words.getLong(words, node + SCORES) * 0x1p-24f;
+    float sum = (float) Words.getLong(words, node + SCORES) * 0x1p-24f;
+    return shape.pooled ? OwnResults.limit(this, node, sum) : sum;
   }
 
   /** Returns the simulations through a node that await their scores. */
@@ -356,7 +357,7 @@ public final class Tree {
    *
    * @param scores in fixed point, from {@code at}, one for each seat that the game can have
    * @param over whether the game had ended at the leaf, which proves it in a closed tree
-   * @param learner in a separate tree, the one seat whose sums take the scores
+   * @param learner in a separate tree, the seat whose sums take the scores, or every seat
    */
   void backUp(int leaf, int[] scores, int at, boolean over, int learner) {
     if (over && !shape.open) {
@@ -365,13 +366,17 @@ public final class Tree {
       }
       markProven(leaf);
     }
+    boolean blind = shape.pooled && learner == OpponentModel.EVERY_SEAT;
+    if (shape.pooled && !blind) {
+      OwnResults.backUp(this, leaf, learner, scores[at + learner]);
+    }
     int node = leaf;
     while (node != NONE) {
       int parent = words[node + PARENT];
       int mover = mover(node);
       words[node + VISITS]++;
       addPending(node, -1);
-      if (shape.separate ? mover == learner : mover != Game.CHANCE) {
+      if ((shape.separate && !blind) ? mover == learner : mover != Game.CHANCE) {
         if (shape.separate) {
           words[node + SAMPLES]++;
         }

@@ -37,6 +37,9 @@ public final class TreeShape {
   /** Whether each seat learns from simulations of its own; see {@link OpponentModel}. */
   public final boolean separate;
 
+  /** Whether, as with rollouts, those of the opponents serve all seats; see {@link OwnResults}. */
+  final boolean pooled;
+
   /** Whether the root's moves have {@link RootBiases}. */
   public final boolean biased;
 
@@ -71,7 +74,9 @@ public final class TreeShape {
     firstVersion = options.version == 1;
     separate = game.hidden() && !firstVersion;
     minimax = batched && !open && !guided;
-    biasWord = Tree.SCORES + (open ? 2 : Math.max(2, players)) + (separate ? 1 : 0);
+    pooled = separate && !guided;
+    int sampleWords = (separate ? 1 : 0) + (pooled ? OwnResults.WORDS : 0);
+    biasWord = Tree.SCORES + (open ? 2 : Math.max(2, players)) + sampleWords;
     int lastWords = (minimax ? players : 0) + (network ? 1 : 0) + (batched ? 1 : 0);
     nodeWords = biasWord + (biased ? 1 : 0) + lastWords;
   }
