@@ -135,8 +135,9 @@ public final class Engine extends Wrapper<EngineCore> implements AutoCloseable {
   /**
    * Fits a timed strategy to a game and this engine's devices, in the background. It builds the
    * kernels, measures for a few seconds, and sets whichever of the rollouts for each leaf, the
-   * batch width and the pipeline depth the strategy has left open. Other work spoils the measuring.
-   * The task's progress is 0 until that begins.
+   * batch width and the pipeline depth the strategy has left open. Where no such settings promise
+   * to be clearly stronger, it gives the strategy itself. Other work spoils the measuring. The
+   * task's progress is 0 until that begins.
    *
    * @param position a typical one, such as the start
    * @throws IllegalArgumentException if the strategy has no time budget, or the game is over

@@ -30,7 +30,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Plays a fitted strategy on a device against the same search on the JVM's threads, one game at a
- * time, in pairs with four random opening moves, until an SPRT decides or the time is up.
+ * time, in pairs with four random opening moves, until an SPRT decides or the time is up. A game
+ * ends once its winner has a proof.
  *
  * <p>Arguments: {@code othello} (20 ms a move, +50 against +100 Elo) or {@code go} (9 by 9, 200 ms,
  * -100 against 0), the most seconds to play, and then any of:
@@ -75,7 +76,7 @@ public final class RealTimeBenchmark {
           strategy);
     }
 
-    int choose(Searcher searcher, Game position) {
+    SearchResult choose(Searcher searcher, Game position) {
       long start = System.nanoTime();
       SearchResult result = searcher.search(position);
       nanos += System.nanoTime() - start;
@@ -87,7 +88,7 @@ public final class RealTimeBenchmark {
         work.merge(share.id(), share.work(), Long::sum);
       }
       result.report().failures().forEach(System.out::println);
-      return result.move();
+      return result;
     }
 
     @Override
@@ -172,7 +173,12 @@ public final class RealTimeBenchmark {
       int[] legal = States.legalMoves(position);
       int move = legal[0];
       if (legal.length > 1) {
-        move = position.player() == seat ? a.choose(first, position) : b.choose(second, position);
+        boolean own = position.player() == seat;
+        SearchResult result = own ? a.choose(first, position) : b.choose(second, position);
+        if (result.proven() && result.value() == 1) {
+          return own ? 2 : 0;
+        }
+        move = result.move();
       }
       position.play(move);
       first.played(move);

@@ -158,7 +158,8 @@ class RealTimeTest {
     Strategy timed = Strategy.uct().time(Duration.ofMillis(8)).exploration(0.5).pipelineDepth(3);
     try (Engine engine = Engines.open(gpu)) {
       Strategy fitted = engine.fit(new ConnectFour(), timed).join();
-      assertThat(fitted.toString()).contains("time=8ms", "c=0.5", "leaf=", "width=", "depth=3");
+      assertThat(fitted.toString()).contains("time=8ms", "c=0.5", "depth=3");
+      assertExplicitOrGiven(fitted, timed);
       assertThat(gpu.loads).hasPositiveValue();
       SearchResult result = engine.searcher(fitted).search(new ConnectFour(), TIMED);
       Strategy copied = Strategy.parse(fitted.toString()).rollouts(result.rollouts());
@@ -176,7 +177,28 @@ class RealTimeTest {
   void fittingPlaysPastTheDeal() {
     try (Engine engine = Engines.open(TestDevices.jvm())) {
       Strategy timed = Strategy.uct().time(Duration.ofMillis(2));
-      assertThat(engine.fit(new Hearts(), timed).join().toString()).contains("width=");
+      assertExplicitOrGiven(engine.fit(new Hearts(), timed).join(), timed);
+    }
+  }
+
+  @Test
+  void anEvaluatorThatIsCostlyToCallGetsWideBatches() {
+    Evaluator distant =
+        leaves -> {
+          LockSupport.parkNanos(Duration.ofMillis(8).toNanos());
+          return EvaluatorTest.even(leaves);
+        };
+    Strategy timed = Strategy.uct().time(Duration.ofSeconds(1)).evaluator(distant);
+    try (Engine engine = Engines.open(TestDevices.jvm())) {
+      assertThat(engine.fit(new ConnectFour(), timed).join().toString())
+          .containsPattern("width=\\d{3}");
+    }
+  }
+
+  /** Which of the two it is depends on the clock. */
+  private static void assertExplicitOrGiven(Strategy fitted, Strategy given) {
+    if (!fitted.equals(given)) {
+      assertThat(fitted.toString()).contains("leaf=", "width=", "depth=");
     }
   }
 

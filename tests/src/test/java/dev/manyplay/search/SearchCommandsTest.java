@@ -63,7 +63,7 @@ class SearchCommandsTest {
   @Test
   void playFitsATimedStrategyAndPonders() {
     assertThat(run("4\n", "play connect4 --time 5ms --ponder").expect(0).out())
-        .containsPattern("Strategy: uct:time=5ms,leaf=\\d+,width=\\d+,depth=\\d")
+        .containsPattern("Strategy: uct:time=5ms(,leaf=\\d+,width=\\d+,depth=\\d)?\\R")
         .contains("Player 1 plays");
   }
 

@@ -2,20 +2,27 @@ package dev.manyplay.internal.search;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Explicit values of the settings that a strategy can leave open. */
 record Batching(int rolloutsPerLeaf, int width, int depth) {
   static final int MOST_PER_LEAF = 1024;
   static final int MOST_WIDTH = 1024;
 
-  /** With fewer batches, one that is late costs a large part of the search. */
+  /** With fewer batches the tree stays shallow, and one that is late costs much of the search. */
   static final int FEWEST_BATCHES = 8;
 
   /** However many rollouts a leaf has, it is worth about this many leaves of one. */
-  private static final double MOST_WORTH = 16;
+  private static final double MOST_WORTH = 32;
 
   /** A search that waits for results only this many times has a quarter of its worth. */
-  private static final double FEW_ROUNDS = 3;
+  private static final double FEW_ROUNDS = 2;
+
+  /**
+   * How much more than the defaults a batching must promise. The estimate can be that far off for a
+   * game, and the defaults also follow a tree that is kept and playouts that get shorter.
+   */
+  static final double MARGIN = 1.5;
 
   /** Returns the powers of two for each setting that is open, with those that are given. */
   static List<Batching> choices(SearchConfig config) {
@@ -56,10 +63,44 @@ record Batching(int rolloutsPerLeaf, int width, int depth) {
 
   /** Estimates how many simulations of a sequential search play as well as so many batches. */
   double worth(double batches) {
-    double leafWorth = (1 + MOST_WORTH) / (1 + MOST_WORTH / rolloutsPerLeaf);
+    return batches * batchWorth() * efficiency(batches, depth);
+  }
+
+  /**
+   * Estimates the same for a strategy whose batches may grow, as the defaults do.
+   *
+   * @param cost of a batch, in the budget's unit
+   */
+  static double worth(SearchConfig config, double budget, ToDoubleFunction<Batching> cost) {
+    Batching last = at(config, SearchConfig.MOST_LEAVES);
+    double left = budget;
+    double batches = 0;
+    double total = 0;
+    for (int leaves = 0; left > 0; ) {
+      Batching next = at(config, leaves);
+      double each = cost.applyAsDouble(next);
+      boolean rest = next.equals(last) || each >= left;
+      double count = rest ? left / each : 1;
+      batches += count;
+      total += count * next.batchWorth();
+      left = rest ? 0 : left - each;
+      leaves += next.width;
+    }
+    return total == 0 ? 0 : total * efficiency(batches, config.depth());
+  }
+
+  private static Batching at(SearchConfig config, int leaves) {
+    return new Batching(config.rolloutsPerLeaf(leaves), config.width(leaves), config.depth());
+  }
+
+  private double batchWorth() {
+    return width * (1 + MOST_WORTH) / (1 + MOST_WORTH / rolloutsPerLeaf);
+  }
+
+  private static double efficiency(double batches, int depth) {
     double blindness = 1 + FEW_ROUNDS * depth / batches;
     double safety = Math.min(1, batches / FEWEST_BATCHES);
-    return batches * width * leafWorth * safety / (blindness * blindness);
+    return safety * safety / (blindness * blindness);
   }
 
   SearchConfig applyTo(SearchConfig config) {

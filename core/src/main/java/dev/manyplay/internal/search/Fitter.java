@@ -34,6 +34,7 @@ public final class Fitter {
 
   private static final long LONGEST_TRIAL_NANOS = 100_000_000;
   private static final long CLIMB_NANOS = 2_000_000_000;
+  private static final long LONGEST_DUEL_NANOS = 250_000_000;
   private static final int ROUNDS = 3;
   private static final double WORTH_CHANGING = 1.03;
 
@@ -54,8 +55,8 @@ public final class Fitter {
 
   /**
    * Checks the arguments and copies the position. The work that it returns gives the strategy with
-   * its rollouts for each leaf, its width and its depth all set; or, for a level below the best,
-   * the strategy itself.
+   * its rollouts for each leaf, its width and its depth all set; or the strategy itself, if that is
+   * not clearly worse or has a level below the best.
    */
   public static BackgroundWork<SearchConfig> of(SearchConfig strategy, Game position) {
     if (strategy.nanos == 0) {
@@ -91,7 +92,9 @@ public final class Fitter {
       costs.add(rollouts, nanos);
     }
     progress.accept(0.75);
-    SearchConfig fitted = climb(costs).applyTo(config);
+    Batching best = climb(costs);
+    double gain = config.nanos > LONGEST_DUEL_NANOS ? costs.gain(config, best) : duel(best);
+    SearchConfig fitted = gain >= Batching.MARGIN ? best.applyTo(config) : config;
     // A sequential search has a kernel of its own, and the first real one should find it warm.
     new TreeSearcher(core, fitted).search(position, Budget.ofTime(Duration.ofNanos(TRIAL_NANOS)));
     return fitted;
@@ -137,6 +140,24 @@ public final class Fitter {
       }
     }
     return best;
+  }
+
+  /** Returns the median gain of a batching over the strategy as given, in whole searches. */
+  private double duel(Batching batching) {
+    double[] gains = new double[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      gains[round] = worth(batching.applyTo(config)) / Math.max(worth(config), 1);
+    }
+    Arrays.sort(gains);
+    return gains[ROUNDS / 2];
+  }
+
+  /** Scales a search that ends early, by a proof or its count of rollouts, to the whole time. */
+  private double worth(SearchConfig trial) {
+    long begun = System.nanoTime();
+    double rollouts = (double) search(trial).rollouts();
+    double pace = Math.max(1, (double) config.nanos / (double) (System.nanoTime() - begun));
+    return Batching.worth(trial, rollouts * pace, batching -> (double) batching.rollouts());
   }
 
   /** Plays past chance and forced moves, which cost a search nothing, short of the game's end. */

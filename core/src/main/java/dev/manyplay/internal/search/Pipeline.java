@@ -138,8 +138,16 @@ final class Pipeline {
     }
     leaves += count;
     ordered += (long) count * each;
-    out.add(new Out(batch, batch.asked() == 0 ? null : evaluator.submit(List.of(batch))));
+    out.add(new Out(batch, batch.asked() == 0 ? null : submit(batch)));
     return true;
+  }
+
+  /** An evaluator may do all its work in this call, and that is no cost of the tree's. */
+  private LeafEvaluator.Call submit(LeafBatch batch) {
+    long start = System.nanoTime();
+    LeafEvaluator.Call call = evaluator.submit(List.of(batch));
+    waitedNanos += System.nanoTime() - start;
+    return call;
   }
 
   /** Makes room for all that the leaves out and to come can add, unless that would be late. */

@@ -31,6 +31,12 @@ final class SearchCosts {
         Comparator.comparingDouble(one -> one.worth(config.nanos / periodNanos(one))));
   }
 
+  /** Predicts how many times as much a strategy is worth with this batching as without. */
+  double gain(SearchConfig config, Batching batching) {
+    return batching.worth(config.nanos / periodNanos(batching))
+        / Batching.worth(config, (double) config.nanos, this::periodNanos);
+  }
+
   /** Predicts the time from one batch to the next. */
   double periodNanos(Batching batching) {
     double host = leafNanos * batching.width();

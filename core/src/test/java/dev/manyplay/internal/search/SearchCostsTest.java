@@ -19,15 +19,48 @@ class SearchCostsTest {
     return Math.min(80, Math.ceil(rollouts / 16.0)) * 1e6;
   }
 
-  private static Batching best(long nanos, LongToDoubleFunction batchNanos, int givenWidth) {
+  private static SearchCosts costs(LongToDoubleFunction batchNanos) {
     SearchCosts costs = new SearchCosts(2000);
     for (long rollouts = 1; rollouts <= 1 << 20; rollouts *= 2) {
       costs.add(rollouts, batchNanos.applyAsDouble(rollouts));
     }
+    return costs;
+  }
+
+  private static SearchConfig timed(long nanos) {
     SearchConfig config = new SearchConfig(Algorithm.UCT);
     config.nanos = nanos;
+    return config;
+  }
+
+  private static Batching best(long nanos, LongToDoubleFunction batchNanos, int givenWidth) {
+    SearchConfig config = timed(nanos);
     config.width = givenWidth;
-    return costs.best(config);
+    return costs(batchNanos).best(config);
+  }
+
+  private static double gain(long nanos, LongToDoubleFunction batchNanos) {
+    SearchCosts costs = costs(batchNanos);
+    return costs.gain(timed(nanos), costs.best(timed(nanos)));
+  }
+
+  @Test
+  void theDefaultsGiveWayOnlyToAClearGain() {
+    assertThat(gain(20 * MILLI, SearchCostsTest::quickGpu)).isGreaterThan(2 * Batching.MARGIN);
+    assertThat(gain(20 * MILLI, rollouts -> 10_000 + 1400.0 * rollouts))
+        .isBetween(1.0, Batching.MARGIN);
+  }
+
+  @Test
+  void batchesThatGrowAreCountedOneByOne() {
+    // 128 leaves of one rollout in batches of 8 to 15, and the rest of two.
+    double grown = Batching.worth(timed(MILLI), 500, Batching::rollouts);
+    assertThat(grown)
+        .isBetween(
+            new Batching(1, 12, 2).worth(314 / 12.0), new Batching(1, 12, 2).worth(500 / 12.0));
+    Batching fixed = new Batching(4, 16, 2);
+    assertThat(Batching.worth(fixed.applyTo(timed(MILLI)), 6400, Batching::rollouts))
+        .isEqualTo(fixed.worth(100));
   }
 
   @Test
