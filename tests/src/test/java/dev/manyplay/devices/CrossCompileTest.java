@@ -85,7 +85,7 @@ class CrossCompileTest {
   void aMatch(Game game) throws Exception {
     Strategy search = Strategy.parse("uct:sims=2");
     compileAll(
-        game.getClass().getSimpleName(),
+        game.getClass().getSimpleName() + " match",
         engine -> engine.match(Match.of(game, search, search).games(2)));
   }
 
@@ -93,7 +93,7 @@ class CrossCompileTest {
   @EnabledIfEnvironmentVariable(named = ALL, matches = ".*")
   void training() throws Exception {
     Training run = Training.of(new ConnectFour()).games(64).simulations(2).width(64).depth(1);
-    compileAll("ConnectFour", engine -> engine.train(run.rounds(1)).join());
+    compileAll("training", engine -> engine.train(run.rounds(1)).join());
   }
 
   @Test
