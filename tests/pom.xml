@@ -12,6 +12,8 @@
   <properties>
     <!-- Most of the time goes to drivers' compilers, which use one thread. -->
     <forkCount>2</forkCount>
+    <!-- These would take the build past eight minutes. CI runs them in a stage of their own. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencies>

@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [two-devices, no-opencl, one-device, two-vendors, awkward, rusticl, amd, intel, windows, spark, packaged]
+        stage: [two-devices, long, no-opencl, one-device, two-vendors, awkward, rusticl, amd, intel, windows, spark, packaged]
         java: [17]
         include:
           - { stage: two-devices, java: 25 }

@@ -11,10 +11,12 @@ import dev.manyplay.search.TinyGames;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.TestDevices;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Chance, hidden hands, dice inside moves and failing rules, in whole games on a device. */
 class GameParityTest {
+  @Tag("long")
   @Test
   void aDevicePlaysEachKindOfGameAsTheJvmDoes() {
     try (Engine jvm = Engines.open(TestDevices.jvm());

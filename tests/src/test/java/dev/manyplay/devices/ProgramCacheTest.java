@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +27,7 @@ class ProgramCacheTest {
     TestDevices.require(1);
   }
 
+  @Tag("long")
   @Test
   void twoProcessesFillOneFolderAndLaterOnesReuseOrRepairIt() throws Exception {
     try (ChildJvm one = host();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -37,6 +38,7 @@ class FaultSchedulesTest {
 
   @Test
   @Timeout(600)
+  @Tag("long")
   void everyScheduleEndsWithTheFaultFreeChecksum() {
     for (int seed = 0; seed < SCHEDULES; seed++) {
       run(seed);

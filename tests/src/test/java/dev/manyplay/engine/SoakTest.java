@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,7 @@ class SoakTest {
 
   /** Runs in its own JVM, whose heap is resident from the start, so that any growth is native. */
   @Test
+  @Tag("long")
   void aHundredThousandBatches(@TempDir Path folder) throws IOException, InterruptedException {
     TestDevices.require(0);
     Path log = folder.resolve("soak.log");

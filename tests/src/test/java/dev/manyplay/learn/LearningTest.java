@@ -21,6 +21,7 @@ import dev.manyplay.learn.TrainingGames.Ladder;
 import dev.manyplay.learn.TrainingGames.Noughts;
 import dev.manyplay.search.Strategy;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +105,7 @@ class LearningTest {
         .isNotEqualTo(Verdict.PROMOTE);
   }
 
+  @Tag("long")
   @Test
   void aGameWithoutABoundLearnsToBeatRandomPlay() {
     Strategy player = policy(tiny(new Pig()).rounds(2));

@@ -83,6 +83,7 @@ class DistillationTest {
     }
   }
 
+  @Tag("long")
   @Test
   void theCommandTrainsAControllerThatSteersAScene() throws IOException {
     Object[] distill = {

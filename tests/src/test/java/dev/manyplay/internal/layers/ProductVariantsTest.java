@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The GPUs' sources on whatever device there is. */
@@ -37,11 +38,13 @@ class ProductVariantsTest {
     System.clearProperty(OPTIONS);
   }
 
+  @Tag("long")
   @Test
   void portableAgreesWithPlainLoops() {
     check("portable");
   }
 
+  @Tag("long")
   @Test
   void tensorAgreesWithPlainLoopsOnAnEmulatedWarp() throws IOException, URISyntaxException {
     Path header =
