@@ -18,6 +18,7 @@ final class CommandTimer {
   /** A list with more launches is long enough to pay for their events. */
   private static final int MOST_LAUNCHES = 12;
 
+  private final boolean hasLaunch;
   private final long shortNanos;
   private Timings measured = new Timings(0, 0);
   private long measuredWall;
@@ -25,6 +26,7 @@ final class CommandTimer {
   private int untimedLeft;
 
   CommandTimer(int launches) {
+    hasLaunch = launches > 0;
     shortNanos = SHORT_NANOS * Math.max(1, Math.min(MOST_LAUNCHES, launches));
   }
 
@@ -62,10 +64,13 @@ final class CommandTimer {
     return timings;
   }
 
-  /** Time beyond that of the measured list can only be the kernel's. */
+  /** Time beyond that of the measured list can only be the kernel's, if there is one. */
   Timings untimed(long wall) {
     lastWall = wall;
     untimedLeft = wall < shortNanos ? untimedLeft - 1 : 0;
+    if (!hasLaunch) {
+      return new Timings(0, Math.min(measured.transferNanos(), wall));
+    }
     long kernel = Math.min(wall, measured.kernelNanos() + Math.max(0, wall - measuredWall));
     return new Timings(kernel, Math.min(measured.transferNanos(), wall - kernel));
   }

@@ -95,6 +95,13 @@ class WaitingTest {
   }
 
   @Test
+  void anUntimedListWithNoLaunchHasNoKernelTime() {
+    CommandTimer copies = new CommandTimer(0);
+    copies.timed(new Timings(0, 4000), 10_000);
+    assertThat(copies.untimed(30_000)).isEqualTo(new Timings(0, 4000));
+  }
+
+  @Test
   void anUntimedListThatRunsLongIsChargedToItsKernelAndTheNextIsTimed() {
     CommandTimer sample = new CommandTimer(1);
     sample.timed(new Timings(9000, 4000), 45_000);
