@@ -12,6 +12,7 @@ import dev.manyplay.search.Strategy;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.MultiDevice;
 import dev.manyplay.testing.TestDevices;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,9 +36,7 @@ class MatchParityTest {
     assertThat(match.report().devices().stream().mapToLong(Report.Share::work).sum())
         .isEqualTo(601);
 
-    MatchResult batched = engine.match(BATCHED);
-    assertThat(Long.toHexString(batched.standing().checksum())).isEqualTo("d42d2f57b7d11124");
-    assertThat(batched.report().failures()).isEmpty();
+    checkBatched(engine);
 
     SearchResult search = engine.search(new ConnectFour(), SEARCH);
     assertThat(
@@ -48,11 +47,27 @@ class MatchParityTest {
     assertThat(search.report().failures()).isEmpty();
   }
 
+  private static void checkBatched(Engine engine) {
+    MatchResult batched = engine.match(BATCHED);
+    assertThat(Long.toHexString(batched.standing().checksum())).isEqualTo("d42d2f57b7d11124");
+    assertThat(batched.report().failures()).isEmpty();
+  }
+
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)
   void everyDeviceGivesTheSameGamesAndTheSameTree(Adapter device) {
     try (Engine engine = Engines.open(device)) {
       check(engine);
+    }
+  }
+
+  /** A faster machine fits more steps into a launch, as a longer launch does. */
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_BUILT_IN)
+  void soDoesADeviceWithTimeForWholeGamesInOneLaunch(Adapter device) {
+    Policy policy = new Policy().with(next -> next.launchNanos = Duration.ofMinutes(1).toNanos());
+    try (Engine engine = Engines.open(policy, device)) {
+      checkBatched(engine);
     }
   }
 

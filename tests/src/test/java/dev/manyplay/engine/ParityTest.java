@@ -63,6 +63,19 @@ class ParityTest {
     check(Engines.open(device), List.of(device.facts().id()));
   }
 
+  /** A faster machine fits more rollouts into a launch, as a longer launch does. */
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH_BUILT_IN)
+  void eachDeviceWithTimeForAWholeBatchInOneLaunch(Adapter device) {
+    Policy policy = new Policy().with(next -> next.launchNanos = Duration.ofMinutes(1).toNanos());
+    Batch batch = batch(1, 200_000);
+    try (Engine engine = Engines.open(policy, new FakeDevice("narrow", false, 8, device))) {
+      Results results = engine.rollouts(batch);
+      assertThat(results.report().failures()).isEmpty();
+      assertThat(results.checksum()).isEqualTo(onJvm(batch).checksum());
+    }
+  }
+
   /** Only GPUs add up their own tallies, so each device also poses as one. */
   @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)

@@ -57,7 +57,9 @@ public final class FakeDevice implements Adapter {
 
   public FakeDevice(String id, boolean gpu, int lanes, Adapter real) {
     this.real = real;
-    facts = new DeviceFacts(id, "fake", "fake", "1", gpu, lanes, 1L << 30, 1L << 28, false, "");
+    // A driver's limits go by its device's name.
+    String name = TestDevices.isLlvmpipe(real) ? real.facts().name() : "fake";
+    facts = new DeviceFacts(id, name, "fake", "1", gpu, lanes, 1L << 30, 1L << 28, false, "");
   }
 
   /** Passes for the real device in every fact. */

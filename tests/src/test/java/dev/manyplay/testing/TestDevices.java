@@ -105,7 +105,7 @@ public final class TestDevices {
 
   /** Mesa's software device has no double, and cuts a lane's loops short after 65,535 turns. */
   public static boolean isLlvmpipe(Adapter device) {
-    return device.facts().name().startsWith("llvmpipe");
+    return DeviceFacts.cutsLoops(device.facts().name());
   }
 
   /** Skips a test that needs double or long loops, on the one device known to lack both. */

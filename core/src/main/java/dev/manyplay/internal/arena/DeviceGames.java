@@ -123,14 +123,14 @@ final class DeviceGames implements Job {
   }
 
   private int kernel(Device device) {
-    return device.kernel(setup.kernel.image(), this::selfTest);
+    return device.kernel(setup.kernel.image(), () -> selfTest(device.facts()));
   }
 
-  private SelfTest selfTest() {
+  private SelfTest selfTest(DeviceFacts device) {
     MatchSetup probe = setup.probeOfKernel();
     HostBuffers buffers = new HostBuffers(probe, PROBE_GAMES);
     buffers.input[LaunchProof.NONCE] = PROBE_NONCE;
-    buffers.input[MatchKernel.STEPS] = PROBE_STEPS;
+    buffers.input[MatchKernel.STEPS] = Math.min(PROBE_STEPS, device.mostPerLane());
     if (probe.hasNetworks()) {
       // A launch ends at a network's leaf, so each game begins the test at another.
       for (int lane = 0; lane < PROBE_GAMES; lane++) {

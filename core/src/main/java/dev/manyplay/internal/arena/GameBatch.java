@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class GameBatch {
   static final int NO_LANE = -1;
 
-  private static final int MOST_STEPS = 1 << 24;
-
   /** Networks run for finished games too, so the host looks this often whether any is left. */
   private static final int MOST_EVALUATIONS = 32;
 
@@ -76,7 +74,7 @@ final class GameBatch {
     if (stepsPlayed > setup.mostSteps()) {
       throw DeviceException.wrongAnswer("a game has had more steps than any can take");
     }
-    int steps = (int) Math.min(sizer.limit(), MOST_STEPS);
+    int steps = (int) Math.min(sizer.limit(), device.facts().mostPerLane());
     if (networks == null) {
       stepsPlayed += steps;
       header[MatchKernel.STEPS] = steps;

@@ -23,7 +23,17 @@ public record DeviceFacts(
     String reason)
     implements Serializable {
 
+  /** Returns whether a device of this name ends a lane's loops after 65,535 turns in all. */
+  public static boolean cutsLoops(String name) {
+    return name.startsWith("llvmpipe");
+  }
+
   public boolean usable() {
     return reason.isEmpty();
+  }
+
+  /** Returns the most rollouts, or steps of a game, for a lane's launch, however quick it is. */
+  public int mostPerLane() {
+    return cutsLoops(name) ? 16 : 1 << 24;
   }
 }

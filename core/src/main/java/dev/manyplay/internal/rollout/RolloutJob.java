@@ -118,9 +118,7 @@ final class RolloutJob implements QueueingJob {
     long each = batch.rolloutsEach;
     boolean newPositions = from % each == 0;
     long safe = newPositions && wanted < most ? (long) Math.ceil(wanted / caution) : wanted;
-    long count =
-        Math.min(
-            safe, Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * LaunchShape.MOST_PER_LANE));
+    long count = Math.min(safe, mostPerLaunch(device));
     if (!newPositions || count < each) {
       return Math.min(count, each - from % each);
     }
@@ -183,6 +181,12 @@ final class RolloutJob implements QueueingJob {
   private static KernelImage sumImage(int players) {
     return KernelCache.plain(
         RolloutKernels.class, "sum", players, () -> new Object[] {new RolloutKernels.Sum(players)});
+  }
+
+  private long mostPerLaunch(Device device) {
+    long countable =
+        Math.min(MOST_PER_LAUNCH, (long) mostLanes(device) * LaunchShape.MOST_PER_LANE);
+    return Math.min(countable, (long) device.facts().lanes() * device.facts().mostPerLane());
   }
 
   /** Half the budget is for input. A third is for tallies, which leaves room for their sums. */

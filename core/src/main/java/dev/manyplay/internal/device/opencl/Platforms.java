@@ -1,6 +1,7 @@
 package dev.manyplay.internal.device.opencl;
 
 import dev.manyplay.internal.device.DeviceException;
+import dev.manyplay.internal.device.DeviceFacts;
 import dev.manyplay.internal.device.opencl.OpenClDevice.DeviceLimits;
 import dev.manyplay.internal.device.opencl.OpenClDevice.FloatSupport;
 import java.nio.ByteBuffer;
@@ -163,7 +164,7 @@ public final class Platforms {
       return "the driver has no compiler";
     } else if (version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
       return "OpenCL 1.2 is needed, and the device has " + version;
-    } else if (info.text(CL.CL_DEVICE_NAME).startsWith("llvmpipe")
+    } else if (DeviceFacts.cutsLoops(info.text(CL.CL_DEVICE_NAME))
         && System.getenv("MANYPLAY_ALLOW_LLVMPIPE") == null) {
       return "llvmpipe silently cuts loops short after 65,535 turns; use PoCL for the processor";
     } else if (info.text(CL.CL_DEVICE_PROFILE).equals("EMBEDDED_PROFILE")
