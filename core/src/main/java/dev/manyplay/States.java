@@ -47,12 +47,14 @@ public final class States {
   }
 
   /**
-   * Returns the state as versioned bytes, for {@link #load}.
+   * Returns a position as versioned bytes, which {@link #load} opens with an equal {@code start}.
+   * The start of the game fixes their layout, such as the room for objects that come and go.
    *
    * @throws UnsupportedGameException if the fields do not make a state that devices can hold
+   * @throws IllegalArgumentException if the position is past a bound, or not of that start's game
    */
-  public static byte[] save(Game position) {
-    return SavedStates.save(position);
+  public static <G extends Game> byte[] save(G start, G position) {
+    return SavedStates.save(start, position);
   }
 
   /**
@@ -64,7 +66,7 @@ public final class States {
    */
   public static <G extends Game> G load(G start, byte[] bytes) {
     G position = copy(start);
-    SavedStates.load(bytes, position);
+    SavedStates.load(start, bytes, position);
     return position;
   }
 

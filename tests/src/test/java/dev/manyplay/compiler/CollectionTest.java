@@ -158,7 +158,7 @@ class CollectionTest {
       positions[positions.length - 1 - ply] = States.copy(game);
     }
     long hash = States.hash(positions[9]);
-    Menagerie loaded = States.load(new Menagerie(), States.save(positions[9]));
+    Menagerie loaded = States.load(new Menagerie(), States.save(new Menagerie(), positions[9]));
     assertThat(States.hash(loaded)).isEqualTo(hash);
     try (Engine engine = Engine.open(Devices.jvm())) {
       Batch batch = Batch.of(positions).rolloutsEach(10);

@@ -25,9 +25,18 @@ public final class SavedStates {
 
   private SavedStates() {}
 
-  public static byte[] save(Object state) {
-    StateLayout layout = layoutOf(state);
-    byte[] description = String.join("\n", describe(layout, state)).getBytes(UTF_8);
+  /** A state's own layout may have more room than its start's, and could then never be loaded. */
+  public static byte[] save(Object start, Object state) {
+    StateLayout layout = layoutOf(start);
+    List<String> lines = describe(layout, start);
+    try {
+      compare(describe(layout, state), lines, "");
+    } catch (IllegalArgumentException misfit) {
+      throw new IllegalArgumentException(
+          "the position does not fit the start that it is saved with: " + misfit.getMessage(),
+          misfit);
+    }
+    byte[] description = String.join("\n", lines).getBytes(UTF_8);
     ByteBuffer out =
         ByteBuffer.allocate(HEADER_BYTES + description.length + (layout.words() + 1) * 4);
     out.putInt(MAGIC).putInt(VERSION).putInt(description.length).put(description);
@@ -35,9 +44,9 @@ public final class SavedStates {
     return out.putInt(out.capacity() - 4, checksum(out.array())).array();
   }
 
-  /** Overwrites {@code state}. */
-  public static void load(byte[] bytes, Object state) {
-    StateLayout layout = layoutOf(state);
+  /** Overwrites {@code state}, a copy of the start. */
+  public static void load(Object start, byte[] bytes, Object state) {
+    StateLayout layout = layoutOf(start);
     ByteBuffer in = ByteBuffer.wrap(bytes);
     if (bytes.length < HEADER_BYTES + 4 || in.getInt() != MAGIC) {
       throw new IllegalArgumentException("these bytes are not a saved position");
@@ -54,7 +63,8 @@ public final class SavedStates {
     }
     compare(
         List.of(new String(bytes, HEADER_BYTES, length, UTF_8).split("\n", -1)),
-        describe(layout, state));
+        describe(layout, start),
+        "the saved position has another layout: ");
     int[] words = new int[layout.words()];
     if (in.position(HEADER_BYTES + length).remaining() != (words.length + 1) * 4) {
       throw damaged();
@@ -92,14 +102,13 @@ public final class SavedStates {
     return (int) crc.getValue();
   }
 
-  private static void compare(List<String> saved, List<String> ours) {
+  private static void compare(List<String> saved, List<String> ours, String lead) {
     for (int i = 0; i < Math.max(saved.size(), ours.size()); i++) {
       String was = i < saved.size() ? saved.get(i) : "nothing more";
       String is = i < ours.size() ? ours.get(i) : "nothing more";
       if (!was.equals(is)) {
         throw new IllegalArgumentException(
-            "the saved position has another layout: it has %s, where this game has %s"
-                .formatted(was, is));
+            "%sit has %s, where this game has %s".formatted(lead, was, is));
       }
     }
   }
