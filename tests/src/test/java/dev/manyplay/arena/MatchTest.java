@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Notation;
+import dev.manyplay.Report;
 import dev.manyplay.Task;
 import dev.manyplay.games.Clans;
 import dev.manyplay.games.ConnectFour;
@@ -18,6 +19,7 @@ import dev.manyplay.search.Strategy;
 import dev.manyplay.search.TinyGames;
 import dev.manyplay.search.TinyGames.Nim;
 import dev.manyplay.testing.Engines;
+import dev.manyplay.testing.FakeDevice;
 import dev.manyplay.testing.TestDevices;
 import java.util.ArrayList;
 import java.util.List;
@@ -177,6 +179,19 @@ class MatchTest {
     MatchResult timed = ENGINE.match(of(new ConnectFour(), "uct:time=5ms", "random").games(4));
     assertThat(timed.standing().games()).isEqualTo(4);
     assertThat(timed.wholeGamesOnDevices()).isFalse();
+  }
+
+  @Test
+  void aSequentialPlayerBesideAHostedOneIsReportedOnTheJvm() {
+    Match match = of(new ConnectFour(), "uct:rollouts=64,width=16", "uct:sims=500").games(2);
+    try (Engine engine = Engines.open(FakeDevice.gpu("gpu"))) {
+      MatchResult result = engine.match(match);
+      assertThat(result.report().devices())
+          .extracting(Report.Share::id)
+          .containsExactly("gpu", "jvm");
+      assertThat(result.report().devices().get(1).work())
+          .isBetween(2 * 500L, result.standing().simulations());
+    }
   }
 
   @Test

@@ -17,6 +17,9 @@ final class HostGameRunner {
   interface Players {
     /** Asks the challenger (0) or the champion (1); {@code moves} led to the position. */
     HostedPlayer.Choice choose(int player, Game position, long key, int[] moves);
+
+    /** Hears of the simulations that the kernel has run on this thread since a moment. */
+    default void searchedInKernel(long simulations, long sinceNanos) {}
   }
 
   private final MatchSetup setup;
@@ -50,16 +53,24 @@ final class HostGameRunner {
   /** Plays a game to its end, or until the rules throw. */
   Outcome play(int game, Runnable checkWanted, Players hosted) {
     begin(game, STEPS);
+    long since = System.nanoTime();
     do {
       checkWanted.run();
+      long before = Words.getLong(record, MatchKernel.SIMULATIONS);
       Throwable thrown = launch();
       if (thrown != null) {
         return new Outcome(
             RuleExceptions.recover(
                 setup.kernel, thrown, setup.selfContained() ? on -> replay(game, on) : null));
       }
+      long simulations = Words.getLong(record, MatchKernel.SIMULATIONS) - before;
+      if (simulations > 0) {
+        hosted.searchedInKernel(simulations, since);
+        since = System.nanoTime();
+      }
       if (record[MatchKernel.PHASE] == MatchKernel.WAITING) {
         ask(hosted, buffers.mover(0), game);
+        since = System.nanoTime();
       }
     } while (record[MatchKernel.PHASE] != MatchKernel.FINISHED);
     Outcome outcome = setup.outcome(game, 0, record);

@@ -156,11 +156,19 @@ final class HostGames implements GameSource {
       return runner.play(
           game,
           this::checkWanted,
-          (player, position, key, moves) -> {
-            GtpPlayer engine = engines.get(player);
-            return engine == null
-                ? Objects.requireNonNull(hosted.get(player)).choose(position, key)
-                : ask(engine, player, game, moves);
+          new HostGameRunner.Players() {
+            @Override
+            public HostedPlayer.Choice choose(int player, Game position, long key, int[] moves) {
+              GtpPlayer engine = engines.get(player);
+              return engine == null
+                  ? Objects.requireNonNull(hosted.get(player)).choose(position, key)
+                  : ask(engine, player, game, moves);
+            }
+
+            @Override
+            public void searchedInKernel(long simulations, long sinceNanos) {
+              meter.ranOnHost(simulations, sinceNanos, System.nanoTime());
+            }
           });
     } catch (GivenUp given) {
       return given.outcome;
