@@ -2,8 +2,6 @@ package dev.manyplay.internal.state;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.ReferenceFlow.Step;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -19,17 +17,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Finds which existing objects a game's methods may write, compare, or use by way of a static. It
@@ -62,22 +57,6 @@ final class AccessScan implements Opcodes {
 
   private static final Set<String> WRITES_FIRST_ARGUMENT =
       Set.of("fill", "sort", "setAll", "parallelSort", "parallelSetAll", "parallelPrefix");
-  private static final Set<String> HOST_METHODS =
-      Set.of("moveName(I)Ljava/lang/String;", "toString()Ljava/lang/String;");
-  private static final ClassValue<List<MethodNode>> METHODS =
-      new ClassValue<>() {
-        @Override
-        protected List<MethodNode> computeValue(Class<?> type) {
-          ClassNode node = new ClassNode();
-          try (InputStream in =
-              type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
-            new ClassReader(in).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-          } catch (IOException | IllegalArgumentException leftToTheCompiler) {
-            return List.of();
-          }
-          return node.methods;
-        }
-      };
 
   /** An object, and whether the way to it began at a static. */
   private record Target(Object object, boolean viaStatic) {
@@ -142,18 +121,18 @@ final class AccessScan implements Opcodes {
       }
     }
     List<String> entries = new ArrayList<>();
-    for (Class<?> type : ancestry(game.getClass())) {
+    for (Class<?> type : RuleBytecode.ancestry(game.getClass())) {
       for (Method method : type.isInterface() ? type.getMethods() : new Method[0]) {
         if (type.getPackageName().equals(UnsupportedGameException.class.getPackageName())) {
           entries.add(method.getName() + Type.getMethodDescriptor(method));
         }
       }
     }
-    entries.removeAll(HOST_METHODS);
+    entries.removeAll(RuleBytecode.HOST_METHODS);
     run(game, entries);
     // These may call into a whole application, whose classes must not be initialised from here.
     intoNewClasses = false;
-    run(game, List.copyOf(HOST_METHODS));
+    run(game, List.copyOf(RuleBytecode.HOST_METHODS));
   }
 
   private void run(Object game, List<String> entries) {
@@ -164,10 +143,10 @@ final class AccessScan implements Opcodes {
         List.copyOf(heldLambdas).forEach(this::callHeld);
       }
       for (Class<?> type : List.copyOf(classes)) {
-        for (MethodNode method : METHODS.get(type)) {
+        for (MethodNode method : RuleBytecode.methodsOf(type)) {
           boolean virtual = (method.access & ACC_STATIC) == 0 && !method.name.equals("<init>");
           String key = (virtual ? "" : type.getName()) + method.name + method.desc;
-          if (called.contains(key) && getterPath(method).isEmpty()) {
+          if (called.contains(key) && RuleBytecode.getterPath(method).isEmpty()) {
             for (Step step :
                 bodies.computeIfAbsent(method, unused -> ReferenceFlow.of(method, key))) {
               scan(type, key, step);
@@ -231,9 +210,9 @@ final class AccessScan implements Opcodes {
 
   private void invoke(Class<?> user, MethodInsnNode call, List<Set<Target>> in)
       throws ClassNotFoundException {
-    Class<?> owner = resolve(user, call.owner);
+    Class<?> owner = RuleBytecode.resolve(user, call.owner);
     if (intoNewClasses) {
-      changed |= classes.addAll(ancestry(owner));
+      changed |= classes.addAll(RuleBytecode.ancestry(owner));
       handOn(owner, call, in);
       if (call.name.equals("<init>")
           && !Fields.isPlatform(owner)
@@ -246,7 +225,7 @@ final class AccessScan implements Opcodes {
         call.name.equals("<init>")
             ? List.of(owner.getName())
             : call.getOpcode() == INVOKESTATIC
-                ? ancestry(owner).stream().map(Class::getName).toList()
+                ? RuleBytecode.ancestry(owner).stream().map(Class::getName).toList()
                 : List.of("");
     for (String prefix : prefixes) {
       call(prefix + signature, in);
@@ -256,7 +235,7 @@ final class AccessScan implements Opcodes {
         Type.getReturnType(call.desc).getSort() < Type.ARRAY
             ? List.<Class<?>>of()
             : List.copyOf(classes)) {
-      for (MethodNode method : METHODS.get(type)) {
+      for (MethodNode method : RuleBytecode.methodsOf(type)) {
         if (method.name.equals(call.name) && method.desc.equals(call.desc) && !in.isEmpty()) {
           add(call, inlineGetter(type, method, in.get(0)));
         }
@@ -315,9 +294,9 @@ final class AccessScan implements Opcodes {
   private void callHeld(Class<?> lambda) {
     Class<?> host = Objects.requireNonNull(HeldLambdas.host(lambda));
     Class<?> face = lambda.getInterfaces()[0];
-    changed |= classes.addAll(ancestry(face));
+    changed |= classes.addAll(RuleBytecode.ancestry(face));
     readsJdkValues = true;
-    for (MethodNode method : METHODS.get(host)) {
+    for (MethodNode method : RuleBytecode.methodsOf(host)) {
       for (AbstractInsnNode at : method.instructions) {
         if (at instanceof InvokeDynamicInsnNode site
             && site.desc.endsWith(")" + Type.getDescriptor(face))) {
@@ -414,17 +393,9 @@ final class AccessScan implements Opcodes {
         .contains(field == null ? ELEMENTS : field.getName());
   }
 
-  static List<MethodNode> methodsOf(Class<?> type) {
-    return METHODS.get(type);
-  }
-
-  static boolean isForHost(MethodNode method) {
-    return HOST_METHODS.contains(method.name + method.desc) || method.name.equals("main");
-  }
-
   /** Keeps the results of a getter apart for each call, since records are read through them. */
   private Set<Target> inlineGetter(Class<?> type, MethodNode method, Set<Target> receivers) {
-    List<String> path = getterPath(method);
+    List<String> path = RuleBytecode.getterPath(method);
     Set<Target> values = new HashSet<>(path.isEmpty() ? Set.of() : receivers);
     values.removeIf(receiver -> !type.isInstance(receiver.object));
     for (String field : path) {
@@ -432,19 +403,6 @@ final class AccessScan implements Opcodes {
       values.addAll(flow(field));
     }
     return values;
-  }
-
-  /** Returns the fields that a method follows from {@code this}, if it does nothing else. */
-  private static List<String> getterPath(MethodNode method) {
-    AbstractInsnNode at = method.instructions.getFirst();
-    if ((method.access & ACC_STATIC) != 0 || !(at instanceof VarInsnNode load) || load.var != 0) {
-      return List.of();
-    }
-    List<String> path = new ArrayList<>();
-    for (at = at.getNext(); at.getOpcode() == GETFIELD; at = at.getNext()) {
-      path.add(((FieldInsnNode) at).name);
-    }
-    return at.getOpcode() == ARETURN ? path : List.of();
   }
 
   private void call(String method, List<Set<Target>> arguments) {
@@ -515,9 +473,9 @@ final class AccessScan implements Opcodes {
   }
 
   private Set<Target> readStatic(Class<?> user, FieldInsnNode read) throws ClassNotFoundException {
-    Class<?> owner = resolve(user, read.owner);
+    Class<?> owner = RuleBytecode.resolve(user, read.owner);
     if (read.desc.length() > 1 && (intoNewClasses || classes.contains(owner))) {
-      for (Class<?> type : ancestry(owner)) {
+      for (Class<?> type : RuleBytecode.ancestry(owner)) {
         for (Field field : type.getDeclaredFields()) {
           if (field.getName().equals(read.name) && Modifier.isStatic(field.getModifiers())) {
             return targets(Fields.get(Fields.open(field), null), true);
@@ -552,7 +510,7 @@ final class AccessScan implements Opcodes {
               ? constant.getDeclaringClass().getEnumConstants()
               : new Object[] {value}) {
         if (!classes.contains(one.getClass())) {
-          changed |= classes.addAll(ancestry(one.getClass()));
+          changed |= classes.addAll(RuleBytecode.ancestry(one.getClass()));
         }
         all.add(new Target(one, viaStatic || one instanceof Enum));
       }
@@ -572,21 +530,5 @@ final class AccessScan implements Opcodes {
 
   private void add(Object key, Set<Target> targets) {
     changed |= flow(key).addAll(targets);
-  }
-
-  static Class<?> resolve(Class<?> user, String name) throws ClassNotFoundException {
-    return Class.forName(name.replace('/', '.'), false, user.getClassLoader());
-  }
-
-  static List<Class<?>> ancestry(@Nullable Class<?> type) {
-    List<Class<?>> all = new ArrayList<>();
-    if (type != null && !Fields.isPlatform(type) && !type.isArray() && !type.isHidden()) {
-      all.add(type);
-      for (Class<?> parent : type.getInterfaces()) {
-        all.addAll(ancestry(parent));
-      }
-      all.addAll(ancestry(type.getSuperclass()));
-    }
-    return all;
   }
 }

@@ -65,6 +65,11 @@ public enum CollectionKind {
     return this == ENUM_SET || this == ENUM_MAP;
   }
 
+  /** Returns whether it holds references, and not only bits. */
+  boolean hasSlots() {
+    return isSequence() || this == ENUM_MAP;
+  }
+
   /** Returns the elements, or the keys and values in turn; of a {@code BitSet}, none. */
   public static List<@Nullable Object> contents(Object collection) {
     return collection instanceof BitSet

@@ -80,7 +80,7 @@ final class ContainerShapes {
   /** Notes the fields that a new collection, or that of a static, goes straight into. */
   private void findCreations(Class<?> user) {
     boolean created = found.createdByRules.stream().anyMatch(user::isAssignableFrom);
-    for (MethodNode method : AccessScan.methodsOf(user)) {
+    for (MethodNode method : RuleBytecode.methodsOf(user)) {
       for (AbstractInsnNode at : method.instructions) {
         if (at.getOpcode() == Opcodes.PUTFIELD
             && at.getPrevious() instanceof MethodInsnNode call
@@ -101,7 +101,7 @@ final class ContainerShapes {
 
   /** Returns the shapes that a place has by its own declaration and contents. */
   List<Shape> declaredBy(Place place) {
-    Class<?> type = VariableLayoutBuilder.erased(place.declared);
+    Class<?> type = GenericTypes.erased(place.declared);
     List<Object> samples = new ArrayList<>();
     place.held.stream().filter(homeless::contains).forEach(samples::add);
     if (type.isArray() && place.isField) {
@@ -117,7 +117,7 @@ final class ContainerShapes {
   }
 
   private List<Shape> shapesOf(Field field, Type declared, List<Object> samples, boolean isField) {
-    Class<?> type = VariableLayoutBuilder.erased(declared);
+    Class<?> type = GenericTypes.erased(declared);
     if (type.isArray()) {
       return arrayShapes(field, declared, samples.isEmpty() && !isField ? stored(null) : samples);
     }
@@ -126,12 +126,12 @@ final class ContainerShapes {
       return List.of();
     }
     Object[] keys =
-        kind.hasKeys() ? VariableLayoutBuilder.typeArgument(declared, 0).getEnumConstants() : null;
+        kind.hasKeys() ? GenericTypes.typeArgument(declared, 0).getEnumConstants() : null;
     if (kind.hasKeys()
         && (keys == null || keys.length == 0 || keys.length > CollectionKind.MOST_KEYS)) {
       return List.of();
     }
-    Type element = VariableLayoutBuilder.elementOf(declared);
+    Type element = GenericTypes.elementOf(declared);
     return List.of(
         new Shape(
             kind.type,
@@ -143,8 +143,8 @@ final class ContainerShapes {
   }
 
   private List<Shape> arrayShapes(Field field, Type declared, List<Object> samples) {
-    Class<?> type = VariableLayoutBuilder.erased(declared);
-    Type element = VariableLayoutBuilder.elementOf(declared);
+    Class<?> type = GenericTypes.erased(declared);
+    Type element = GenericTypes.elementOf(declared);
     List<Object> fitting = new ArrayList<>();
     Set<Integer> lengths = new TreeSet<>();
     for (Object sample : samples) {
@@ -215,7 +215,7 @@ final class ContainerShapes {
   /** A field that only points at the collections of others needs no bound of its own. */
   private void borrow(Place place) {
     Shape own = of(place).get(0);
-    Class<?> type = VariableLayoutBuilder.erased(place.declared);
+    Class<?> type = GenericTypes.erased(place.declared);
     List<Shape> others =
         uses.keySet().stream()
             .filter(shape -> shape.type == own.type && shape.element.equals(own.element))

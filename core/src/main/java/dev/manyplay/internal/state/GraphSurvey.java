@@ -115,7 +115,7 @@ public final class GraphSurvey {
         type -> {
           // A call of super(), three instructions for each component, and a return.
           int plain = 3 + 3 * type.getRecordComponents().length;
-          List<MethodNode> methods = AccessScan.methodsOf(type);
+          List<MethodNode> methods = RuleBytecode.methodsOf(type);
           return methods.isEmpty()
               || methods.stream()
                   .anyMatch(one -> one.name.equals("<init>") && one.instructions.size() != plain);

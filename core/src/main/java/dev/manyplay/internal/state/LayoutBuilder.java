@@ -45,7 +45,7 @@ final class LayoutBuilder {
   private final Deque<NodeGroup> pending = new ArrayDeque<>();
   final Set<String> problems = new LinkedHashSet<>();
   final List<AccessScan.Possible> possible = new ArrayList<>();
-  private final List<VariableLayoutBuilder.Collected> collections = new ArrayList<>();
+  private final List<FixedCollections> collections = new ArrayList<>();
   VariableLayout variable = VariableLayout.NONE;
 
   /** With a variable part, the objects that the rules can name. */
@@ -95,8 +95,8 @@ final class LayoutBuilder {
     for (NodeGroup group = pending.poll(); group != null; group = pending.poll()) {
       if (CollectionKind.of(objects.get(group.nodes().get(0))) != null) {
         collections.add(
-            new VariableLayoutBuilder.Collected(
-                group, fieldAbove(group.nodes().get(0)), declaredType(group.nodes().get(0))));
+            new FixedCollections(
+                this, group, fieldAbove(group.nodes().get(0)), declaredType(group.nodes().get(0))));
         continue;
       } else if (JdkValues.isList(group.type())) {
         addElements(group);
@@ -130,7 +130,7 @@ final class LayoutBuilder {
   Type declaredType(int node) {
     Edge edge = nodes.get(node).edge();
     return edge.field() == null
-        ? VariableLayoutBuilder.elementOf(declaredType(edge.parent()))
+        ? GenericTypes.elementOf(declaredType(edge.parent()))
         : edge.field().getGenericType();
   }
 

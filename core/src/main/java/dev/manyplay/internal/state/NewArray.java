@@ -36,8 +36,8 @@ record NewArray(Class<?> type, List<Integer> lengths) implements Opcodes {
       } else if (opcode == ARRAYLENGTH
           && at.getPrevious() instanceof MethodInsnNode call
           && call.name.equals("values")
-          && AccessScan.resolve(user, call.owner).isEnum()) {
-        lengths.add(0, AccessScan.resolve(user, call.owner).getEnumConstants().length);
+          && RuleBytecode.resolve(user, call.owner).isEnum()) {
+        lengths.add(0, RuleBytecode.resolve(user, call.owner).getEnumConstants().length);
         at = call;
       } else {
         return null;
@@ -52,7 +52,7 @@ record NewArray(Class<?> type, List<Integer> lengths) implements Opcodes {
                 : "[" + ELEMENTS.charAt(((IntInsnNode) made).operand - T_BOOLEAN);
     return lengths.stream().anyMatch(length -> length < 0)
         ? null
-        : new NewArray(AccessScan.resolve(user, descriptor), List.copyOf(lengths));
+        : new NewArray(RuleBytecode.resolve(user, descriptor), List.copyOf(lengths));
   }
 
   /** Returns the type and the length of an array, real or new; null for any other object. */

@@ -51,7 +51,7 @@ public final class RecordConstructors implements Opcodes {
           .equals(fields.stream().map(Field::getType).toList())) {
         String descriptor = Type.getConstructorDescriptor(constructor);
         boolean plain =
-            AccessScan.methodsOf(record).stream()
+            RuleBytecode.methodsOf(record).stream()
                 .anyMatch(
                     one ->
                         one.name.equals("<init>")

@@ -77,7 +77,7 @@ public final class RuleReach {
         for (Class<?> member : host.getNestMembers()) {
           if (type.getName().startsWith(member.getName() + "$$Lambda")) {
             add(member);
-            AccessScan.methodsOf(member).stream()
+            RuleBytecode.methodsOf(member).stream()
                 .filter(
                     one -> one.name.startsWith("lambda$") && !one.name.startsWith("lambda$main"))
                 .forEach(one -> exactCalls.add(member.getName() + one.name + one.desc));
@@ -99,7 +99,7 @@ public final class RuleReach {
     int before = scanned.size();
     for (Class<?> type : List.copyOf(classes)) {
       for (MethodNode method :
-          type.isHidden() ? List.<MethodNode>of() : AccessScan.methodsOf(type)) {
+          type.isHidden() ? List.<MethodNode>of() : RuleBytecode.methodsOf(type)) {
         String signature = method.name + method.desc;
         boolean virtual = (method.access & Opcodes.ACC_STATIC) == 0;
         if ((exactCalls.contains(type.getName() + signature)

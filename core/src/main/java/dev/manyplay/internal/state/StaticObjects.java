@@ -27,8 +27,8 @@ final class StaticObjects {
   static List<Object> namedBy(Collection<Class<?>> classes) {
     List<@Nullable Object> found = new ArrayList<>();
     for (Class<?> type : classes.stream().sorted(Comparator.comparing(Class::getName)).toList()) {
-      for (MethodNode method : AccessScan.methodsOf(type)) {
-        if (AccessScan.isForHost(method)) {
+      for (MethodNode method : RuleBytecode.methodsOf(type)) {
+        if (RuleBytecode.isForHost(method)) {
           continue;
         }
         for (AbstractInsnNode at : method.instructions) {
@@ -63,7 +63,7 @@ final class StaticObjects {
 
   private static @Nullable Object valueOf(Class<?> user, FieldInsnNode read) {
     try {
-      for (Class<?> type : AccessScan.ancestry(AccessScan.resolve(user, read.owner))) {
+      for (Class<?> type : RuleBytecode.ancestry(RuleBytecode.resolve(user, read.owner))) {
         for (Field field : type.getDeclaredFields()) {
           if (field.getName().equals(read.name) && Modifier.isStatic(field.getModifiers())) {
             return Fields.isFinal(field) && !field.getType().isPrimitive()

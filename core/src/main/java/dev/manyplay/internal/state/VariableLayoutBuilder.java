@@ -11,11 +11,7 @@ import dev.manyplay.internal.state.VariableLayout.Pool;
 import dev.manyplay.internal.state.VariableLayout.Variant;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
-import java.lang.reflect.TypeVariable;
-import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -37,163 +33,24 @@ final class VariableLayoutBuilder {
   private static final List<Class<?>> NUMBERS =
       List.of(Integer.class, Long.class, Float.class, Double.class);
 
-  /** The collections of one path, and the field that they lie in or under. */
-  record Collected(NodeGroup group, Field field, Type declared) {}
-
   private final LayoutBuilder state;
-  private final List<Collected> collections;
+  private final List<FixedCollections> collections;
   private final VariableObjects found;
-  private final Map<Class<?>, Integer> capacities = new LinkedHashMap<>();
+  private final Map<Class<?>, Integer> capacities;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final List<Pool> pools = new ArrayList<>();
   private final ContainerShapes shapes;
-
-  /** The place of each column, fixed collection, and field of a pooled class. */
-  private final Map<Object, Place> placeOf = new HashMap<>();
-
+  private final Map<Object, Place> placeOf;
   private final Map<Shape, Pool> poolOf = new HashMap<>();
 
-  VariableLayoutBuilder(LayoutBuilder state, List<Collected> collections) {
+  VariableLayoutBuilder(LayoutBuilder state, List<FixedCollections> collections) {
     this.state = state;
     this.collections = collections;
-    List<@Nullable Object> roots = new ArrayList<>();
-    Map<Class<?>, Integer> places = new LinkedHashMap<>();
-    List<Map.Entry<Place, Integer>> counted = new ArrayList<>();
-    for (NodeGroup group : state.groups) {
-      for (Column column : group.columns()) {
-        if (column.holdsReferences()) {
-          Field field = column.field();
-          boolean optional = field != null && column.type() == Optional.class;
-          places.merge(
-              optional
-                  ? typeArgument(Objects.requireNonNull(field).getGenericType(), 0)
-                  : column.type(),
-              column.count(),
-              Integer::sum);
-          List<@Nullable Object> held = new ArrayList<>();
-          group
-              .nodes()
-              .forEach(node -> held.addAll(StateLayout.held(field, state.objects.get(node))));
-          roots.addAll(held);
-          int first = group.nodes().get(0);
-          Place place =
-              field == null
-                  ? new Place(
-                      state.fieldAbove(first), false, elementOf(state.declaredType(first)), held)
-                  : new Place(field, true, field.getGenericType(), held);
-          if (column.count() > 0) {
-            placeOf.put(column, place);
-            counted.add(Map.entry(place, column.count()));
-          }
-        }
-      }
-    }
-    Set<Class<?>> elementTypes = new HashSet<>();
-    for (Collected each : collections) {
-      each.group
-          .nodes()
-          .forEach(node -> roots.addAll(CollectionKind.contents(state.objects.get(node))));
-      if (hasSlots(kindOf(each))) {
-        List<@Nullable Object> held = new ArrayList<>();
-        each.group
-            .nodes()
-            .forEach(node -> held.addAll(VariableObjects.elementsOf(state.objects.get(node))));
-        Place place = new Place(each.field, false, elementOf(each.declared), held);
-        placeOf.put(each, place);
-        counted.add(Map.entry(place, bound(each) * each.group.nodes().size()));
-        elementTypes.add(elementType(each));
-        places.merge(elementType(each), bound(each) * each.group.nodes().size(), Integer::sum);
-      }
-    }
-    found = new VariableObjects(state.access, state.places.keySet(), roots);
-    shapes = new ContainerShapes(state, found);
-    counted.forEach(
-        each ->
-            addElements(shapes.declaredBy(each.getKey()), each.getValue(), places, elementTypes));
-    // The collections of a pooled class may in turn call for pools.
-    for (int known = -1; known < capacities.size(); ) {
-      known = capacities.size();
-      for (Class<?> type : found.classes) {
-        if (!capacities.containsKey(type) && needsPool(type, places.keySet(), elementTypes)) {
-          int capacity = capacity(type, places);
-          capacities.put(type, capacity);
-          for (Place place : placesIn(type)) {
-            counted.add(Map.entry(place, capacity));
-            addElements(shapes.declaredBy(place), capacity, places, elementTypes);
-          }
-        }
-      }
-    }
-    shapes.settle(counted);
-  }
-
-  /** Returns room for whatever another position of this game may hold, and for what it creates. */
-  private int capacity(Class<?> type, Map<Class<?>, Integer> places) {
-    long room =
-        places.keySet().stream()
-            .filter(place -> place.isAssignableFrom(type))
-            .mapToLong(places::get)
-            .sum();
-    Class<?> bounded = Bounds.boundedClass(type);
-    long capacity =
-        Math.max(room, found.countHomeless(type)) + (bounded == null ? 0 : Bounds.of(bounded));
-    return (int) Math.min(capacity, Bounds.LARGEST);
-  }
-
-  private List<Place> placesIn(Class<?> pooled) {
-    List<Place> all = new ArrayList<>();
-    for (Field field : Fields.of(pooled)) {
-      if (!field.getType().isPrimitive()) {
-        List<@Nullable Object> held = new ArrayList<>();
-        found.homeless.stream()
-            .filter(field.getDeclaringClass()::isInstance)
-            .forEach(owner -> held.add(Fields.get(field, owner)));
-        all.add(
-            placeOf.computeIfAbsent(
-                field, key -> new Place(field, true, field.getGenericType(), held)));
-      }
-    }
-    return all;
-  }
-
-  /** Adds the elements of some arrays and collections to the places that objects may have. */
-  private static void addElements(
-      List<Shape> shapes, long count, Map<Class<?>, Integer> places, Set<Class<?>> elementTypes) {
-    for (Shape shape : shapes) {
-      int slots = (int) Math.min(count * Math.max(1, shape.size()), Bounds.LARGEST);
-      if (shape.kind() == null || hasSlots(shape.kind())) {
-        elementTypes.add(erased(shape.element()));
-        places.merge(erased(shape.element()), slots, Integer::sum);
-        addElements(shape.inner(), slots, places, elementTypes);
-      }
-    }
-  }
-
-  private boolean needsPool(Class<?> type, Set<Class<?>> places, Set<Class<?>> elementTypes) {
-    if (type.isRecord()) {
-      return false;
-    }
-    boolean wanted =
-        found.countHomeless(type) > 0
-            || (Bounds.boundedClass(type) != null && found.createdByRules.contains(type));
-    boolean likely =
-        places.stream()
-                .filter(place -> !Fields.isPlatform(place) && place.isAssignableFrom(type))
-                .anyMatch(
-                    place ->
-                        elementTypes.contains(place)
-                            || found.homeless.stream().anyMatch(place::isInstance))
-            && Stream.concat(state.objects.stream(), found.named.stream())
-                .noneMatch(one -> one.getClass() == type);
-    String obstacle = wanted || likely ? VariableObjects.obstacleToPool(type) : null;
-    if (wanted && obstacle != null) {
-      state.problems.add(
-          type.getName()
-              + " "
-              + obstacle
-              + ", so its objects cannot come and go; keep each in a final field or array");
-    }
-    return (wanted || likely) && obstacle == null;
+    PoolSizing sizing = new PoolSizing(state, collections);
+    found = sizing.found;
+    shapes = sizing.shapes;
+    capacities = sizing.capacities;
+    placeOf = sizing.placeOf;
   }
 
   /** Returns whether the references of a column need more than {@link Referents}. */
@@ -259,10 +116,10 @@ final class VariableLayoutBuilder {
     int capacity = (int) use.references;
     int room = shapes.room(shape);
     int elements = (int) Math.min((long) capacity * room, Bounds.LARGEST + 1);
-    Class<?> element = erased(shape.element());
+    Class<?> element = GenericTypes.erased(shape.element());
     Column count = column(path + ".count", int.class, 1);
     PackedReferences slots =
-        (kind == null ? element.isPrimitive() : !hasSlots(kind))
+        (kind == null ? element.isPrimitive() : !kind.hasSlots())
             ? null
             : references(
                 path + "[]", null, shape.element(), element, elements, Set.of(), shape.inner());
@@ -289,12 +146,12 @@ final class VariableLayoutBuilder {
     return found.constants;
   }
 
-  private Container container(Collected each) {
-    CollectionKind kind = kindOf(each);
-    String path = each.group.path();
-    int count = each.group.nodes().size();
-    int bound = bound(each);
-    List<Object> keys = keys(each);
+  private Container container(FixedCollections each) {
+    CollectionKind kind = each.kind();
+    String path = each.group().path();
+    int count = each.group().nodes().size();
+    int bound = each.bound();
+    List<Object> keys = each.keys();
     if (kind.hasKeys() && (keys.isEmpty() || keys.size() > CollectionKind.MOST_KEYS)) {
       state.problems.add(
           path
@@ -302,15 +159,23 @@ final class VariableLayoutBuilder {
               + CollectionKind.MOST_KEYS
               + " constants; or use an array");
     }
-    checkBound(path, kind, Bounds.of(each.field), bound, Bounds.place(each.field));
+    checkBound(path, kind, Bounds.of(each.field()), bound, Bounds.place(each.field()));
     Column words = wordsOf(path, kind, count, bound);
     PackedReferences slots =
-        hasSlots(kind)
+        kind.hasSlots()
             ? references(
-                path + "[]", null, elementType(each), count * bound, Set.of(), placeOf.get(each))
+                path + "[]", null, each.elementType(), count * bound, Set.of(), placeOf.get(each))
             : null;
     return new Container(
-        path, each.group.nodes(), count, kind, Bounds.place(each.field), bound, keys, words, slots);
+        path,
+        each.group().nodes(),
+        count,
+        kind,
+        Bounds.place(each.field()),
+        bound,
+        keys,
+        words,
+        slots);
   }
 
   private void checkBound(String path, CollectionKind kind, int declared, int held, String place) {
@@ -328,72 +193,6 @@ final class VariableLayoutBuilder {
   private Column wordsOf(String path, CollectionKind kind, int count, int bound) {
     return column(
         path + ".size", int.class, (long) count * (kind.isSequence() ? 1 : (bound + 31) / 32));
-  }
-
-  private CollectionKind kindOf(Collected each) {
-    return Objects.requireNonNull(CollectionKind.of(state.objects.get(each.group.nodes().get(0))));
-  }
-
-  private static boolean hasSlots(CollectionKind kind) {
-    return kind.isSequence() || kind == CollectionKind.ENUM_MAP;
-  }
-
-  /** Without a bound that fits, the layout only serves to find the other problems. */
-  private int bound(Collected each) {
-    if (kindOf(each).hasKeys()) {
-      return Math.max(1, keys(each).size());
-    }
-    int held =
-        each.group.nodes().stream()
-            .map(state.objects::get)
-            .mapToInt(CollectionKind::extent)
-            .reduce(1, Math::max);
-    return Math.max(held, Bounds.of(each.field));
-  }
-
-  private List<Object> keys(Collected each) {
-    Object[] constants =
-        kindOf(each).hasKeys() ? typeArgument(each.declared, 0).getEnumConstants() : null;
-    return constants == null ? List.of() : List.of(constants);
-  }
-
-  private Class<?> elementType(Collected each) {
-    return typeArgument(each.declared, kindOf(each) == CollectionKind.ENUM_MAP ? 1 : 0);
-  }
-
-  /**
-   * Returns the declared type of the elements of an array or a collection, or of a map's values.
-   */
-  static Type elementOf(Type type) {
-    if (type instanceof ParameterizedType generic) {
-      Type[] arguments = generic.getActualTypeArguments();
-      return arguments.length == 0 ? Object.class : arguments[arguments.length - 1];
-    } else if (type instanceof GenericArrayType array) {
-      return array.getGenericComponentType();
-    }
-    return type instanceof Class<?> plain && plain.isArray()
-        ? plain.getComponentType()
-        : Object.class;
-  }
-
-  static Class<?> typeArgument(Type type, int index) {
-    return type instanceof ParameterizedType generic
-            && index < generic.getActualTypeArguments().length
-        ? erased(generic.getActualTypeArguments()[index])
-        : Object.class;
-  }
-
-  static Class<?> erased(Type type) {
-    if (type instanceof GenericArrayType array) {
-      return erased(array.getGenericComponentType()).arrayType();
-    } else if (type instanceof ParameterizedType generic) {
-      return erased(generic.getRawType());
-    } else if (type instanceof WildcardType wildcard) {
-      return erased(wildcard.getUpperBounds()[0]);
-    } else if (type instanceof TypeVariable<?> variable) {
-      return erased(variable.getBounds()[0]);
-    }
-    return type instanceof Class<?> plain ? plain : Object.class;
   }
 
   private PackedReferences references(
@@ -465,7 +264,8 @@ final class VariableLayoutBuilder {
                 value,
                 List.of(new Member(null, column(inner + ".value", primitive, count), null))));
       } else if (value == Optional.class) {
-        Class<?> inside = field == null ? Object.class : typeArgument(field.getGenericType(), 0);
+        Class<?> inside =
+            field == null ? Object.class : GenericTypes.typeArgument(field.getGenericType(), 0);
         PackedReferences contents =
             references(path + ".value", null, inside, count, enclosing, null);
         variants.add(new Variant(value, List.of(new Member(null, contents.codes(), contents))));

@@ -59,9 +59,9 @@ final class VariableObjects {
       }
     }
     for (Class<?> user : access.classes) {
-      for (MethodNode method : AccessScan.methodsOf(user)) {
+      for (MethodNode method : RuleBytecode.methodsOf(user)) {
         for (AbstractInsnNode at : method.instructions) {
-          if (at.getOpcode() == Opcodes.NEW && !AccessScan.isForHost(method)) {
+          if (at.getOpcode() == Opcodes.NEW && !RuleBytecode.isForHost(method)) {
             addClass(user, ((TypeInsnNode) at).desc);
           }
         }
@@ -72,7 +72,7 @@ final class VariableObjects {
 
   private void addClass(Class<?> user, String name) {
     try {
-      Class<?> type = AccessScan.resolve(user, name);
+      Class<?> type = RuleBytecode.resolve(user, name);
       if (!Fields.isPlatform(type) && !Enum.class.isAssignableFrom(type)) {
         classes.add(type);
       }
