@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,6 +67,7 @@ class LargeProgramTest {
   }
 
   @Test
+  @Tag("long")
   void chessHasTheRightPerftOnADevice() {
     Adapter device = TestDevices.require(1).get(0);
     CompiledKernel kernel =
@@ -95,6 +97,7 @@ class LargeProgramTest {
   }
 
   @Test
+  @Tag("long")
   void aSmallMethodCalledFrom512PlacesIsBuiltOnce() throws IOException {
     StringBuilder source =
         new StringBuilder(

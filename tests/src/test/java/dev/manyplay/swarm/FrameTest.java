@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a game's frame sends and reads, and that nothing is lost by sending so little. */
@@ -147,6 +148,7 @@ class FrameTest {
   }
 
   @Test
+  @Tag("long")
   void noStepReadsAWholeCheckpoint() {
     int agents = 20_000;
     AtomicLong largest = new AtomicLong();

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SwarmFailoverTest {
@@ -103,6 +104,7 @@ class SwarmFailoverTest {
   }
 
   @Test
+  @Tag("long")
   void aLongRunReplaysFromItsLastCheckpointAndTakesTheDeviceBack() {
     Driver dying =
         (call, session, commands) -> {
