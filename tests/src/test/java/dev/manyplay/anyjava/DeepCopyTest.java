@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("ReferenceEquality") // Identity is under test.
@@ -100,6 +101,18 @@ class DeepCopyTest {
     public boolean canScore() {
       return target == NOBODY;
     }
+  }
+
+  static final class Squads extends Piles.OnMap {
+    final List<Unit> strict = List.of(new Unit(1));
+    final List<Unit> tolerant = Stream.of(new Unit(2)).toList();
+  }
+
+  @Test
+  void aCopiedConstantListTreatsNullAsItsOriginalDoes() {
+    Squads copy = States.copy(new Squads());
+    assertThatThrownBy(() -> copy.strict.contains(null)).isInstanceOf(NullPointerException.class);
+    assertThat(copy.tolerant.indexOf(null)).isEqualTo(-1);
   }
 
   @Test

@@ -160,6 +160,8 @@ class CollectionTest {
     long hash = States.hash(positions[9]);
     Menagerie loaded = States.load(new Menagerie(), States.save(new Menagerie(), positions[9]));
     assertThat(States.hash(loaded)).isEqualTo(hash);
+    // An original beside copies, whose constant lists must be of the same classes.
+    positions[positions.length - 1] = new Menagerie();
     try (Engine engine = Engine.open(Devices.jvm())) {
       Batch batch = Batch.of(positions).rolloutsEach(10);
       assertThat(engine.rollouts(batch).report().failures()).isEmpty();

@@ -140,8 +140,7 @@ final class JdkContainers {
     if (container instanceof Optional) {
       return Optional.ofNullable(contents[0]);
     } else if (container instanceof List) {
-      // Unlike List.of, this also stands for lists that hold null or are asked for it.
-      return Arrays.stream(contents).toList();
+      return JdkValues.withContents(container, Arrays.asList(contents));
     }
     Object mutable = container instanceof Map ? new LinkedHashMap<>() : new LinkedHashSet<>();
     fill(mutable, contents);
