@@ -54,7 +54,8 @@ public final class States {
    * @throws IllegalArgumentException if the position is past a bound, or not of that start's game
    */
   public static <G extends Game> byte[] save(G start, G position) {
-    return SavedStates.save(start, position);
+    // Loading fills a copy, so a start that cannot be copied is refused here already.
+    return SavedStates.save(copy(start), position);
   }
 
   /**
@@ -66,7 +67,7 @@ public final class States {
    */
   public static <G extends Game> G load(G start, byte[] bytes) {
     G position = copy(start);
-    SavedStates.load(start, bytes, position);
+    SavedStates.load(bytes, position);
     return position;
   }
 

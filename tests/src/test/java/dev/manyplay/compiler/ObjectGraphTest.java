@@ -106,6 +106,30 @@ class ObjectGraphTest {
     assertThat(ran).isGreaterThan(GRAPHS);
   }
 
+  @Test
+  void everySavedGraphLoadsAndPlaysOnAsItself() throws Exception {
+    ClassLoader loader = compileGraphs(folder, "", false);
+    int saved = 0;
+    for (int seed = 0; seed < GRAPHS; seed++) {
+      Class<?> type = loader.loadClass("Graph" + seed);
+      Game game = make(type, false);
+      game.play(States.legalMoves(game)[0]);
+      byte[] bytes;
+      try {
+        bytes = States.save(make(type, false), game);
+      } catch (IllegalArgumentException refusal) {
+        assertThat(refusal)
+            .hasMessageMatching("(?s).*(devices can hold|static field|factory method|is shared).*");
+        continue;
+      }
+      assertThat(playOut(States.load(make(type, false), bytes)))
+          .as(RandomGraphs.game(seed))
+          .isEqualTo(playOut(game));
+      saved++;
+    }
+    assertThat(saved).isGreaterThan(GRAPHS / 4);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

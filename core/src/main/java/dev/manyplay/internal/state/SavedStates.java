@@ -31,10 +31,12 @@ public final class SavedStates {
     List<String> lines = describe(layout, start);
     try {
       compare(describe(layout, state), lines, "");
-    } catch (IllegalArgumentException misfit) {
-      throw new IllegalArgumentException(
-          "the position does not fit the start that it is saved with: " + misfit.getMessage(),
-          misfit);
+    } catch (IllegalArgumentException mismatch) {
+      throw misfit(mismatch.getMessage());
+    }
+    String shared = layout.sharedDifference(start, state);
+    if (shared != null) {
+      throw misfit(shared + " differs, and is not saved, since it is shared or constant");
     }
     byte[] description = String.join("\n", lines).getBytes(UTF_8);
     ByteBuffer out =
@@ -45,8 +47,8 @@ public final class SavedStates {
   }
 
   /** Overwrites {@code state}, a copy of the start. */
-  public static void load(Object start, byte[] bytes, Object state) {
-    StateLayout layout = layoutOf(start);
+  public static void load(byte[] bytes, Object state) {
+    StateLayout layout = layoutOf(state);
     ByteBuffer in = ByteBuffer.wrap(bytes);
     if (bytes.length < HEADER_BYTES + 4 || in.getInt() != MAGIC) {
       throw new IllegalArgumentException("these bytes are not a saved position");
@@ -63,7 +65,7 @@ public final class SavedStates {
     }
     compare(
         List.of(new String(bytes, HEADER_BYTES, length, UTF_8).split("\n", -1)),
-        describe(layout, start),
+        describe(layout, state),
         "the saved position has another layout: ");
     int[] words = new int[layout.words()];
     if (in.position(HEADER_BYTES + length).remaining() != (words.length + 1) * 4) {
@@ -90,6 +92,11 @@ public final class SavedStates {
           List.of("only a state that devices can hold can be saved; 'manyplay check' says more"));
     }
     return layout;
+  }
+
+  private static IllegalArgumentException misfit(@Nullable String reason) {
+    return new IllegalArgumentException(
+        "the position does not fit the start that it is saved with: " + reason);
   }
 
   private static IllegalArgumentException damaged() {
