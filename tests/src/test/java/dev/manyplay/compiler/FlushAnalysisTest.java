@@ -79,7 +79,7 @@ class FlushAnalysisTest {
     try (Engine engine = Engines.open(device)) {
       engine.rollouts(Batch.of(new Clans()).rolloutsEach(1));
     }
-    OpenClTarget flushing = new OpenClTarget(true, false, 1, 0, Integer.MAX_VALUE, false);
+    OpenClTarget flushing = new OpenClTarget(true, false, 1, 0, Integer.MAX_VALUE, false, false);
     String text = OpenClEmitter.emit(device.programs.get(0), flushing).text();
     assertThat(text.split("\n  // "))
         .filteredOn(line -> line.startsWith("ExactMath.java"))

@@ -46,6 +46,23 @@ class ObjectTest {
   }
 
   @ParameterizedTest
+  @MethodSource(TestDevices.EACH_BUILT_IN)
+  void lanesSpreadOverWarpsKeepTheirArraysApart(Adapter device) {
+    System.setProperty("manyplay.opencl.localBytes", "384");
+    long[] in = Differential.inputs(ObjectKernels.CASES, INDEXES);
+    try {
+      // From full warps to a lane in each.
+      for (int warps : new int[] {1, 97, 10_000}) {
+        System.setProperty("manyplay.opencl.warpsPerUnit", "" + warps);
+        Differential.check(device, ObjectKernels.class, "objects", in, new ObjectKernels.Stage());
+      }
+    } finally {
+      System.clearProperty("manyplay.opencl.localBytes");
+      System.clearProperty("manyplay.opencl.warpsPerUnit");
+    }
+  }
+
+  @ParameterizedTest
   @MethodSource(TestDevices.EACH_KIND)
   void arraysTooLargeForPrivateMemory(Adapter device) {
     Differential.check(device, ObjectKernels.class, "large", Differential.inputs(1, INDEXES));

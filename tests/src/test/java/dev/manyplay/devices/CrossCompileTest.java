@@ -135,7 +135,8 @@ class CrossCompileTest {
           .orElseThrow()
           .text();
     }
-    OpenClTarget target = new OpenClTarget(true, compiler.keepsDenormals(), 64, 0, 8 << 10, true);
+    OpenClTarget target =
+        new OpenClTarget(true, compiler.keepsDenormals(), 64, 0, 8 << 10, true, false);
     return OpenClEmitter.emit(Optimizer.optimize(program), target).text();
   }
 }

@@ -67,9 +67,15 @@ final class FunctionBody {
     text.append(column == 0 ? "" : ";\n");
   }
 
-  void writeKernel(Program program) {
-    line("if (get_global_id(0) >= (size_t) (end - first)) return;");
-    assign(program.lane(), "first + (int) get_global_id(0)");
+  void writeKernel(Program program, boolean spreadsLanes) {
+    String item = "get_global_id(0)";
+    if (spreadsLanes) {
+      line("uint in_warp = (uint) " + item + " % " + OpenClSource.WARP + ";");
+      line("if (in_warp >= per_warp) return;");
+      item = "((uint) " + item + " / " + OpenClSource.WARP + " * per_warp + in_warp)";
+    }
+    line("if (" + item + " >= (size_t) (end - first)) return;");
+    assign(program.lane(), "first + (int) " + item);
     program
         .buffers()
         .forEach(buffer -> assign(buffer.length(), buffer.memory().name() + "_length"));

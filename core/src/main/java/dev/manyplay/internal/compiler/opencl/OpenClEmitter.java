@@ -24,6 +24,11 @@ public final class OpenClEmitter {
     this.placement = new Placement(program, target);
   }
 
+  /** Scratch memory is set aside for each work-item, so idle ones would waste it. */
+  private boolean spreadsLanes() {
+    return target.spreadsLanes() && placement.scratchBytes() == 0;
+  }
+
   public static OpenClSource emit(Program program, OpenClTarget target) {
     return new OpenClEmitter(PlainForm.of(program), target).source();
   }
@@ -31,7 +36,7 @@ public final class OpenClEmitter {
   private OpenClSource source() {
     Signatures signatures = new Signatures(program, placement);
     FunctionBody kernel = bodyOf(program.kernel(), signatures);
-    kernel.writeKernel(program);
+    kernel.writeKernel(program, spreadsLanes());
     boolean needsRoutines = kernel.needsRoutines;
     boolean needsGuards = kernel.needsGuards;
     StringBuilder functions = new StringBuilder();
@@ -61,7 +66,8 @@ public final class OpenClEmitter {
     text.append("void " + entry + "(\n    " + String.join(",\n    ", parameters) + ") {\n");
     placement.declarations().forEach(line -> text.append("  ").append(line).append('\n'));
     text.append(kernel.text()).append("}\n");
-    return new OpenClSource(text.toString(), entry, tables, placement.scratchBytes());
+    return new OpenClSource(
+        text.toString(), entry, tables, placement.scratchBytes(), spreadsLanes());
   }
 
   private FunctionBody bodyOf(Subroutine code, Signatures signatures) {
@@ -82,6 +88,8 @@ public final class OpenClEmitter {
     parameters.add("int first, int end");
     if (placement.scratchBytes() > 0) {
       parameters.add("__global uchar *restrict scratch");
+    } else if (spreadsLanes()) {
+      parameters.add("uint per_warp");
     }
     return parameters;
   }

@@ -10,6 +10,7 @@ package dev.manyplay.internal.compiler.opencl;
  * @param localBytesPerLane how much of a lane's arrays may live in local memory
  * @param privateBytesPerLane how much may live in private memory; the rest goes to scratch
  * @param interleaveScratch whether neighbouring lanes' elements lie side by side, as GPUs like
+ * @param spreadsLanes whether a launch may leave part of each warp idle; see {@link OpenClSource}
  */
 public record OpenClTarget(
     boolean roundsDivision,
@@ -17,9 +18,10 @@ public record OpenClTarget(
     int groupSize,
     int localBytesPerLane,
     int privateBytesPerLane,
-    boolean interleaveScratch) {
+    boolean interleaveScratch,
+    boolean spreadsLanes) {
 
   /** Builds without flags, runs at any group size and needs no scratch buffer. */
   public static final OpenClTarget PORTABLE =
-      new OpenClTarget(false, true, 1, 0, Integer.MAX_VALUE, false);
+      new OpenClTarget(false, true, 1, 0, Integer.MAX_VALUE, false, false);
 }

@@ -13,6 +13,10 @@ import java.util.List;
  */
 public final class KernelTuning {
   private static final int NVIDIA_LOCAL_BYTES = 384;
+
+  /** A multiprocessor holds this many warps at once, if a lane has up to 128 registers. */
+  private static final int NVIDIA_SPREAD_WARPS = 16;
+
   private static final int GPU_PRIVATE_BYTES = 8 << 10;
   private static final int CPU_PRIVATE_BYTES = 16 << 10;
 
@@ -61,7 +65,8 @@ public final class KernelTuning {
         group,
         (int) Math.min(local, room),
         property("privateBytes", device.gpu() ? GPU_PRIVATE_BYTES : CPU_PRIVATE_BYTES),
-        device.gpu());
+        device.gpu(),
+        spreadWarps(device) > 0);
   }
 
   /** Returns the target to try when the driver cannot run groups as large as the first one's. */
@@ -72,7 +77,8 @@ public final class KernelTuning {
         Integer.highestOneBit(largestGroup),
         0,
         target.privateBytesPerLane(),
-        target.interleaveScratch());
+        target.interleaveScratch(),
+        target.spreadsLanes());
   }
 
   /** Returns the variants of a hand-written program to try in turn. A forced one stands alone. */
@@ -116,6 +122,15 @@ public final class KernelTuning {
       perUnit = device.vendor() == Vendor.INTEL ? 128 : 2048;
     }
     return device.limits().computeUnits() * Math.max(1, property("lanesPerUnit", perUnit));
+  }
+
+  /**
+   * Returns the warps over which a small launch is spread, or 0. The lanes of a warp take each
+   * other's branches, so a launch that cannot fill the card ends sooner with fewer in each.
+   */
+  static int spreadWarps(OpenClDevice device) {
+    return device.limits().computeUnits()
+        * property("warpsPerUnit", device.nvidia() ? NVIDIA_SPREAD_WARPS : 0);
   }
 
   /** Returns the most memory that lanes' large arrays may take; wider launches run in slices. */

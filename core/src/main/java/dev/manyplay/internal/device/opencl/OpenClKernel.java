@@ -22,6 +22,10 @@ final class OpenClKernel {
 
   private final ProgramBuilder.Built built;
   private final List<OpenClBuffer> tables = new ArrayList<>();
+
+  /** The warps over which a small launch is spread, or 0. */
+  private final int spreadWarps;
+
   private final int tablesAt;
   private final int firstAt;
   private final @Nullable OpenClBuffer[] buffers;
@@ -32,11 +36,13 @@ final class OpenClKernel {
       Program program,
       OpenClSource source,
       int groupSize,
+      int spreadWarps,
       List<HandWritten> variants) {
     this.program = program;
     this.variants = variants;
     this.built = built;
     this.groupSize = groupSize;
+    this.spreadWarps = source.spreadsLanes() ? spreadWarps : 0;
     this.scratchBytesPerLane = source.scratchBytesPerLane();
     tablesAt = 2 * program.buffers().size();
     firstAt = tablesAt + source.tables().size();
@@ -63,10 +69,13 @@ final class OpenClKernel {
   void launch(CommandQueue queue, int first, int end) {
     set(firstAt, first);
     set(firstAt + 1, end);
-    queue.launch(
-        built.kernel(),
-        variants.isEmpty() ? end - first : variants.get(0).workItems(end),
-        groupSize);
+    int workItems = variants.isEmpty() ? end - first : variants.get(0).workItems(end);
+    if (spreadWarps > 0) {
+      int perWarp = Math.min(OpenClSource.WARP, (workItems - 1) / spreadWarps + 1);
+      set(firstAt + 2, perWarp);
+      workItems = workItems / perWarp * OpenClSource.WARP + workItems % perWarp;
+    }
+    queue.launch(built.kernel(), workItems, groupSize);
   }
 
   private void set(int argument, OpenClBuffer buffer) {

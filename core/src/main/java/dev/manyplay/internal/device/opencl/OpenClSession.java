@@ -102,7 +102,7 @@ public final class OpenClSession implements Session {
                 + ", and the driver allows "
                 + built.largestGroup());
       }
-      return new OpenClKernel(built, program, source, variant.groupSize(), variants);
+      return new OpenClKernel(built, program, source, variant.groupSize(), 0, variants);
     } catch (DeviceException e) {
       if (e.reason() != Reason.BUILD_FAILED || variants.size() == 1) {
         throw e;
@@ -122,7 +122,14 @@ public final class OpenClSession implements Session {
       built.release();
       return build(program, KernelTuning.narrowed(target, built.largestGroup()));
     }
-    OpenClKernel kernel = new OpenClKernel(built, program, source, target.groupSize(), List.of());
+    OpenClKernel kernel =
+        new OpenClKernel(
+            built,
+            program,
+            source,
+            target.groupSize(),
+            KernelTuning.spreadWarps(device),
+            List.of());
     try {
       queue.begin(List.of());
       for (Kind kind : source.tables()) {

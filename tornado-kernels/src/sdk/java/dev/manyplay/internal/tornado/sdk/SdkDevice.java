@@ -75,7 +75,7 @@ record SdkDevice(TornadoDevice tornado) {
   /** No local memory: OpenCL leaves it undefined in a kernel that another kernel calls. */
   OpenClTarget prebuiltTarget() {
     return new OpenClTarget(
-        has(FP_ROUNDED_DIVISION), has(FP_DENORMALS), groupSize(), 0, PRIVATE_BYTES, gpu());
+        has(FP_ROUNDED_DIVISION), has(FP_DENORMALS), groupSize(), 0, PRIVATE_BYTES, gpu(), false);
   }
 
   /** Throws if the device cannot give Java's results for a program, whatever compiles it. */
