@@ -127,6 +127,6 @@ final class ClusterRollouts implements ClusterRanges.Plan<BatchConfig> {
   private Game position(int index) {
     return batch
         .kernel()
-        .unpack(batch.records, index * batch.recordWords + RolloutKernels.KEY_WORDS);
+        .unpack(batch.records.page(index), batch.records.offset(index) + RolloutKernels.KEY_WORDS);
   }
 }

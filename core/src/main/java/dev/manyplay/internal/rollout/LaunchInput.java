@@ -34,7 +34,9 @@ final class LaunchInput {
     int[] words = header(length());
     System.arraycopy(
         batch.priors.words(), firstPrior(), words, RolloutKernels.HEADER_WORDS, priorWords);
-    System.arraycopy(batch.records, firstRecord(), words, recordsAt(), recordWords);
+    forEachRun(
+        (page, from, done, length) ->
+            System.arraycopy(page, from, words, recordsAt() + done, length));
     return words;
   }
 
@@ -48,7 +50,9 @@ final class LaunchInput {
     if (priorWords > 0) {
       commands.write(buffer, at, batch.priors.words(), firstPrior(), priorWords);
     }
-    commands.write(buffer, recordsAt(), batch.records, firstRecord(), recordWords);
+    forEachRun(
+        (page, from, done, length) ->
+            commands.write(buffer, recordsAt() + done, page, from, length));
     return commands;
   }
 
@@ -79,7 +83,7 @@ final class LaunchInput {
     return shape.position() * batch.priors.stride();
   }
 
-  private int firstRecord() {
-    return shape.position() * batch.recordWords;
+  private void forEachRun(PagedRows.Run run) {
+    batch.records.forEachRun(shape.position(), shape.positions(), run);
   }
 }

@@ -28,12 +28,25 @@ record LaunchShape(
   /** Lanes of a GPU idle until the longest ends, which evens out over this many rollouts. */
   private static final int EVEN_RUN = 32;
 
+  /** With so many rollouts for each lane in a queued launch, fewer lanes play longer runs. */
+  private static final int QUICK_RUN = 8;
+
+  private static final int QUEUED_RUN = 128;
+
   /** Up to here, reading every tally is quicker than a second kernel. */
   private static final int READ_WHOLE_BYTES = 32 << 10;
 
-  private static final int FEW_SUMS = 512;
+  private static final int FEW_SUMS = 2048;
   private static final int LEAST_FAN_IN = 16;
   private static final int MOST_FAN_IN = 128;
+
+  /** Returns the lanes for a queued launch, which is so short that its tallies' cost shows. */
+  static int queuedLanes(DeviceFacts device, long count) {
+    boolean quick = device.gpu() && count / QUICK_RUN >= device.lanes();
+    return quick
+        ? (int) Math.max(device.lanes() / 2, Math.min(count / QUEUED_RUN, Integer.MAX_VALUE))
+        : Integer.MAX_VALUE;
+  }
 
   static LaunchShape of(Snapshot batch, DeviceFacts device, int mostLanes, long from, long count) {
     long each = batch.rolloutsEach;

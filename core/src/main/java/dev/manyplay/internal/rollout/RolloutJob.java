@@ -1,5 +1,6 @@
 package dev.manyplay.internal.rollout;
 
+import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.engine.KernelCache;
 import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.ir.KernelImage;
@@ -77,13 +78,17 @@ final class RolloutJob implements QueueingJob {
   /** How much smaller a launch is that goes on from short playouts to positions not yet seen. */
   private volatile double caution = 1;
 
-  RolloutJob(Snapshot batch, Rollouts.Blame blame) {
+  RolloutJob(Snapshot batch, EngineCore core, Rollouts.Blame blame) {
     this.batch = batch;
     this.blame = blame;
     image = batch.kernel().image();
     longestPlayout = Math.min(batch.horizon, GameTraits.of(batch.kernel().prototype()).maxPlies());
     narrow = batch.rolloutsEach == 1 && batch.positions >= MANY_POSITIONS;
-    accumulator = new Accumulator(new Totals(batch.positions, batch.players, batch.keys, narrow));
+    accumulator =
+        new Accumulator(
+            narrow
+                ? Totals.ofOutcomes(batch.positions, batch.players, batch.keys, core)
+                : new Totals(batch.positions, batch.players, batch.keys));
   }
 
   @Override
@@ -130,13 +135,17 @@ final class RolloutJob implements QueueingJob {
   @Override
   public Shard run(Device device, long from, long[] counts) {
     List<RolloutLaunch> launches = new ArrayList<>(counts.length);
+    boolean queued = counts.length > 1;
+    LaunchShape first = shape(device, from, counts[0], queued);
+    BurstRace race = Bursts.of(batch, device.facts(), first);
+    int burst = race.next(counts[0]);
     long next = from;
     for (long count : counts) {
-      LaunchShape shape = LaunchShape.of(batch, device.facts(), mostLanes(device), next, count);
-      launches.add(new RolloutLaunch(this, device, shape, launches.size()));
+      LaunchShape shape = next == from ? first : shape(device, next, count, queued);
+      launches.add(new RolloutLaunch(this, device, shape, burst, launches.size()));
       next += count;
     }
-    if (counts.length > 1) {
+    if (queued) {
       // They share their buffers, so none may be replaced once a command names it.
       launches.forEach(RolloutLaunch::reserve);
     }
@@ -144,12 +153,20 @@ final class RolloutJob implements QueueingJob {
     for (RolloutLaunch launch : launches) {
       lists.add(launch.commands());
     }
-    CommandList.runInTurn(lists);
+    long nanos = CommandList.runInTurn(lists);
+    if (first.perLane() >= Bursts.LEAST_TIMED_RUN) {
+      race.played(burst, counts[0], (long) ((double) nanos * counts[0] / (next - from)));
+    }
     List<Shard> shards = new ArrayList<>(counts.length);
     for (int i = 0; i < counts.length; i++) {
       shards.add(launches.get(i).shard(lists.get(i).nonce()));
     }
-    return counts.length == 1 ? shards.get(0) : new Queued(shards);
+    return queued ? new Queued(shards) : shards.get(0);
+  }
+
+  private LaunchShape shape(Device device, long from, long count, boolean queued) {
+    int wanted = queued ? LaunchShape.queuedLanes(device.facts(), count) : Integer.MAX_VALUE;
+    return LaunchShape.of(batch, device.facts(), Math.min(wanted, mostLanes(device)), from, count);
   }
 
   void notePlies(double mean) {

@@ -192,9 +192,11 @@ public final class RolloutKernels {
   /** The running sum of one lane of {@link #sum}. */
   public static final class Sum {
     final long[] tally;
+    final long[] part;
 
     public Sum(int maxPlayers) {
       tally = new long[tallyLength(maxPlayers)];
+      part = new long[tally.length];
     }
   }
 
@@ -205,6 +207,7 @@ public final class RolloutKernels {
   @Kernel
   public static void sum(int lane, Sum sum, int[] input, long[] tallies, long[] sums) {
     long[] total = sum.tally;
+    long[] part = sum.part;
     int nonce = input[NONCE];
     int fanIn = input[FAN_IN];
     for (int i = 0; i < total.length; i++) {
@@ -212,13 +215,17 @@ public final class RolloutKernels {
     }
     int rollouts = 0;
     boolean intact = true;
-    for (int part = 0; part < fanIn; part++) {
-      int at = (lane * fanIn + part) * total.length;
-      intact &= LaunchProof.isFrom(nonce, tallies[at + RECEIPT]);
+    for (int index = 0; index < fanIn; index++) {
+      int at = (lane * fanIn + index) * total.length;
+      // All of a tally is loaded before any is used, so that a GPU waits for memory once.
+      for (int i = 0; i < part.length; i++) {
+        part[i] = tallies[at + i];
+      }
+      intact &= LaunchProof.isFrom(nonce, part[RECEIPT]);
       long keep = intact ? -1L : 0L;
-      rollouts += (int) (tallies[at + RECEIPT] & keep);
+      rollouts += (int) (part[RECEIPT] & keep);
       for (int i = PLIES; i < total.length; i++) {
-        total[i] += tallies[at + i] & keep;
+        total[i] += part[i] & keep;
       }
     }
     for (int i = PLIES; i < total.length; i++) {

@@ -30,12 +30,12 @@ final class RolloutLaunch {
   private int laneBuffer;
   private int readBuffer;
 
-  RolloutLaunch(RolloutJob job, Device device, LaunchShape shape, int placeInQueue) {
+  RolloutLaunch(RolloutJob job, Device device, LaunchShape shape, int burst, int placeInQueue) {
     this.job = job;
     this.device = device;
     this.shape = shape;
     batch = job.batch;
-    input = new LaunchInput(batch, shape, 0, Bursts.choose(batch, device.facts(), shape));
+    input = new LaunchInput(batch, shape, 0, burst);
     results = shape.lanes() / shape.fanIn();
     List<ReadArrays> arrays = READ.get();
     if (arrays.size() == placeInQueue) {

@@ -40,7 +40,7 @@ public final class Rollouts {
   /** Starts a batch that is not empty. */
   public static RunningBatch start(
       Snapshot snapshot, EngineCore core, Meter meter, Blame blame, boolean urgent) {
-    RolloutJob job = new RolloutJob(snapshot, blame);
+    RolloutJob job = new RolloutJob(snapshot, core, blame);
     return new RunningBatch(job, core.scheduler().start(job, meter, urgent));
   }
 
@@ -59,7 +59,7 @@ public final class Rollouts {
   }
 
   public static Report prepare(Snapshot snapshot, EngineCore core, Meter meter, Blame blame) {
-    core.scheduler().prepare(new RolloutJob(snapshot, blame), meter);
+    core.scheduler().prepare(new RolloutJob(snapshot, core, blame), meter);
     return meter.report();
   }
 

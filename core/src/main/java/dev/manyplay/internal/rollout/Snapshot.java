@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch's contents at the moment it was submitted, checked and packed as devices read them. */
 public final class Snapshot {
-  private static final int POSITIONS_PER_PART = 4096;
   private static final int SAMPLE_HORIZON = 200;
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 64;
 
@@ -30,7 +29,7 @@ public final class Snapshot {
   final int observer;
 
   /** A key and a packed state for each position. */
-  final int[] records;
+  final PagedRows records;
 
   final int recordWords;
   final long @Nullable [] keys;
@@ -38,7 +37,8 @@ public final class Snapshot {
 
   private final @Nullable GameKernel kernel;
 
-  private Snapshot(@Nullable GameKernel kernel, int[] records, int positions, BatchConfig request) {
+  private Snapshot(
+      @Nullable GameKernel kernel, PagedRows records, int positions, BatchConfig request) {
     this.kernel = kernel;
     this.records = records;
     this.positions = positions;
@@ -54,10 +54,10 @@ public final class Snapshot {
     priors = kernel == null ? PackedPriors.NONE : PackedPriors.of(request, players);
   }
 
-  private Snapshot(Snapshot settings, GameKernel kernel, int[] records) {
+  private Snapshot(Snapshot settings, GameKernel kernel, int[] words) {
     this.kernel = kernel;
-    this.records = records;
     recordWords = RolloutKernels.KEY_WORDS + kernel.layout().words();
+    records = PagedRows.of(words, recordWords);
     positions = settings.positions;
     players = settings.players;
     rolloutsEach = settings.rolloutsEach;
@@ -108,7 +108,7 @@ public final class Snapshot {
     core.scheduler().checkOpen();
     int count = request.positions.length;
     if (count == 0) {
-      return new Snapshot(null, new int[0], 0, request);
+      return new Snapshot(null, PagedRows.of(new int[0], 0), 0, request);
     }
     Game first = position(request, 0);
     GameKernel kernel = kernels.apply(first);
@@ -121,22 +121,12 @@ public final class Snapshot {
     }
     int recordWords = RolloutKernels.KEY_WORDS + kernel.layout().words();
     checkSize(count, Math.max(recordWords, RolloutKernels.tallyLength(traits.players())));
-    int[] records = new int[count * recordWords];
-    if (count <= POSITIONS_PER_PART) {
-      pack(request, kernel.layout(), records, 0, count);
-    } else {
-      core.inParallel(
-          (count - 1) / POSITIONS_PER_PART + 1,
-          part -> {
-            int from = part * POSITIONS_PER_PART;
-            pack(
-                request,
-                kernel.layout(),
-                records,
-                from,
-                Math.min(count, from + POSITIONS_PER_PART));
-          });
-    }
+    PagedRows records =
+        PagedRows.allocate(
+            count,
+            recordWords,
+            core,
+            (page, from, to) -> pack(request, kernel.layout(), page, from, to));
     return new Snapshot(kernel, records, count, request);
   }
 
@@ -145,7 +135,8 @@ public final class Snapshot {
    * to check the priors, of which there is at most one table.
    */
   public static Snapshot packed(GameKernel kernel, int[] records, int count, BatchConfig settings) {
-    return new Snapshot(kernel, records, count, settings);
+    int recordWords = RolloutKernels.KEY_WORDS + kernel.layout().words();
+    return new Snapshot(kernel, PagedRows.of(records, recordWords), count, settings);
   }
 
   /** Returns a batch that is good for testing a game's kernel. */
@@ -166,7 +157,7 @@ public final class Snapshot {
   }
 
   long key(int position) {
-    return Words.getLong(records, position * recordWords);
+    return Words.getLong(records.page(position), records.offset(position));
   }
 
   int tallyLength() {
@@ -192,14 +183,14 @@ public final class Snapshot {
     return position;
   }
 
-  private static void pack(
-      BatchConfig request, StateCodec layout, int[] records, int from, int to) {
+  private static void pack(BatchConfig request, StateCodec layout, int[] page, int from, int to) {
     int recordWords = RolloutKernels.KEY_WORDS + layout.words();
     for (int i = from; i < to; i++) {
       Game position = position(request, i);
-      Words.putLong(records, i * recordWords, request.keys == null ? i : request.keys[i]);
+      int at = (i - from) * recordWords;
+      Words.putLong(page, at, request.keys == null ? i : request.keys[i]);
       try {
-        layout.pack(position, records, i * recordWords + RolloutKernels.KEY_WORDS);
+        layout.pack(position, page, at + RolloutKernels.KEY_WORDS);
       } catch (UnsupportedGameException e) {
         throw e;
       } catch (IllegalArgumentException e) {

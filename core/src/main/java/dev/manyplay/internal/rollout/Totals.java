@@ -1,5 +1,6 @@
 package dev.manyplay.internal.rollout;
 
+import dev.manyplay.internal.engine.EngineCore;
 import dev.manyplay.internal.playout.RandomStream;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ public final class Totals {
   private final long[] sums;
 
   /** Present where every position has one rollout, and is written whole. */
-  private final int @Nullable [] outcomes;
+  private final @Nullable PagedRows outcomes;
 
   /** Absent where each position's key is its index. */
   private final long @Nullable [] keys;
@@ -29,16 +30,22 @@ public final class Totals {
   private long @Nullable [] high;
 
   Totals(int positions, int players, long @Nullable [] keys) {
-    this(positions, players, keys, false);
+    this(positions, players, keys, null);
   }
 
-  Totals(int positions, int players, long @Nullable [] keys, boolean narrow) {
+  private Totals(int positions, int players, long @Nullable [] keys, @Nullable PagedRows outcomes) {
     this.keys = keys;
     this.positions = positions;
     this.players = players;
     width = RolloutKernels.tallyLength(players);
-    sums = new long[narrow ? 0 : positions * width];
-    outcomes = narrow ? new int[positions * Outcomes.length(players)] : null;
+    sums = new long[outcomes == null ? positions * width : 0];
+    this.outcomes = outcomes;
+  }
+
+  static Totals ofOutcomes(int positions, int players, long @Nullable [] keys, EngineCore core) {
+    PagedRows rows =
+        PagedRows.allocate(positions, Outcomes.length(players), core, (page, from, to) -> {});
+    return new Totals(positions, players, keys, rows);
   }
 
   public int positions() {
@@ -56,8 +63,11 @@ public final class Totals {
 
   /** Overwrites the totals of consecutive positions with one outcome each. */
   void set(int position, int count, int[] found) {
-    int length = Outcomes.length(players);
-    System.arraycopy(found, 0, Objects.requireNonNull(outcomes), position * length, count * length);
+    Objects.requireNonNull(outcomes)
+        .forEachRun(
+            position,
+            count,
+            (page, at, done, length) -> System.arraycopy(found, done, page, at, length));
   }
 
   void clear(int position) {
@@ -140,7 +150,12 @@ public final class Totals {
   }
 
   private long low(int at) {
-    return outcomes == null ? sums[at] : Outcomes.column(outcomes, at / width, players, at % width);
+    if (outcomes == null) {
+      return sums[at];
+    }
+    int position = at / width;
+    return Outcomes.column(
+        outcomes.page(position), outcomes.rowInPage(position), players, at % width);
   }
 
   private long high(int at) {

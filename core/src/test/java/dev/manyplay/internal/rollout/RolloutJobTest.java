@@ -25,7 +25,9 @@ class RolloutJobTest {
       EngineCore core = Wrappers.unwrap(engine);
       RolloutJob job =
           new RolloutJob(
-              Snapshot.of(request, core), (position, key, seed, rollout) -> new AssertionError());
+              Snapshot.of(request, core),
+              core,
+              (position, key, seed, rollout) -> new AssertionError());
       DeviceGroup jvm = core.scheduler().reserve(1, any -> true, core.scheduler().newMeter());
       List<Long> sizes =
           jvm.call(
