@@ -49,7 +49,7 @@ public final class GraphSurvey {
     } while (reach.advance());
     ofStatics.found().forEach(found -> statics.add(found.object()));
     Set<Object> written =
-        state.common().isEmpty() ? Set.of() : new AccessScan(root).written.keySet();
+        state.common().isEmpty() ? Set.of() : AccessScan.of(root).written.keySet();
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Set<Object> leading = Collections.newSetFromMap(new IdentityHashMap<>());
     for (GraphWalk.Common common : shared.common()) {

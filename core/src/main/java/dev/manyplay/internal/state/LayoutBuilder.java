@@ -28,13 +28,13 @@ final class LayoutBuilder {
 
   final List<Node> nodes = new ArrayList<>();
   final List<NodeGroup> groups = new ArrayList<>();
-  final List<StateLayout.Alias> aliases = new ArrayList<>();
+  final List<FixedShape.Alias> aliases = new ArrayList<>();
   final List<Edge> shared = new ArrayList<>();
   final List<Edge> toStatics = new ArrayList<>();
   final List<Edge> toNull = new ArrayList<>();
   final List<Edge> toImmutables = new ArrayList<>();
   final Map<Column, Referents> referents = new HashMap<>();
-  final AccessScan access;
+  final ObjectAccess access;
 
   /** The objects of statics whose identity the rules can tell, and their parts. */
   final Set<Object> statics;
@@ -55,7 +55,7 @@ final class LayoutBuilder {
   long bytes;
 
   private LayoutBuilder(Object root, List<AccessScan.Possible> known) {
-    access = new AccessScan(root, known);
+    access = AccessScan.of(root, known);
     List<Object> telling = new ArrayList<>(access.comparedViaStatic);
     // The parts of a position that is itself a static stay its state, so that it can be copied.
     if (!access.usedViaStatic.containsKey(root)) {
@@ -352,7 +352,7 @@ final class LayoutBuilder {
     }
     Integer known = places.putIfAbsent(value, nodes.size());
     if (known != null) {
-      aliases.add(new StateLayout.Alias(edge, known));
+      aliases.add(new FixedShape.Alias(edge, known));
       return;
     }
     NodeGroup group = siblings.get(type);

@@ -2,26 +2,22 @@ package dev.manyplay.internal.state;
 
 import dev.manyplay.UnsupportedGameException;
 import dev.manyplay.internal.state.NodeGroup.Column;
-import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each field of a state lies in its packed words. Immutable, so thread-safe. */
 public final class StateLayout implements StateCodec {
-  private static final int FEW_NODES = 16;
   private static final @Nullable Object[] NO_CONSTANTS = {};
   private static final ClassValue<AtomicReference<@Nullable StateLayout>> LATEST =
       new ClassValue<>() {
@@ -31,25 +27,15 @@ public final class StateLayout implements StateCodec {
         }
       };
 
-  /** A further reference to a node. */
-  record Alias(Edge edge, int node) {}
-
-  /** The values of the shared fields of some instance, and all that they reach. */
-  private record SharedData(List<@Nullable Object> roots, Reachable reachable) {}
-
   /** One field of one node, or with no field all its elements. */
   private record Step(
       int node, @Nullable Field field, Class<?> type, int at, @Nullable Referents referents) {}
 
   private final Node[] nodes;
   private final List<NodeGroup> groups;
-  private final Alias[] aliases;
-  private final Edge[] toStatics;
-  private final Edge[] toNull;
-  private final Edge[] toImmutables;
+  private final FixedShape shape;
+  private final SharedFields sharedFields;
   private final Map<Column, Referents> referents;
-  private final List<Edge> sharedNumbers = new ArrayList<>();
-  private final List<Edge> sharedObjects = new ArrayList<>();
   private final Set<Object> statics;
   private final Set<Object> comparedViaStatic;
   private final IdentityHashMap<Object, Set<String>> usedViaStatic;
@@ -62,16 +48,10 @@ public final class StateLayout implements StateCodec {
   private final int words;
   private final int bytes;
 
-  /** Spares a walk over the shared data for each of the positions that have it in common. */
-  private volatile WeakReference<@Nullable SharedData> latestShared = new WeakReference<>(null);
-
   StateLayout(LayoutBuilder from) {
     nodes = from.nodes.toArray(new Node[0]);
     groups = List.copyOf(from.groups);
-    aliases = from.aliases.toArray(new Alias[0]);
-    toStatics = from.toStatics.toArray(new Edge[0]);
-    toNull = from.toNull.toArray(new Edge[0]);
-    toImmutables = from.toImmutables.toArray(new Edge[0]);
+    shape = new FixedShape(from);
     referents = Map.copyOf(from.referents);
     variable = from.variable;
     named = from.named;
@@ -79,19 +59,14 @@ public final class StateLayout implements StateCodec {
     statics = from.statics;
     words = (int) from.words;
     bytes = (int) from.bytes;
-    for (Edge edge : from.shared) {
-      Field field = Objects.requireNonNull(edge.field());
-      (field.getType().isPrimitive() ? sharedNumbers : sharedObjects).add(edge);
-    }
-    sharedObjects.addAll(from.toStatics);
-    sharedObjects.addAll(from.toImmutables);
     comparedViaStatic = from.access.comparedViaStatic;
     usedViaStatic = from.access.usedViaStatic;
     // The scan does not follow the objects that the rules create.
     compares = from.access.compares || !variable.pools().isEmpty();
+    sharedFields = new SharedFields(from, compares);
     Object[] objects = from.objects.toArray();
     Set<Object> own = new Reachable(List.of()).leadingTo(objects);
-    for (Edge edge : sharedObjects) {
+    for (Edge edge : sharedFields.references) {
       if (new Reachable(Collections.singleton(edge.follow(objects)), objects[0])
           .objects().stream()
               .anyMatch(one -> from.access.written.containsKey(one) && !own.contains(one))) {
@@ -289,45 +264,18 @@ public final class StateLayout implements StateCodec {
    */
   @Override
   public @Nullable String sharedDifference(Object one, Object other) {
-    if (sharedNumbers.isEmpty() && sharedObjects.isEmpty()) {
-      return null;
-    }
-    Object[] ones = nodes(one);
-    Object[] others = nodes(other);
-    for (Edge edge : sharedNumbers) {
-      if (!Objects.equals(edge.follow(ones), edge.follow(others))) {
-        return edge.path();
-      }
-    }
-    if (areRootsOf(sharedRoots(ones), others)) {
-      Reachable shared = reachable(ones);
-      if (!shared.containsAny(ones) && !shared.containsAny(others)) {
-        return null;
-      }
-    }
-    GraphEquality equality = new GraphEquality(ones, others, statics, compares, readsJdkValues);
-    for (Edge edge : sharedObjects) {
-      if (!equality.same(edge.follow(ones), edge.follow(others))) {
-        return edge.path();
-      }
-    }
-    return null;
+    return sharedFields.isEmpty() ? null : sharedFields.difference(nodes(one), nodes(other));
   }
 
   /** Returns the values of the shared fields of primitive types, by path. */
   Map<String, Object> sharedNumbers(Object state) {
-    Object[] objects = nodes(state);
-    Map<String, Object> values = new TreeMap<>();
-    for (Edge edge : sharedNumbers) {
-      values.put(edge.path(), Objects.requireNonNull(edge.follow(objects)));
-    }
-    return values;
+    return sharedFields.numbersOf(nodes(state));
   }
 
   /** As {@link #nodes}, whatever the references that change hold. */
   public Object[] fixedNodes(Object state) {
     Object[] objects = new Object[nodes.length];
-    String mismatch = collectFixed(state, objects);
+    String mismatch = shape.collect(state, objects);
     if (mismatch != null) {
       throw new IllegalArgumentException(mismatch);
     }
@@ -336,18 +284,13 @@ public final class StateLayout implements StateCodec {
 
   /** Returns the objects of statics that fields and elements of the state refer to, by path. */
   public Map<String, Object> staticsIn(Object state) {
-    Object[] objects = fixedNodes(state);
-    Map<String, Object> found = new LinkedHashMap<>();
-    for (Edge edge : toStatics) {
-      found.put(edge.path(), Objects.requireNonNull(edge.follow(objects)));
-    }
-    return found;
+    return shape.staticsIn(fixedNodes(state));
   }
 
   /** Returns what no two positions have in common: the state, and shared data that leads to it. */
   public Collection<Object> ownObjects(Object state) {
     Object[] objects = nodes(state);
-    Reachable shared = sharedObjects.isEmpty() ? null : reachable(objects);
+    Reachable shared = sharedFields.references.isEmpty() ? null : sharedFields.reachable(objects);
     return shared != null && shared.containsAny(objects)
         ? shared.leadingTo(withVariable(objects))
         : Arrays.asList(withVariable(objects));
@@ -383,7 +326,7 @@ public final class StateLayout implements StateCodec {
       }
     }
     try {
-      Set<Object> shared = reachable(objects).objects();
+      Set<Object> shared = sharedFields.reachable(objects).objects();
       Set<Object> fixed = Collections.newSetFromMap(new IdentityHashMap<>());
       fixed.addAll(Arrays.asList(objects));
       for (Object one : variableObjects(objects)) {
@@ -407,7 +350,7 @@ public final class StateLayout implements StateCodec {
   /** Shared data that leads back to the state reaches all of it, but only by way of a node. */
   private boolean isSharedOnly(Object object, Set<Object> shared, Object[] objects) {
     return shared.contains(object)
-        && new Reachable(sharedRoots(objects), objects[0]).objects().contains(object);
+        && new Reachable(sharedFields.roots(objects), objects[0]).objects().contains(object);
   }
 
   /** Adds to {@link #ownObjects} the shared data that the rules may write. */
@@ -421,13 +364,13 @@ public final class StateLayout implements StateCodec {
     }
     Object[] objects = nodes(state);
     List<Object> changing = new ArrayList<>(Arrays.asList(withVariable(objects)));
-    AccessScan access = null;
+    ObjectAccess access = null;
     for (Edge edge : toWrittenData) {
       for (Object one :
           new Reachable(Collections.singleton(edge.follow(objects)), state).objects()) {
         if (statics.contains(one) || usedViaStatic.containsKey(one)) {
           // Instances of one layout may hold different statics, so this one needs its own scan.
-          access = access == null ? new AccessScan(state) : access;
+          access = access == null ? AccessScan.of(state) : access;
           Set<String> written = access.written.get(one);
           if (written != null && (statics.contains(one) || isUsedViaStatic(one, written))) {
             throw reachedViaStatic(edge);
@@ -438,7 +381,7 @@ public final class StateLayout implements StateCodec {
         }
       }
     }
-    return reachable(objects).leadingTo(changing.toArray());
+    return sharedFields.reachable(objects).leadingTo(changing.toArray());
   }
 
   /**
@@ -484,7 +427,7 @@ public final class StateLayout implements StateCodec {
    */
   public Set<Object> objectsToDetach(Object state, FrozenGraph rest) {
     Object[] objects = nodes(state);
-    Reachable shared = new Reachable(sharedRoots(objects));
+    Reachable shared = new Reachable(sharedFields.roots(objects));
     Set<Object> copied = shared.leadingTo(withVariable(objects));
     for (Object object : shared.objects()) {
       if (!copied.contains(object)
@@ -499,82 +442,10 @@ public final class StateLayout implements StateCodec {
     return copied;
   }
 
-  private List<@Nullable Object> sharedRoots(Object[] objects) {
-    List<@Nullable Object> roots = new ArrayList<>(sharedObjects.size());
-    for (Edge edge : sharedObjects) {
-      roots.add(edge.follow(objects));
-    }
-    return roots;
-  }
-
-  private boolean areRootsOf(List<@Nullable Object> roots, Object[] objects) {
-    for (int i = 0; i < roots.size(); i++) {
-      if (roots.get(i) != sharedObjects.get(i).follow(objects)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private Reachable reachable(Object[] objects) {
-    SharedData data = latestShared.get();
-    if (data == null || !areRootsOf(data.roots, objects)) {
-      List<@Nullable Object> roots = sharedRoots(objects);
-      data = new SharedData(roots, new Reachable(roots));
-      latestShared = new WeakReference<>(data);
-    }
-    return data.reachable;
-  }
-
   private @Nullable String collect(Object state, Object[] objects) {
-    String mismatch = collectFixed(state, objects);
+    String mismatch = shape.collect(state, objects);
     mismatch = mismatch != null ? mismatch : findStrayReference(objects);
     return mismatch != null ? mismatch : variableMisfit(objects);
-  }
-
-  private @Nullable String collectFixed(Object state, Object[] objects) {
-    for (int i = 0; i < nodes.length; i++) {
-      Node node = nodes[i];
-      Object value = i == 0 ? state : node.edge().follow(objects);
-      if (value == null || value.getClass() != node.type()) {
-        String found = value == null ? "null" : "a " + value.getClass().getTypeName();
-        return node.edge().path() + " is " + found + ", not a " + node.type().getTypeName();
-      }
-      if (node.length() >= 0 && LayoutBuilder.length(value) != node.length()) {
-        return node.edge().path()
-            + " has length "
-            + LayoutBuilder.length(value)
-            + ", not "
-            + node.length();
-      }
-      if (i > 0 && node.mayBeStatic() && statics.contains(value)) {
-        return node.edge().path() + " is the object of a static field, not one of its own";
-      }
-      objects[i] = value;
-    }
-    for (Alias alias : aliases) {
-      if (alias.edge.follow(objects) != objects[alias.node]) {
-        return alias.edge.path() + " is not the same object as " + nodes[alias.node].edge().path();
-      }
-    }
-    for (Edge edge : toStatics) {
-      if (!statics.contains(edge.follow(objects))) {
-        return edge.path() + " is not the object of a static field";
-      }
-    }
-
-    for (Edge edge : toNull) {
-      if (edge.follow(objects) != null) {
-        return edge.path() + " is not null";
-      }
-    }
-    for (Edge edge : toImmutables) {
-      Object value = edge.follow(objects);
-      if (value == null || !JdkValues.isImmutable(value)) {
-        return edge.path() + " is not an immutable value";
-      }
-    }
-    return findAlias(objects);
   }
 
   private @Nullable String findStrayReference(Object[] objects) {
@@ -588,31 +459,6 @@ public final class StateLayout implements StateCodec {
                 + " refers to an object that is neither part of the state nor of a static final";
           }
         }
-      }
-    }
-    return null;
-  }
-
-  private static String aliasing(Node node, Node twin) {
-    return node.edge().path() + " is the same object as " + twin.edge().path();
-  }
-
-  private @Nullable String findAlias(Object[] objects) {
-    if (objects.length <= FEW_NODES) {
-      for (int i = 1; i < objects.length; i++) {
-        for (int j = 0; j < i; j++) {
-          if (objects[i] == objects[j]) {
-            return aliasing(nodes[i], nodes[j]);
-          }
-        }
-      }
-      return null;
-    }
-    IdentityHashMap<Object, Node> seen = new IdentityHashMap<>(objects.length);
-    for (int i = 0; i < objects.length; i++) {
-      Node twin = seen.put(objects[i], nodes[i]);
-      if (twin != null) {
-        return aliasing(nodes[i], twin);
       }
     }
     return null;

@@ -34,7 +34,7 @@ final class VariableObjects {
 
   final Set<Class<?>> createdByRules;
 
-  VariableObjects(AccessScan access, Set<Object> nodes, List<@Nullable Object> roots) {
+  VariableObjects(ObjectAccess access, Set<Object> nodes, List<@Nullable Object> roots) {
     named = StaticObjects.namedBy(access.classes);
     constants.addAll(named);
     createdByRules = access.created;
