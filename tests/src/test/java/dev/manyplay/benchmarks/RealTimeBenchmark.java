@@ -31,7 +31,7 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Plays a fitted strategy on a device against the same search on the JVM's threads, one game at a
  * time, in pairs with four random opening moves, until an SPRT decides or the time is up. A game
- * ends once its winner has a proof.
+ * ends once its winner has a proof, or in Go once both sides give one of them over 90%.
  *
  * <p>Arguments: {@code othello} (20 ms a move, +50 against +100 Elo) or {@code go} (9 by 9, 200 ms,
  * -100 against 0), the most seconds to play, and then any of:
@@ -48,6 +48,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class RealTimeBenchmark {
   private static final int OPENING_MOVES = 4;
   private static final int FEWEST_PAIRS = 8;
+  private static final double RESIGN = 0.1;
   private static final long SLOW_LANE_NANOS = 50_000_000;
 
   private RealTimeBenchmark() {}
@@ -169,6 +170,8 @@ public final class RealTimeBenchmark {
     int seat = game % 2;
     Searcher first = a.engine.searcher(a.strategy.seed(game));
     Searcher second = b.engine.searcher(b.strategy.seed(game));
+    boolean resigns = !(start instanceof Othello);
+    double[] values = {0.5, 0.5};
     while (!position.isOver()) {
       int[] legal = States.legalMoves(position);
       int move = legal[0];
@@ -177,6 +180,12 @@ public final class RealTimeBenchmark {
         SearchResult result = own ? a.choose(first, position) : b.choose(second, position);
         if (result.proven() && result.value() == 1) {
           return own ? 2 : 0;
+        }
+        values[own ? 0 : 1] = result.value();
+        if (resigns
+            && Math.min(values[0], values[1]) < RESIGN
+            && Math.max(values[0], values[1]) > 1 - RESIGN) {
+          return values[0] > values[1] ? 2 : 0;
         }
         move = result.move();
       }
