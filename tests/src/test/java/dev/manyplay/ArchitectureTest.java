@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +48,7 @@ class ArchitectureTest {
           internal.gtp internal.stats
           arena.Elo+arena.Sprt+arena.Verdict+arena.Standing+arena.GameRecord+arena.MatchResult+arena.Counted
           internal.arena arena internal.learn learn
-          internal.check internal.swarm.kernel internal.swarm swarm.Trial internal.distill
+          internal.check internal.swarm.kernel internal.swarm internal.distill
           . swarm games internal.spark spark
           cli.io cli.loading cli.positions cli.options cli.spark cli.page cli.balance cli.train cli.diagnose cli.swarm cli.commands cli
           """
@@ -97,6 +98,20 @@ class ArchitectureTest {
     assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
         .filteredOn(name -> !name.endsWith("-info"))
         .doesNotHaveDuplicates();
+  }
+
+  /** A released record cannot gain a component, so new results are final classes. */
+  @Test
+  void noFurtherRecordIsExported() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(
+                    type -> type.isRecord() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(type -> !type.getName().matches(".*\\.(internal|cli)\\..*"))
+                .map(JavaClass::getSimpleName))
+        .containsExactlyInAnyOrder(
+            "DeviceInfo Elo Failure GameRecord MatchResult Move Report SearchResult Share Span Sprt Standing"
+                .split(" "));
   }
 
   @Test

@@ -120,10 +120,12 @@ public final class Training extends Wrapper<BackgroundWork<TrainingResult>> {
     return with(next -> next.championListener = model -> listener.accept(new Network(model)));
   }
 
+  /** Returns the games of self-play at once. */
   public int games() {
     return config.games;
   }
 
+  /** Returns the samples of each update. */
   public int batch() {
     return config.batch;
   }

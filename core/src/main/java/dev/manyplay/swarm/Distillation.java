@@ -108,7 +108,7 @@ public final class Distillation {
      * Returns the teacher's, the baselines' and the students'. The last two are the controller's.
      */
     public List<Trial> trials() {
-      return outcome.trials();
+      return outcome.trials().stream().map(Trial::new).toList();
     }
 
     /** Returns where the episodes ran; they are its unit of work. */

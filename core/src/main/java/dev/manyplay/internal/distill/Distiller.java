@@ -13,7 +13,6 @@ import dev.manyplay.internal.swarm.ControllerFile;
 import dev.manyplay.internal.swarm.Student;
 import dev.manyplay.internal.swarm.Student.Role;
 import dev.manyplay.internal.swarm.kernel.Observation;
-import dev.manyplay.swarm.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,7 +34,11 @@ public final class Distiller {
 
   /** What a distillation leaves. The reports count episodes and updates. */
   public record Outcome(
-      LayerWeights network, long samples, List<Trial> trials, Report episodes, Report updates) {}
+      LayerWeights network,
+      long samples,
+      List<TrialFigures> trials,
+      Report episodes,
+      Report updates) {}
 
   private Distiller(EngineCore core, DistillConfig config, Consumer<String> stages) {
     scheduler = core.scheduler();
@@ -64,7 +67,7 @@ public final class Distiller {
 
     stages.accept(
         "trying the teacher and the baselines on " + config.trials + " held-out episodes");
-    List<Trial> trials = new ArrayList<>();
+    List<TrialFigures> trials = new ArrayList<>();
     List<EpisodeLog> teacher = heldOut(echo, Role.WATCHING);
     trials.add(Evaluation.of("teacher", Role.WATCHING, teacher, teacher));
     trials.add(Evaluation.of("echo", Role.ALONE, teacher, heldOut(echo, Role.ALONE)));
@@ -107,7 +110,7 @@ public final class Distiller {
     return network;
   }
 
-  private List<Trial> trialsOf(String name, LayerWeights network) {
+  private List<TrialFigures> trialsOf(String name, LayerWeights network) {
     stages.accept("trying the " + name);
     List<EpisodeLog> watched = heldOut(network, Role.WATCHING);
     return List.of(

@@ -4,11 +4,10 @@ import static dev.manyplay.internal.swarm.kernel.Layout.real;
 
 import dev.manyplay.internal.swarm.Student.Role;
 import dev.manyplay.internal.swarm.kernel.Layout.Sample;
-import dev.manyplay.swarm.Trial;
 import java.util.List;
 import org.eclipse.collections.impl.list.mutable.primitive.FloatArrayList;
 
-/** Turns the logs of held-out episodes into the figures of a {@link Trial}. */
+/** Turns the logs of held-out episodes into {@link TrialFigures}. */
 final class Evaluation {
   /** The teacher avoids where it changes the wish by more than this part of the top speed. */
   private static final double AVOIDING = 0.05;
@@ -16,9 +15,9 @@ final class Evaluation {
   private Evaluation() {}
 
   /** Takes the logs of the teacher's episodes, which this student watched, and those of its own. */
-  static Trial of(String name, Role role, List<EpisodeLog> watched, List<EpisodeLog> own) {
+  static TrialFigures of(String name, Role role, List<EpisodeLog> watched, List<EpisodeLog> own) {
     double agents = (double) own.size() * Episode.AGENTS;
-    return new Trial(
+    return new TrialFigures(
         name,
         errors(watched, role),
         errors(own, role),
@@ -28,7 +27,7 @@ final class Evaluation {
         own.stream().mapToLong(log -> log.underWay).sum() * Episode.STEPS_PER_SAMPLE / agents);
   }
 
-  private static Trial.Errors errors(List<EpisodeLog> logs, Role role) {
+  private static TrialFigures.Errors errors(List<EpisodeLog> logs, Role role) {
     FloatArrayList all = new FloatArrayList();
     FloatArrayList avoiding = new FloatArrayList();
     int word = role == Role.SHIELDED ? Sample.SHIELDED_ERROR : Sample.ERROR;
@@ -43,6 +42,7 @@ final class Evaluation {
         }
       }
     }
-    return new Trial.Errors(all.median(), avoiding.median(), (double) avoiding.size() / all.size());
+    return new TrialFigures.Errors(
+        all.median(), avoiding.median(), (double) avoiding.size() / all.size());
   }
 }
