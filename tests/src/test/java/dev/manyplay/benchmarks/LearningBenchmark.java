@@ -43,6 +43,8 @@ public final class LearningBenchmark {
   /** The curve has a point each time that the seconds have grown by this factor. */
   private static final double CURVE_STEP = 1.12;
 
+  private static final int LAST_CHAMPIONS = 8;
+
   private record Champion(Network network, double seconds) {}
 
   private LearningBenchmark() {}
@@ -108,7 +110,7 @@ public final class LearningBenchmark {
     System.out.printf(
         Locale.ROOT,
         "%s: %d rounds in %.1f s, %.0f M positions, %.1f M simulations/s, %d promotions, checksum %016x%n"
-            + "  self-play %.1f%%, training %.1f%%, gate %.1f%%, on %s; failures %s%n  Elo %s%n",
+            + "  self-play %.1f%%, training %.1f%%, gate %.1f%%, on %s; failures %s%n  Elo %s%n  last champions %s%n",
         start.getClass().getSimpleName(),
         rounds.size(),
         wall,
@@ -132,6 +134,11 @@ public final class LearningBenchmark {
         rounds.stream()
             .filter(round -> (rounds.size() - round.number()) % (1 + rounds.size() / 12) == 0)
             .map(round -> round.number() + ":" + Math.round(round.elo()))
+            .toList(),
+        rounds.stream()
+            .filter(Round::promoted)
+            .skip(Math.max(0, result.promotions() - LAST_CHAMPIONS))
+            .map(round -> "%d:%016x".formatted(round.number(), round.checksum()))
             .toList());
   }
 
