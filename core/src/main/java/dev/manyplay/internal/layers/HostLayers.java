@@ -10,9 +10,7 @@ public final class HostLayers {
 
   private final NetworkShape shape;
 
-  /** By layer, input and output. */
-  private final int[][][] weights;
-
+  private final PairedRows[] weights;
   private final int[] biases;
 
   /** Not thread-local, so that nothing outlives this object. */
@@ -21,12 +19,14 @@ public final class HostLayers {
   /** What one row needs on its way through the layers. */
   static final class RowState {
     final RowSums product = new RowSums();
+    final PairedRows.Scratch scratch;
     final int[] values;
     final int[] sums;
 
     RowState(NetworkShape shape) {
       values = new int[Math.max(shape.width(), Math.max(shape.inputs(), shape.outputs()))];
       sums = new int[values.length];
+      scratch = new PairedRows.Scratch(values.length);
     }
   }
 
@@ -40,24 +40,12 @@ public final class HostLayers {
     }
     this.shape = shape;
     this.biases = biases.clone();
-    this.weights = new int[shape.layers()][][];
+    this.weights = new PairedRows[shape.layers()];
     for (int layer = 0; layer < shape.layers(); layer++) {
       this.weights[layer] =
-          transpose(weights, shape.weightsAt(layer), shape.inputsOf(layer), shape.outputsOf(layer));
+          new PairedRows(
+              weights, shape.weightsAt(layer), shape.inputsOf(layer), shape.outputsOf(layer));
     }
-  }
-
-  private static int[][] transpose(byte[] weights, int at, int inputs, int outputs) {
-    int[][] rows = new int[inputs][outputs];
-    for (int first = 0; first < outputs; first += NetworkShape.TILE) {
-      for (int input = 0; input < inputs; input++) {
-        int[] row = rows[input];
-        for (int output = first; output < first + NetworkShape.TILE; output++) {
-          row[output] = weights[at + output * inputs + input];
-        }
-      }
-    }
-    return rows;
   }
 
   /** Reads a row of inputs from {@code at} on, and writes its outputs from {@code to} on. */
@@ -111,7 +99,7 @@ public final class HostLayers {
 
   private int[] sum(int layer, RowState state) {
     System.arraycopy(biases, shape.biasesAt(layer), state.sums, 0, shape.outputsOf(layer));
-    state.product.add(state.sums, weights[layer], state.values, shape.inputsOf(layer));
+    weights[layer].addTo(state.sums, state.values, state.scratch);
     return state.sums;
   }
 }

@@ -9,12 +9,7 @@ final class RowSums {
 
   /** Adds the first {@code count} rows to the sums, skipping those whose factor is 0. */
   void add(int[] sums, int[][] rows, int[] factors, int count) {
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-      used[found] = i;
-      // No branch, which would be mispredicted half the time.
-      found += (factors[i] | -factors[i]) >>> 31;
-    }
+    int found = findUsed(factors, count, used);
     int i = 0;
     for (; i + 4 <= found; i += 4) {
       int a = used[i];
@@ -27,6 +22,17 @@ final class RowSums {
     for (; i < found; i++) {
       addOne(sums, rows[used[i]], factors[used[i]]);
     }
+  }
+
+  /** Lists the places of the factors that are not 0, and returns how many there are. */
+  static int findUsed(int[] factors, int count, int[] used) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      used[found] = i;
+      // No branch, which would be mispredicted half the time.
+      found += (factors[i] | -factors[i]) >>> 31;
+    }
+    return found;
   }
 
   private static void addFour(
