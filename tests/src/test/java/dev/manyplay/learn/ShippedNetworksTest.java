@@ -9,6 +9,7 @@ import dev.manyplay.arena.Match;
 import dev.manyplay.arena.Standing;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.games.Othello;
+import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Strategy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,9 @@ import org.junit.jupiter.api.Test;
 
 /** The files in {@code networks} are those that the docs name, fit their games, and are strong. */
 class ShippedNetworksTest {
+  private static final int LEAVES = 300;
+  private static final int PLIES = 16;
+
   @Test
   void connectFour() throws IOException {
     check("connect4", new ConnectFour());
@@ -27,6 +31,26 @@ class ShippedNetworksTest {
   void othello() throws IOException {
     // It keeps few discs, so a search that overlooked the move that takes them all would lose some.
     assertThat(check("othello", new Othello()).losses()).isZero();
+  }
+
+  @Test
+  void defaultBatchesConcentrateTheirVisitsAsASequentialSearchDoes() throws IOException {
+    Network network = Network.load(Path.of("..", "networks", "othello.safetensors"));
+    Strategy sequential = Strategy.uct().simulations(LEAVES).network(network);
+    Strategy batched = Strategy.uct().rollouts(LEAVES).network(network);
+    Game position = new Othello();
+    long moved = 0;
+    try (Engine engine = Engine.open(Devices.jvm())) {
+      for (int ply = 0; ply < PLIES; ply++) {
+        SearchResult one = engine.search(position, sequential);
+        SearchResult other = engine.search(position, batched);
+        for (int i = 0; i < one.moves().size(); i++) {
+          moved += Math.max(0, other.moves().get(i).visits() - one.moves().get(i).visits());
+        }
+        position.play(one.move());
+      }
+    }
+    assertThat((double) moved / PLIES / LEAVES).isLessThan(0.04);
   }
 
   private static Standing check(String name, Game start) throws IOException {

@@ -18,6 +18,9 @@ record Batching(int rolloutsPerLeaf, int width, int depth) {
   /** A search that waits for results only this many times has a quarter of its worth. */
   private static final double FEW_ROUNDS = 2;
 
+  /** The same with priors, whose search follows long lines and can extend each once in a round. */
+  private static final double FEW_GUIDED_ROUNDS = 20;
+
   /**
    * How much more than the defaults a batching must promise. The estimate can be that far off for a
    * game, and the defaults also follow a tree that is kept and playouts that get shorter.
@@ -62,8 +65,8 @@ record Batching(int rolloutsPerLeaf, int width, int depth) {
   }
 
   /** Estimates how many simulations of a sequential search play as well as so many batches. */
-  double worth(double batches) {
-    return batches * batchWorth() * efficiency(batches, depth);
+  double worth(SearchConfig config, double batches) {
+    return batches * batchWorth() * efficiency(config, batches, depth);
   }
 
   /**
@@ -86,7 +89,7 @@ record Batching(int rolloutsPerLeaf, int width, int depth) {
       left = rest ? 0 : left - each;
       leaves += next.width;
     }
-    return total == 0 ? 0 : total * efficiency(batches, config.depth());
+    return total == 0 ? 0 : total * efficiency(config, batches, config.depth());
   }
 
   private static Batching at(SearchConfig config, int leaves) {
@@ -97,8 +100,8 @@ record Batching(int rolloutsPerLeaf, int width, int depth) {
     return width * (1 + MOST_WORTH) / (1 + MOST_WORTH / rolloutsPerLeaf);
   }
 
-  private static double efficiency(double batches, int depth) {
-    double blindness = 1 + FEW_ROUNDS * depth / batches;
+  private static double efficiency(SearchConfig config, double batches, int depth) {
+    double blindness = 1 + (config.guided() ? FEW_GUIDED_ROUNDS : FEW_ROUNDS) * depth / batches;
     double safety = Math.min(1, batches / FEWEST_BATCHES);
     return safety * safety / (blindness * blindness);
   }

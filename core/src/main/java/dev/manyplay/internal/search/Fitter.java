@@ -132,11 +132,11 @@ public final class Fitter {
       }
     }
     Batching best = holder;
-    double most = WORTH_CHANGING * holder.worth(batches[rivals.indexOf(holder)]);
+    double most = WORTH_CHANGING * holder.worth(config, batches[rivals.indexOf(holder)]);
     for (int i = 0; i < batches.length; i++) {
-      if (rivals.get(i).worth(batches[i]) > most) {
+      if (rivals.get(i).worth(config, batches[i]) > most) {
         best = rivals.get(i);
-        most = best.worth(batches[i]);
+        most = best.worth(config, batches[i]);
       }
     }
     return best;

@@ -217,12 +217,18 @@ public final class SearchConfig extends Settings<SearchConfig> {
   int width(int leaves) {
     if (isHandicapped() || isSequentialByDefault()) {
       return 1;
+    } else if (width != AUTOMATIC) {
+      return width;
     }
-    return width == AUTOMATIC ? BatchDefaults.width(leaves) : width;
+    return model != null ? BatchDefaults.networkWidth(leaves) : BatchDefaults.width(leaves);
   }
 
   int depth() {
-    return isHandicapped() || isSequentialByDefault() ? 1 : depth == AUTOMATIC ? 2 : depth;
+    if (isHandicapped() || isSequentialByDefault()) {
+      return 1;
+    }
+    // Host threads evaluate a network only while the search waits, so a second batch gains nothing.
+    return depth != AUTOMATIC ? depth : model != null ? 1 : 2;
   }
 
   public int rolloutsPerLeaf(int leaves) {

@@ -28,12 +28,12 @@ final class SearchCosts {
   Batching best(SearchConfig config) {
     return Collections.max(
         Batching.choices(config),
-        Comparator.comparingDouble(one -> one.worth(config.nanos / periodNanos(one))));
+        Comparator.comparingDouble(one -> one.worth(config, config.nanos / periodNanos(one))));
   }
 
   /** Predicts how many times as much a strategy is worth with this batching as without. */
   double gain(SearchConfig config, Batching batching) {
-    return batching.worth(config.nanos / periodNanos(batching))
+    return batching.worth(config, config.nanos / periodNanos(batching))
         / Batching.worth(config, (double) config.nanos, this::periodNanos);
   }
 

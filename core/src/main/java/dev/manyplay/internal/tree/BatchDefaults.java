@@ -16,12 +16,22 @@ public final class BatchDefaults {
   /** The leaves of one rollout each. Twice as many then get two, and so on. */
   private static final int FIRST_LEAVES = 128;
 
+  /** A network's batch is at most this part of the tree. */
+  private static final int NETWORK_SHARE = 32;
+
+  private static final float GUIDED_LOSS = 0.1f;
+
   private BatchDefaults() {}
 
   /** Each leaf of a batch is chosen without the others' results, so wide batches cost strength. */
   public static int width(int leaves) {
     int affordable = Math.min(leaves / 8, USUAL_WIDTH + leaves / 512);
     return Math.max(LEAST_WIDTH, Math.min(affordable, MOST_WIDTH));
+  }
+
+  /** A network's tree is deep and narrow, and gains at most a level with each batch. */
+  public static int networkWidth(int leaves) {
+    return Math.max(LEAST_WIDTH, Math.min(leaves / NETWORK_SHARE, MOST_WIDTH));
   }
 
   /** A power of two, so that the batches of several searches merge. */
@@ -52,8 +62,11 @@ public final class BatchDefaults {
     return 0.7f - 0.7f / (float) Math.sqrt((float) rolloutsPerLeaf);
   }
 
-  /** A leaf that is out counts as one lost rollout, whatever number of them it will bring. */
-  public static float virtualLoss(int rolloutsPerLeaf) {
-    return 1 / (float) rolloutsPerLeaf;
+  /**
+   * A leaf that is out counts as one lost rollout, whatever number of them it will bring. With
+   * priors, a whole loss would send much of a batch to moves that they rule out.
+   */
+  static float virtualLoss(TreeShape shape, int rolloutsPerLeaf) {
+    return (shape.guided && !shape.firstVersion ? GUIDED_LOSS : 1) / (float) rolloutsPerLeaf;
   }
 }

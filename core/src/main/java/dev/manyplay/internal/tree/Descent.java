@@ -54,7 +54,8 @@ final class Descent {
     if (tree.shape.pooled && settings.has(SearchSettings.AUTOMATIC_EXPLORATION)) {
       exploration = Math.min(exploration, DEVIATIONS * OwnResults.deviation(tree));
     }
-    virtualLoss = tree.shape.batched ? BatchDefaults.virtualLoss(settings.rolloutsPerLeaf()) : 0;
+    virtualLoss =
+        tree.shape.batched ? BatchDefaults.virtualLoss(tree.shape, settings.rolloutsPerLeaf()) : 0;
     minimaxWeight =
         tree.shape.minimax ? BatchDefaults.minimaxWeight(settings.rolloutsPerLeaf()) : 0;
   }

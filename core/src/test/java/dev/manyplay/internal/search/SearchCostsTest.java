@@ -3,6 +3,7 @@ package dev.manyplay.internal.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.manyplay.internal.tree.Algorithm;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
@@ -57,10 +58,11 @@ class SearchCostsTest {
     double grown = Batching.worth(timed(MILLI), 500, Batching::rollouts);
     assertThat(grown)
         .isBetween(
-            new Batching(1, 12, 2).worth(314 / 12.0), new Batching(1, 12, 2).worth(500 / 12.0));
+            new Batching(1, 12, 2).worth(timed(MILLI), 314 / 12.0),
+            new Batching(1, 12, 2).worth(timed(MILLI), 500 / 12.0));
     Batching fixed = new Batching(4, 16, 2);
     assertThat(Batching.worth(fixed.applyTo(timed(MILLI)), 6400, Batching::rollouts))
-        .isEqualTo(fixed.worth(100));
+        .isEqualTo(fixed.worth(timed(MILLI), 100));
   }
 
   @Test
@@ -69,6 +71,16 @@ class SearchCostsTest {
     assertThat(batching.rolloutsPerLeaf()).isGreaterThanOrEqualTo(128);
     assertThat(batching.width()).isBetween(32, 128);
     assertThat(batching.depth()).isEqualTo(2);
+  }
+
+  @Test
+  void aGuidedSearchGivesUpLeavesForManyRounds() {
+    SearchConfig config = timed(20 * MILLI);
+    config.evaluator = leaves -> CompletableFuture.completedFuture(null);
+    SearchCosts costs = costs(leaves -> 600_000 + 100.0 * leaves);
+    Batching batching = costs.best(config);
+    assertThat(config.nanos / costs.periodNanos(batching) / batching.depth()).isGreaterThan(15);
+    assertThat(batching.width()).isBetween(64, 256);
   }
 
   @Test
