@@ -164,6 +164,7 @@ final class HostTree {
   void select(LeafBatch batch, int number, int count) {
     input[SelectKernel.COUNT] = count;
     input[SelectKernel.NUMBER] = number;
+    input[SelectKernel.SIBLINGS] = config.siblings(shape);
     config.write(input, SelectKernel.SETTINGS, batch.rolloutsEach, priorsAt);
     run(new Object[] {input, words, batch.leaves, batch.scores, batch.records, batch.moves});
   }

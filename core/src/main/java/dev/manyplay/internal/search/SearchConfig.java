@@ -29,6 +29,12 @@ public final class SearchConfig extends Settings<SearchConfig> {
   static final long DEFAULT_MEMORY = 256L << 20;
 
   /** The bias of a strategy that has priors. */
+  /** From this many leaves of this many rollouts each, one descent may add several. */
+  private static final int LARGE_BATCH = 64;
+
+  /** One descent fills at most this part of a batch. */
+  private static final int DESCENTS_PER_BATCH = 16;
+
   private static final float USUAL_BIAS = 0.05f;
 
   public final Algorithm algorithm;
@@ -221,6 +227,16 @@ public final class SearchConfig extends Settings<SearchConfig> {
       return width;
     }
     return model != null ? BatchDefaults.networkWidth(leaves) : BatchDefaults.width(leaves);
+  }
+
+  /**
+   * Returns how many siblings may follow the leaf of a descent. Such leaves are worth less, and pay
+   * only where devices have rollouts to spare and wait for the host, as these settings suggest.
+   */
+  int siblings(TreeShape shape) {
+    boolean plain = version > 1 && algorithm == Algorithm.UCT && !shape.guided && !shape.open;
+    boolean large = width >= LARGE_BATCH && rolloutsPerLeaf >= LARGE_BATCH && !isHandicapped();
+    return plain && large ? width / DESCENTS_PER_BATCH - 1 : 0;
   }
 
   int depth() {

@@ -11,6 +11,7 @@ import dev.manyplay.internal.state.Words;
 import dev.manyplay.internal.tree.LaneRollouts;
 import dev.manyplay.internal.tree.Search;
 import dev.manyplay.internal.tree.SearchSettings;
+import dev.manyplay.internal.tree.Siblings;
 import dev.manyplay.internal.tree.Tree;
 import dev.manyplay.internal.tree.TreeShape;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,11 @@ final class SelectKernel {
   static final int NUMBER = 1;
   static final int SEED = 2;
   static final int KEY = 4;
-  static final int SETTINGS = 6;
+
+  /** The most {@link Siblings} that follow the leaf of a descent. */
+  static final int SIBLINGS = 6;
+
+  static final int SETTINGS = 7;
   static final int ROOT = SETTINGS + SearchSettings.WORDS;
 
   private SelectKernel() {}
@@ -80,11 +85,23 @@ final class SelectKernel {
       simulator.slot.load(input, ROOT);
       search.shorten(simulator);
     }
+    int spare = ROOT + simulator.slot.words;
+    int node = Tree.NONE;
+    int siblings = 0;
     for (int i = 0; i < input[COUNT]; i++) {
       int number = input[NUMBER] + i;
-      simulator.slot.load(input, ROOT);
-      int reached = search.select(simulator, number);
-      int node = search.lookAhead(simulator, reached, input, ROOT + simulator.slot.words);
+      if (i > 0 && siblings < input[SIBLINGS] && Siblings.remain(search.tree, node)) {
+        simulator.slot.load(input, siblings == 0 ? ROOT : spare);
+        if (siblings++ == 0) {
+          Siblings.playToParent(search.tree, simulator, node);
+          simulator.slot.store(input, spare);
+        }
+        node = Siblings.select(search.tree, simulator, node);
+      } else {
+        siblings = 0;
+        simulator.slot.load(input, ROOT);
+        node = search.lookAhead(simulator, search.select(simulator, number), input, spare);
+      }
       int leaf = leaves[LeafBatch.SELECTED]++;
       int at = LeafBatch.entry(leaf);
       leaves[at + LeafBatch.NODE] = node;
