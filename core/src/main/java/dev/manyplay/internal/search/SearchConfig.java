@@ -28,13 +28,13 @@ public final class SearchConfig extends Settings<SearchConfig> {
   static final int DEFAULT_CONSIDERED = 16;
   static final long DEFAULT_MEMORY = 256L << 20;
 
-  /** The bias of a strategy that has priors. */
   /** From this many leaves of this many rollouts each, one descent may add several. */
   private static final int LARGE_BATCH = 64;
 
   /** One descent fills at most this part of a batch. */
   private static final int DESCENTS_PER_BATCH = 16;
 
+  /** The bias of a strategy that has priors. */
   private static final float USUAL_BIAS = 0.05f;
 
   public final Algorithm algorithm;

@@ -39,9 +39,7 @@ public final class Siblings {
     simulator.listSomeMoves();
     int sibling =
         tree.addUntried(tree.parent(leaf), tree.mover(leaf), simulator.list, simulator.random);
-    for (int node = sibling; node != Tree.NONE; node = tree.parent(node)) {
-      tree.addPending(node, 1);
-    }
+    tree.addPendingToPath(sibling, 1);
     simulator.play(tree.move(sibling));
     return sibling;
   }

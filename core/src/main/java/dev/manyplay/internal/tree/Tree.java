@@ -393,8 +393,12 @@ public final class Tree {
 
   /** Takes back the virtual losses of a leaf whose scores will never come. */
   public void abandon(int leaf) {
+    addPendingToPath(leaf, -1);
+  }
+
+  void addPendingToPath(int leaf, int count) {
     for (int node = leaf; node != NONE; node = words[node + PARENT]) {
-      addPending(node, -1);
+      addPending(node, count);
     }
   }
 
