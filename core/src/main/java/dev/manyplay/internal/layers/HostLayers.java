@@ -18,7 +18,6 @@ public final class HostLayers {
 
   /** What one row needs on its way through the layers. */
   static final class RowState {
-    final RowSums product = new RowSums();
     final PairedRows.Scratch scratch;
     final int[] values;
     final int[] sums;

@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** {@link LayerKernel#BACKWARD} on the JVM. */
 final class JvmBackward extends JvmPass {
+  private final RowSums product = new RowSums();
+
   /** For each hidden layer, the weights of the next by output and input. */
   private int[][][] weights = {};
 
@@ -41,7 +43,7 @@ final class JvmBackward extends JvmPass {
     }
     for (int layer = shape.depth(); layer >= 0; layer--) {
       Arrays.fill(sums, 0, shape.width(), 64);
-      state.product.add(sums, weights[layer], values, shape.outputsOf(layer + 1));
+      product.add(sums, weights[layer], values, shape.outputsOf(layer + 1));
       int at = batch.hiddenAt(layer, row);
       int kept = layer == shape.depth() ? 0 : -1;
       for (int i = 0; i < shape.width(); i++) {

@@ -18,6 +18,7 @@ final class JvmGradients extends JvmPass {
     }
   }
 
+  private final RowSums product = new RowSums();
   private Tile first = new Tile(0);
   private Tile later = first;
 
@@ -52,7 +53,7 @@ final class JvmGradients extends JvmPass {
       }
       for (int n = 0; n < LANE_NEURONS; n++) {
         gradients[biasesAt + n] += gather(deltas, deltasAt + row * outputs + n, outputs);
-        state.product.add(tile.sums[n], tile.inputs, state.values, TILE);
+        product.add(tile.sums[n], tile.inputs, state.values, TILE);
       }
     }
     int weightsAt = slice * shape.parameterCount() + shape.weightsAt(layer) + neuron * columns;
