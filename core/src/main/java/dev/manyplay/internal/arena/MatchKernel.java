@@ -5,6 +5,7 @@ import dev.manyplay.internal.game.GameTraits;
 import dev.manyplay.internal.game.Simulator;
 import dev.manyplay.internal.kernel.Kernel;
 import dev.manyplay.internal.kernel.LaunchProof;
+import dev.manyplay.internal.kernel.RegisterHeavy;
 import dev.manyplay.internal.kernel.Terminates;
 import dev.manyplay.internal.playout.MoveList;
 import dev.manyplay.internal.playout.RandomStream;
@@ -131,6 +132,7 @@ class MatchKernel {
   }
 
   @Kernel
+  @RegisterHeavy
   public static void play(
       int lane, Workspace workspace, int[] input, int[] records, int[] regions, int[] logs) {
     new MatchKernel(lane, workspace, input, records, regions, logs).run();

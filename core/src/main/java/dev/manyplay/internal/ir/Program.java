@@ -19,6 +19,7 @@ import java.util.Map;
  *     earlier block is a loop's back edge
  * @param subroutines none until a large program is optimized
  * @param faultFlag the buffer whose element 0 a faulted lane sets to 1, or -1
+ * @param registerHeavy whether the kernel's method is marked so
  * @param handWritten the variants that stand in for blocks, the best first; mostly none
  */
 public record Program(
@@ -30,6 +31,7 @@ public record Program(
     List<Block> blocks,
     List<Subroutine> subroutines,
     int faultFlag,
+    boolean registerHeavy,
     List<HandWritten> handWritten)
     implements Serializable {
 
@@ -41,7 +43,7 @@ public record Program(
       Map<Kind, Object> tables,
       List<Block> blocks,
       int faultFlag) {
-    this(name, lane, buffers, memories, tables, blocks, List.of(), faultFlag, List.of());
+    this(name, lane, buffers, memories, tables, blocks, List.of(), faultFlag, false, List.of());
   }
 
   /** Returns a program that has buffers of these kinds, and no code but its variants. */
@@ -60,6 +62,7 @@ public record Program(
         List.of(),
         List.of(),
         -1,
+        false,
         variants);
   }
 
@@ -120,6 +123,7 @@ public record Program(
         code,
         List.copyOf(called),
         faultFlag,
+        registerHeavy,
         List.of());
   }
 

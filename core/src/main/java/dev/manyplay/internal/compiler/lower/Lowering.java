@@ -12,6 +12,7 @@ import dev.manyplay.internal.ir.Operand.Variable;
 import dev.manyplay.internal.ir.Program;
 import dev.manyplay.internal.ir.Statement;
 import dev.manyplay.internal.kernel.FaultFlag;
+import dev.manyplay.internal.kernel.RegisterHeavy;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
@@ -167,6 +168,9 @@ public final class Lowering {
         List.copyOf(used),
         code.tables.contents(),
         blocks,
-        faultFlag);
+        List.of(),
+        faultFlag,
+        kernel.isAnnotationPresent(RegisterHeavy.class),
+        List.of());
   }
 }

@@ -17,6 +17,9 @@ public final class KernelTuning {
   /** A multiprocessor holds this many warps at once, if a lane has up to 128 registers. */
   private static final int NVIDIA_SPREAD_WARPS = 16;
 
+  /** Up to this cost even a register-heavy kernel stays within 128. */
+  private static final int SMALL_KERNEL_COST = 4000;
+
   private static final int GPU_PRIVATE_BYTES = 8 << 10;
   private static final int CPU_PRIVATE_BYTES = 16 << 10;
 
@@ -124,11 +127,14 @@ public final class KernelTuning {
     return device.limits().computeUnits() * Math.max(1, property("lanesPerUnit", perUnit));
   }
 
-  /**
-   * Returns the warps over which a small launch is spread, or 0. The lanes of a warp take each
-   * other's branches, so a launch that cannot fill the card ends sooner with fewer in each.
-   */
-  static int spreadWarps(OpenClDevice device) {
+  /** Returns the spread of a program whose target spreads its lanes. */
+  static WarpSpread spread(OpenClDevice device, Program program) {
+    int warps = spreadWarps(device);
+    boolean heavy = program.registerHeavy() && Optimizer.cost(program) > SMALL_KERNEL_COST;
+    return new WarpSpread(warps, heavy ? (warps + 1) / 2 : warps);
+  }
+
+  private static int spreadWarps(OpenClDevice device) {
     return device.limits().computeUnits()
         * property("warpsPerUnit", device.nvidia() ? NVIDIA_SPREAD_WARPS : 0);
   }

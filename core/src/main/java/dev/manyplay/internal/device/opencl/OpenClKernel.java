@@ -23,9 +23,7 @@ final class OpenClKernel {
   private final ProgramBuilder.Built built;
   private final List<OpenClBuffer> tables = new ArrayList<>();
 
-  /** The warps over which a small launch is spread, or 0. */
-  private final int spreadWarps;
-
+  private final @Nullable WarpSpread spread;
   private final int tablesAt;
   private final int firstAt;
   private final @Nullable OpenClBuffer[] buffers;
@@ -36,13 +34,13 @@ final class OpenClKernel {
       Program program,
       OpenClSource source,
       int groupSize,
-      int spreadWarps,
+      @Nullable WarpSpread spread,
       List<HandWritten> variants) {
     this.program = program;
     this.variants = variants;
     this.built = built;
     this.groupSize = groupSize;
-    this.spreadWarps = source.spreadsLanes() ? spreadWarps : 0;
+    this.spread = spread;
     this.scratchBytesPerLane = source.scratchBytesPerLane();
     tablesAt = 2 * program.buffers().size();
     firstAt = tablesAt + source.tables().size();
@@ -70,8 +68,8 @@ final class OpenClKernel {
     set(firstAt, first);
     set(firstAt + 1, end);
     int workItems = variants.isEmpty() ? end - first : variants.get(0).workItems(end);
-    if (spreadWarps > 0) {
-      int perWarp = Math.min(OpenClSource.WARP, (workItems - 1) / spreadWarps + 1);
+    if (spread != null) {
+      int perWarp = spread.lanesPerWarp(workItems);
       set(firstAt + 2, perWarp);
       workItems = workItems / perWarp * OpenClSource.WARP + workItems % perWarp;
     }

@@ -102,7 +102,7 @@ public final class OpenClSession implements Session {
                 + ", and the driver allows "
                 + built.largestGroup());
       }
-      return new OpenClKernel(built, program, source, variant.groupSize(), 0, variants);
+      return new OpenClKernel(built, program, source, variant.groupSize(), null, variants);
     } catch (DeviceException e) {
       if (e.reason() != Reason.BUILD_FAILED || variants.size() == 1) {
         throw e;
@@ -128,7 +128,7 @@ public final class OpenClSession implements Session {
             program,
             source,
             target.groupSize(),
-            KernelTuning.spreadWarps(device),
+            source.spreadsLanes() ? KernelTuning.spread(device, program) : null,
             List.of());
     try {
       queue.begin(List.of());
