@@ -17,7 +17,7 @@ public final class KernelTuning {
   /** A multiprocessor holds this many warps at once, if a lane has up to 128 registers. */
   private static final int NVIDIA_SPREAD_WARPS = 16;
 
-  /** Up to this cost even a register-heavy kernel stays within 128. */
+  /** Up to this cost even a register-heavy kernel is taken to fit in 128 registers. */
   private static final int SMALL_KERNEL_COST = 4000;
 
   private static final int GPU_PRIVATE_BYTES = 8 << 10;
