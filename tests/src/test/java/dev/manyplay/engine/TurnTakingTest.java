@@ -62,7 +62,8 @@ class TurnTakingTest {
           });
       FutureTask<MatchResult> match = start(engine, match(200_000, LONG));
       submitted.join().await();
-      assertThat(launches.subList(4, 6)).containsExactly(LONG, ONE_ROLLOUT);
+      // The match goes on launching, which would invalidate a view of the list itself.
+      assertThat(List.copyOf(launches).subList(4, 6)).containsExactly(LONG, ONE_ROLLOUT);
 
       match.cancel(true);
       // The session, two kernels and the batch's two scratch buffers remain.
@@ -80,8 +81,8 @@ class TurnTakingTest {
       engine.match(match(20, SHORT));
     }
     assertThatThrownBy(match::get).hasCauseInstanceOf(CancellationException.class);
-    List<Integer> shared =
-        launches.subList(launches.indexOf(SHORT), launches.lastIndexOf(SHORT) + 1);
+    List<Integer> all = List.copyOf(launches);
+    List<Integer> shared = all.subList(all.indexOf(SHORT), all.lastIndexOf(SHORT) + 1);
     assertThat(shared).hasSizeGreaterThan(2);
     for (int i = 0; i < shared.size(); i++) {
       assertThat(shared.get(i)).isEqualTo(i % 2 == 0 ? SHORT : LONG);
