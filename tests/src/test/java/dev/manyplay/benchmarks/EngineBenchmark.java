@@ -6,11 +6,11 @@ import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Report;
 import dev.manyplay.Results;
-import dev.manyplay.States;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.internal.device.Adapter;
 import dev.manyplay.internal.schedule.Policy;
 import dev.manyplay.testing.Engines;
+import dev.manyplay.testing.RandomMoves;
 import dev.manyplay.testing.TestDevices;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -85,12 +85,7 @@ public final class EngineBenchmark {
     Random random = new Random(1);
     List<Game> positions = new ArrayList<>();
     while (positions.size() < 1_000_000) {
-      Game position = new ConnectFour();
-      for (int ply = 0; ply < 6; ply++) {
-        int[] legal = States.legalMoves(position);
-        position.play(legal[random.nextInt(legal.length)]);
-      }
-      positions.add(position);
+      positions.add(RandomMoves.after(new ConnectFour(), 6, random));
     }
     for (int each : new int[] {1, 1000}) {
       Map<String, Engine> engines = new LinkedHashMap<>();

@@ -7,6 +7,7 @@ import dev.manyplay.States;
 import dev.manyplay.games.Othello;
 import dev.manyplay.learn.Network;
 import dev.manyplay.search.Strategy;
+import dev.manyplay.testing.RandomMoves;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,14 +68,10 @@ public final class NetworkBatchBenchmark {
     Random random = new Random(seed * 0x9E37_79B9L);
     Strategy player = Strategy.gumbel().simulations(16).network(network);
     while (true) {
-      Game position = new Othello();
       int moves = OPENING_MOVES + random.nextInt(MOST_MOVES - OPENING_MOVES);
-      for (int ply = 0; ply < moves && !position.isOver(); ply++) {
-        int[] legal = States.legalMoves(position);
-        position.play(
-            ply < OPENING_MOVES
-                ? legal[random.nextInt(legal.length)]
-                : engine.search(position, player).move());
+      Game position = RandomMoves.after(new Othello(), OPENING_MOVES, random);
+      for (int ply = OPENING_MOVES; ply < moves && !position.isOver(); ply++) {
+        position.play(engine.search(position, player).move());
       }
       if (!position.isOver() && States.legalMoves(position).length > 1) {
         return position;

@@ -16,6 +16,7 @@ import dev.manyplay.search.Searcher;
 import dev.manyplay.search.Strategy;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.FakeDevice;
+import dev.manyplay.testing.RandomMoves;
 import dev.manyplay.testing.TestDevices;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -161,12 +162,7 @@ public final class RealTimeBenchmark {
 
   /** Returns the half points of the first side. */
   private static int play(Game start, int game, Side a, Side b) {
-    Game position = States.copy(start);
-    Random opening = new Random(game / 2 * 0x9E37_79B9L);
-    for (int ply = 0; ply < OPENING_MOVES; ply++) {
-      int[] legal = States.legalMoves(position);
-      position.play(legal[opening.nextInt(legal.length)]);
-    }
+    Game position = RandomMoves.after(start, OPENING_MOVES, new Random(game / 2 * 0x9E37_79B9L));
     int seat = game % 2;
     Searcher first = a.engine.searcher(a.strategy.seed(game));
     Searcher second = b.engine.searcher(b.strategy.seed(game));

@@ -9,6 +9,7 @@ import dev.manyplay.games.Othello;
 import dev.manyplay.search.SearchResult;
 import dev.manyplay.search.Searcher;
 import dev.manyplay.search.Strategy;
+import dev.manyplay.testing.RandomMoves;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -174,12 +175,8 @@ public final class StrengthBenchmark {
 
   /** Returns the half points of the first side. */
   private static int play(int game, Side a, Side b) {
-    Game position = new Othello();
     Random opening = new Random(game / 2 * 0x9E37_79B9L);
-    for (int ply = 0; ply < OPENING_MOVES; ply++) {
-      int[] legal = States.legalMoves(position);
-      position.play(legal[opening.nextInt(legal.length)]);
-    }
+    Game position = RandomMoves.after(new Othello(), OPENING_MOVES, opening);
     int seat = game % 2;
     Player[] players = {a.newPlayer(game), b.newPlayer(game)};
     while (!position.isOver()) {

@@ -7,10 +7,10 @@ import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Report;
 import dev.manyplay.Results;
-import dev.manyplay.States;
 import dev.manyplay.games.ConnectFour;
 import dev.manyplay.testing.Engines;
 import dev.manyplay.testing.FakeDevice;
+import dev.manyplay.testing.RandomMoves;
 import dev.manyplay.testing.TestDevices;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,14 +30,8 @@ final class Fixtures {
     Random random = new Random(count);
     List<Game> positions = new ArrayList<>();
     while (positions.size() < count) {
-      Game position = new ConnectFour();
-      for (int ply = positions.isEmpty() ? 0 : random.nextInt(24);
-          ply > 0 && !position.isOver();
-          ply--) {
-        int[] legal = States.legalMoves(position);
-        position.play(legal[random.nextInt(legal.length)]);
-      }
-      positions.add(position);
+      int plies = positions.isEmpty() ? 0 : random.nextInt(24);
+      positions.add(RandomMoves.after(new ConnectFour(), plies, random));
     }
     return positions;
   }

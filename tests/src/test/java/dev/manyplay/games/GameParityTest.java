@@ -8,8 +8,8 @@ import dev.manyplay.Devices;
 import dev.manyplay.Engine;
 import dev.manyplay.Game;
 import dev.manyplay.Results;
-import dev.manyplay.States;
 import dev.manyplay.internal.device.Adapter;
+import dev.manyplay.testing.RandomMoves;
 import dev.manyplay.testing.TestDevices;
 import java.util.Locale;
 import java.util.Random;
@@ -73,13 +73,7 @@ class GameParityTest {
   }
 
   private static Game after(Game start, int plies) {
-    Game game = States.copy(start);
-    Random random = new Random(plies);
-    for (int ply = 0; ply < plies && !game.isOver(); ply++) {
-      int[] legal = States.legalMoves(game);
-      game.play(legal[random.nextInt(legal.length)]);
-    }
-    return game;
+    return RandomMoves.after(start, plies, new Random(plies));
   }
 
   @Test
